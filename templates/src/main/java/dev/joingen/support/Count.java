@@ -1,0 +1,41 @@
+package dev.joingen.support;
+
+import java.util.Locale;
+import org.apache.flink.api.common.accumulators.LongCounter;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.metrics.Counter;
+
+/** A number of rows, shown as a Flink metric and added up in an accumulator for the run's summary. */
+public final class Count {
+    /** What became of the rows. */
+    public enum Kind {
+        READ,
+        REJECTED,
+        LATE,
+        UNMATCHED,
+        MATCHED,
+        WRITTEN;
+
+        /** The name of the accumulator, whose owner is an input, a join or an output. */
+        public String accumulator(String owner) {
+            return "joingen." + owner + "." + label();
+        }
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Counter metric;
+    private final LongCounter accumulator;
+
+    public Count(RuntimeContext context, Kind kind, String owner) {
+        metric = context.getMetricGroup().addGroup("joingen").addGroup(owner).counter(kind.label());
+        accumulator = context.getLongCounter(kind.accumulator(owner));
+    }
+
+    public void add() {
+        metric.inc();
+        accumulator.add(1L);
+    }
+}

@@ -1,0 +1,21 @@
+package dev.joingen.support;
+
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+
+/** Two things that Flink's stream API makes awkward. */
+public final class Wiring {
+    private Wiring() {}
+
+    /** Another parallelism would rebalance the rows, and so lose their order among themselves and the watermarks. */
+    public static void followParallelism(DataStream<?> stream, DataStream<?> upstream) {
+        Transformation<?> before = upstream.getTransformation();
+        stream.getTransformation().setParallelism(before.getParallelism(), before.isParallelismConfigured());
+    }
+
+    /** Flink's own takes a generic array, which no caller can make without a warning. */
+    @SuppressWarnings("unchecked")
+    public static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
+        return a.union(b);
+    }
+}

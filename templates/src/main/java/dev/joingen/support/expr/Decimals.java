@@ -1,0 +1,49 @@
+package dev.joingen.support.expr;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Decimal arithmetic. A result with too many digits for its type is NULL, as in Flink SQL. */
+public final class Decimals {
+    private static final MathContext DIVISION = new MathContext(38, RoundingMode.HALF_UP);
+
+    private Decimals() {}
+
+    /** Rounds to the scale; null if more than {@code precision} digits remain. */
+    public static @Nullable BigDecimal fit(BigDecimal value, int precision, int scale) {
+        if (value.scale() == scale) {
+            return value.precision() > precision ? null : value;
+        }
+        // Rescaling a number such as 1e999999999 would take minutes.
+        long wholeDigits = (long) value.precision() - value.scale();
+        if (value.signum() == 0 || wholeDigits < -scale) {
+            return BigDecimal.valueOf(0, scale);
+        }
+        if (wholeDigits > precision - scale) {
+            return null;
+        }
+        BigDecimal rounded = value.setScale(scale, RoundingMode.HALF_UP);
+        return rounded.precision() > precision ? null : rounded;
+    }
+
+    public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
+        return dividend.divide(divisor, DIVISION);
+    }
+
+    public static BigDecimal mod(BigDecimal dividend, BigDecimal divisor) {
+        return dividend.remainder(divisor, DIVISION);
+    }
+
+    /** Halves round away from zero. Negative places round to tens, hundreds and so on. */
+    public static BigDecimal round(BigDecimal value, int places) {
+        if (places >= value.scale()) {
+            return value;
+        }
+        if ((long) value.precision() - value.scale() + places < 0) {
+            return BigDecimal.ZERO;
+        }
+        return value.setScale(places, RoundingMode.HALF_UP);
+    }
+}

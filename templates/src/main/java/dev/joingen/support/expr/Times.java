@@ -1,0 +1,61 @@
+package dev.joingen.support.expr;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Functions of timestamps and dates, in UTC. */
+public final class Times {
+    private static final int MOST_CACHED_PATTERNS = 256;
+    private static final Map<String, DateTimeFormatter> PATTERNS = new ConcurrentHashMap<>();
+
+    private Times() {}
+
+    public static Instant startOf(LocalDate date) {
+        return date.atStartOfDay().toInstant(ZoneOffset.UTC);
+    }
+
+    public static LocalDate dateOf(Instant time) {
+        return LocalDate.ofInstant(time, ZoneOffset.UTC);
+    }
+
+    public static Instant plusMonths(Instant time, long months) {
+        return time.atOffset(ZoneOffset.UTC).plusMonths(months).toInstant();
+    }
+
+    /** Whole units from the first time to the second, rounded towards zero. */
+    public static int between(Instant from, Instant to, long unitMillis) {
+        return (int) ((to.toEpochMilli() - from.toEpochMilli()) / unitMillis);
+    }
+
+    /** Whole months. Unlike in {@code java.time}, there is one from 31 January to 28 February. */
+    public static int monthsBetween(Instant from, Instant to) {
+        LocalDate first = dateOf(from);
+        LocalDate last = dateOf(to);
+        int months = first.isAfter(last) ? -monthsBetween(last, first) : monthsBetween(first, last);
+        Instant reached = plusMonths(from, months);
+        return dateOf(reached).equals(last) && reached.isAfter(to) ? months - 1 : months;
+    }
+
+    private static int monthsBetween(LocalDate first, LocalDate last) {
+        int months = (int) YearMonth.from(first).until(YearMonth.from(last), ChronoUnit.MONTHS);
+        return first.plusMonths(months).isAfter(last) ? months - 1 : months;
+    }
+
+    public static String format(Instant time, String pattern) {
+        DateTimeFormatter formatter = PATTERNS.get(pattern);
+        if (formatter == null) {
+            formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
+            if (PATTERNS.size() < MOST_CACHED_PATTERNS) {
+                PATTERNS.put(pattern, formatter);
+            }
+        }
+        return formatter.format(time.atOffset(ZoneOffset.UTC));
+    }
+}

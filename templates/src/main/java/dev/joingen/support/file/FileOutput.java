@@ -1,0 +1,138 @@
+package dev.joingen.support.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joingen.support.JobException;
+import dev.joingen.support.format.CsvEncoder;
+import dev.joingen.support.format.CsvOptions;
+import dev.joingen.support.format.DecimalMark;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.TimeFormat;
+import dev.joingen.support.job.Console;
+import dev.joingen.support.job.Destination;
+import dev.joingen.support.job.Job;
+import dev.joingen.support.job.Lines;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.flink.connector.file.sink.FileSink;
+import org.apache.flink.connector.file.src.enumerate.DefaultFileFilter;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
+import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code file} sink: a folder of part files, each of which appears whole at a checkpoint or at the job's end. */
+public final class FileOutput extends FileSyntax<FileOutput> implements Destination {
+    private static final long serialVersionUID = 1L;
+
+    private String timestamps = "iso";
+    private boolean append;
+
+    public FileOutput(String folder) {
+        super(folder);
+    }
+
+    @Override
+    FileOutput self() {
+        return this;
+    }
+
+    /** How timestamps are written; see {@link TimeFormat#of}. */
+    public FileOutput timestamps(String format) {
+        try {
+            TimeFormat.of(format);
+        } catch (IllegalArgumentException e) {
+            throw refusal("timestamps", "epoch-seconds, epoch-millis, epoch-micros or a pattern");
+        }
+        timestamps = format;
+        return this;
+    }
+
+    /** Lets a finite job add to a folder that has files. */
+    public FileOutput append(boolean allowed) {
+        append = allowed;
+        return this;
+    }
+
+    @Override
+    public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
+        if (isCsv(location)) {
+            CsvEncoder<T> csv = csvEncoder(shape.get());
+            DataStream<String> lines = Lines.of(role, rows, () -> csvEncoder(shape.get())::line);
+            sink(
+                    job,
+                    role,
+                    lines,
+                    csv.delimiter() == '\t' ? ".tsv" : ".csv",
+                    csv(location).header() ? csv.header() : null);
+        } else {
+            report(
+                    job,
+                    role,
+                    Lines.of(role, rows, () -> Lines.json(shape.get(), conventions(TimeFormat.of(timestamps)))));
+        }
+    }
+
+    @Override
+    public void report(Job job, String role, DataStream<String> reports) {
+        sink(job, role, reports, ".jsonl", null);
+    }
+
+    private <T> CsvEncoder<T> csvEncoder(RowShape<T> shape) {
+        CsvOptions options = csv(location);
+        char usual = options.decimal() == DecimalMark.COMMA ? ';' : ',';
+        return new CsvEncoder<>(
+                shape,
+                Objects.requireNonNullElse(options.delimiter(), usual),
+                options.nulls().isEmpty() ? "" : options.nulls().get(0),
+                conventions(TimeFormat.of(timestamps)));
+    }
+
+    private void sink(Job job, String role, DataStream<String> lines, String extension, @Nullable String header) {
+        Path folder = new Path(location);
+        inspect(job, folder);
+        boolean gzip = isGzip(location);
+        String encoding = Objects.requireNonNullElse(charset(), UTF_8).name();
+        FileSink<String> sink = FileSink.forBulkFormat(folder, new PartFiles(header, encoding, gzip))
+                .withBucketAssigner(new BasePathBucketAssigner<>())
+                .withOutputFileConfig(OutputFileConfig.builder()
+                        .withPartSuffix(gzip ? extension + ".gz" : extension)
+                        .build())
+                .build();
+        lines.sinkTo(sink).name("write " + role).uid(role + ".sink");
+    }
+
+    /** Flink would add to what is there without a word, and a second run would double the result. */
+    private void inspect(Job job, Path folder) {
+        try {
+            FileSystem files = folder.getFileSystem();
+            if (!files.exists(folder)) {
+                if (job.embedded()) {
+                    files.mkdirs(folder);
+                }
+            } else if (!files.getFileStatus(folder).isDir()) {
+                throw new JobException(shown() + " is a file, but a sink writes a folder of part files");
+            } else if (!append && !job.resumes() && hasFiles(files.listStatus(folder))) {
+                if (!job.endless()) {
+                    throw new JobException(shown() + " already has files, and this run's rows would be mixed with"
+                            + " them. Empty it, name another folder, or set append: true on the sink.");
+                }
+                Console.say(shown() + " already has files. This run adds to them.");
+            }
+        } catch (IOException e) {
+            if (job.embedded()) {
+                throw new JobException("cannot write to " + shown() + ": " + e);
+            }
+        }
+    }
+
+    private static boolean hasFiles(FileStatus @Nullable [] entries) {
+        return entries != null
+                && Arrays.stream(entries).map(FileStatus::getPath).anyMatch(new DefaultFileFilter());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.joingen.support.format;
+
+import dev.joingen.support.Printable;
+
+/** Why a value cannot be read. It is thrown for each bad row, so it has no stack trace. */
+final class BadValue extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String path;
+    private final String reason;
+
+    BadValue(String reason) {
+        this("", reason);
+    }
+
+    private BadValue(String path, String reason) {
+        super(
+                path.isEmpty() ? reason : path.substring(path.startsWith(".") ? 1 : 0) + ": " + reason,
+                null,
+                false,
+                false);
+        this.path = path;
+        this.reason = reason;
+    }
+
+    static BadValue isNot(Object plain, String what) {
+        return new BadValue(Printable.quoted(Json.text(plain)) + " is not " + what);
+    }
+
+    /** The same fault, seen from the value that holds this one: {@code .name} or {@code [1]}. */
+    BadValue within(String step) {
+        return new BadValue(step + path, reason);
+    }
+}

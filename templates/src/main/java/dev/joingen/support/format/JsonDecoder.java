@@ -1,0 +1,109 @@
+package dev.joingen.support.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.joingen.support.Printable;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads one JSON object from each line, or the objects of an array, or objects that span lines. */
+public final class JsonDecoder<R> implements Decoder<R> {
+    private static final Logger LOG = LoggerFactory.getLogger(JsonDecoder.class);
+    private static final Pattern SPANS_LINES = Pattern.compile("\\s*+(\\[|\\{[ \\t]*+[\\r\\n])");
+
+    private final Text text;
+    private final RowShape<R> shape;
+    private final Conventions conventions;
+
+    /** Null where each line is a record, so that a broken one spoils no other. */
+    private final @Nullable JsonParser stream;
+
+    private final BoundedLines lines;
+    private final Set<String> absentKeys = new LinkedHashSet<>();
+    private boolean sawObject;
+    private boolean inArray;
+
+    public JsonDecoder(Text text, RowShape<R> shape, Conventions conventions) throws IOException {
+        this.text = text;
+        this.shape = shape;
+        this.conventions = conventions;
+        this.stream = SPANS_LINES.matcher(text.sample()).lookingAt() ? Json.FACTORY.createParser(text.reader()) : null;
+        this.lines = new BoundedLines(text.reader(), Text.LONGEST_RECORD);
+        shape.columns().stream()
+                .map(Column::source)
+                .filter(key -> !key.contains("."))
+                .forEach(absentKeys::add);
+    }
+
+    @Override
+    public @Nullable Decoded<R> next() throws IOException {
+        Decoded<R> next = stream == null ? nextLine() : nextValue(stream);
+        if (next == null && sawObject && !absentKeys.isEmpty()) {
+            LOG.warn(
+                    "{}: no object has the key {}, so the field is always NULL. Keys must match exactly; from: names"
+                            + " another.",
+                    text.place(1),
+                    Printable.line(String.join(" or ", absentKeys)));
+            absentKeys.clear();
+        }
+        return next;
+    }
+
+    private @Nullable Decoded<R> nextLine() throws IOException {
+        String line;
+        do {
+            line = lines.next();
+        } while (line != null && line.isBlank());
+        if (line == null) {
+            return null;
+        }
+        String raw = line;
+        if (lines.wasCut()) {
+            String error = "the line has more than " + Text.LONGEST_RECORD + " characters";
+            return new Decoded<>(lines.number(), null, error, () -> Printable.line(raw));
+        }
+        return Decoded.of(lines.number(), () -> row(raw, () -> Json.parse(raw)), () -> raw);
+    }
+
+    private @Nullable Decoded<R> nextValue(JsonParser in) throws IOException {
+        try {
+            JsonToken token = in.nextToken();
+            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+                inArray = !inArray;
+                token = in.nextToken();
+            }
+            if (token == null) {
+                return null;
+            }
+            long line = in.currentTokenLocation().getLineNr();
+            Object value = Json.read(in);
+            String raw = Json.write(value);
+            return Decoded.of(line, () -> row(raw, () -> value), () -> raw);
+        } catch (JsonProcessingException e) {
+            throw text.failure(in.currentLocation().getLineNr(), Json.describe(e));
+        }
+    }
+
+    private R row(String raw, Supplier<@Nullable Object> value) {
+        text.requireIntact(raw);
+        if (!(value.get() instanceof Map<?, ?> object)) {
+            throw BadValue.isNot(raw, "a JSON object");
+        }
+        sawObject = true;
+        absentKeys.removeIf(object::containsKey);
+        return shape.read(object, conventions);
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+}

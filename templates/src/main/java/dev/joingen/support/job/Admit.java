@@ -1,0 +1,57 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.Count;
+import dev.joingen.support.DataException;
+import dev.joingen.support.format.Json;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.functions.ProcessFunction;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.OutputTag;
+
+/** Counts an input's records, passes on its rows, and reports the rest or fails the job with the first of them. */
+final class Admit<T> extends ProcessFunction<Read<T>, T> {
+    static final OutputTag<String> REJECTS = new OutputTag<>("rejects", Types.STRING);
+
+    private static final long serialVersionUID = 1L;
+
+    private final String input;
+    private final boolean reportsRejects;
+    private transient Count read;
+    private transient Count rejected;
+
+    Admit(String input, boolean reportsRejects) {
+        this.input = input;
+        this.reportsRejects = reportsRejects;
+    }
+
+    @Override
+    public void open(OpenContext context) {
+        read = new Count(getRuntimeContext(), Count.Kind.READ, input);
+        rejected = new Count(getRuntimeContext(), Count.Kind.REJECTED, input);
+    }
+
+    @Override
+    public void processElement(Read<T> record, Context context, Collector<T> out) {
+        read.add();
+        Read.Rejected reject = record.rejected();
+        if (reject == null) {
+            out.collect(record.row());
+            return;
+        }
+        rejected.add();
+        if (!reportsRejects) {
+            throw new DataException(
+                    reject.at() + ": " + reject.error()
+                            + "\nTo set such rows aside and go on, give the spec a sink for them: rejects: {file: out/rejects}");
+        }
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("input", input);
+        report.put("at", reject.at());
+        report.put("error", reject.error());
+        report.put("raw", reject.raw());
+        context.output(REJECTS, Json.write(report));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.JobException;
+import dev.joingen.support.Printable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** Where a job runs, and with which of Flink's options. */
+final class Cluster {
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+
+    /** About how many bytes of heap a byte of a file takes once its row is in the heap state backend. */
+    private static final int HEAP_PER_BYTE = 16;
+
+    private final Flags flags;
+    private final boolean embedded;
+    private final Defaults defaults;
+
+    Cluster(Flags flags) {
+        StreamExecutionEnvironment bare = StreamExecutionEnvironment.getExecutionEnvironment();
+        Configuration given = Configuration.fromMap(bare.getConfiguration().toMap());
+        // Flink ships with this line in its config.yaml, so it says nothing of what the cluster's owner wants.
+        if (given.get(CoreOptions.DEFAULT_PARALLELISM) == 1) {
+            given.removeConfig(CoreOptions.DEFAULT_PARALLELISM);
+        }
+        given.addAll(flags.options());
+        this.flags = flags;
+        this.embedded = bare instanceof LocalStreamEnvironment;
+        this.defaults = new Defaults(given);
+    }
+
+    Defaults defaults() {
+        return defaults;
+    }
+
+    boolean embedded() {
+        return embedded;
+    }
+
+    StreamExecutionEnvironment environment(String job, boolean endless) {
+        if (endless || defaults.has(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+            defaults.checkpointEvery(CHECKPOINT_INTERVAL);
+        }
+        if (defaults.has(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
+            keepCheckpoints(job);
+        }
+        defaults.set(PipelineOptions.GENERIC_TYPES, false).set(PipelineOptions.OBJECT_REUSE, true);
+        if (embedded) {
+            // Accumulators travel with heartbeats, and the progress line shows them.
+            defaults.set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofSeconds(2));
+        }
+        Configuration options = new Configuration(defaults.chosen());
+        options.addAll(flags.options());
+        String restore = flags.restore();
+        if (restore != null) {
+            options.set(StateRecoveryOptions.SAVEPOINT_PATH, Locations.snapshot(restore));
+        }
+        try {
+            return StreamExecutionEnvironment.getExecutionEnvironment(options);
+        } catch (IllegalArgumentException | IllegalConfigurationException e) {
+            throw new JobException("Flink refuses an option: " + Printable.line(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** Moves state to RocksDB when the heap cannot hold files of this size, unless something has chosen a backend. */
+    void makeRoomFor(long bytes, StreamExecutionEnvironment environment) {
+        if (bytes * HEAP_PER_BYTE < Runtime.getRuntime().maxMemory() / 2
+                || defaults.has(StateBackendOptions.STATE_BACKEND)) {
+            return;
+        }
+        Console.say("The files are large for this heap, so the join keeps its rows in RocksDB.");
+        environment.configure(new Configuration().set(StateBackendOptions.STATE_BACKEND, "rocksdb"));
+    }
+
+    /** Without a folder, Flink keeps checkpoints in the JobManager's memory, and fails those above 5 MiB. */
+    private void keepCheckpoints(String job) {
+        defaults.set(
+                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        if (defaults.has(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
+            return;
+        }
+        if (!embedded) {
+            throw new JobException(job + " needs a folder for its checkpoints that the whole cluster can reach. Set"
+                    + " job.checkpoints.dir in the spec, or pass --conf "
+                    + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key() + "=...");
+        }
+        try {
+            String folder = Files.createTempDirectory(job + "-checkpoints-").toString();
+            defaults.checkpointTo(folder);
+            Console.say("Checkpoints go to " + folder + "; to go on from there, pass --restore " + folder);
+        } catch (IOException e) {
+            throw new JobException("cannot make a folder for checkpoints (" + e + "); set job.checkpoints.dir");
+        }
+    }
+}

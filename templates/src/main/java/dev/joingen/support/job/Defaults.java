@@ -1,0 +1,69 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.JobException;
+import java.time.Duration;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.StateBackendOptions;
+
+/** The spec's {@code job} settings. The cluster's own win over them, and flags over both. */
+public final class Defaults {
+    private final Configuration given;
+    private final Configuration chosen = new Configuration();
+
+    Defaults(Configuration given) {
+        this.given = given;
+    }
+
+    public Defaults parallelism(int parallelism) {
+        return set(CoreOptions.DEFAULT_PARALLELISM, parallelism);
+    }
+
+    public Defaults maxParallelism(int maxParallelism) {
+        return set(PipelineOptions.MAX_PARALLELISM, maxParallelism);
+    }
+
+    public Defaults checkpointEvery(Duration interval) {
+        return set(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
+    }
+
+    public Defaults checkpointTo(String folder) {
+        return set(CheckpointingOptions.CHECKPOINTS_DIRECTORY, Locations.qualified(folder));
+    }
+
+    /** {@code heap} or {@code rocksdb}. */
+    public Defaults state(String backend) {
+        return switch (backend) {
+            case "heap" -> set(StateBackendOptions.STATE_BACKEND, "hashmap");
+            case "rocksdb" -> set(StateBackendOptions.STATE_BACKEND, backend);
+            default -> throw new JobException("job.state must be heap or rocksdb");
+        };
+    }
+
+    /** Any Flink option. */
+    public Defaults config(String key, String value) {
+        if (!given.containsKey(key)) {
+            chosen.setString(key, value);
+        }
+        return this;
+    }
+
+    /** Sets an option that nothing has set yet, under any of its names. */
+    <T> Defaults set(ConfigOption<T> option, T value) {
+        if (!has(option)) {
+            chosen.set(option, value);
+        }
+        return this;
+    }
+
+    boolean has(ConfigOption<?> option) {
+        return given.contains(option) || chosen.contains(option);
+    }
+
+    Configuration chosen() {
+        return chosen;
+    }
+}

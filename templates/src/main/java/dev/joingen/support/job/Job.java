@@ -1,0 +1,149 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.Input;
+import dev.joingen.support.Printable;
+import dev.joingen.support.Wiring;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.Json;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.join.Late;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.flink.configuration.HighAvailabilityOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A job while its {@code main} puts it together, and then its run. */
+public final class Job {
+    /** What the job reads. */
+    public enum Sources {
+        /** Files alone, none of them watched. */
+        FILES,
+        /** At least one source that never ends. */
+        ENDLESS
+    }
+
+    private final String name;
+    private final Sources sources;
+    private final Flags flags;
+    private final Parameters parameters;
+    private final Cluster cluster;
+    private final List<String> inputs = new ArrayList<>();
+    private final List<DataStream<String>> rejects = new ArrayList<>();
+    private final List<DataStream<String>> late = new ArrayList<>();
+    private @Nullable StreamExecutionEnvironment environment;
+    private @Nullable Destination rejectsSink;
+    private @Nullable Destination lateSink;
+    private long heldBytes;
+
+    public Job(String name, Sources sources, Flags flags) {
+        this.name = name;
+        this.sources = sources;
+        this.flags = flags;
+        this.parameters = new Parameters(flags.parameters(), System::getenv);
+        this.cluster = new Cluster(flags);
+    }
+
+    public Parameters parameters() {
+        return parameters;
+    }
+
+    /** To be set before the first source is added. */
+    public Defaults defaults() {
+        return cluster.defaults();
+    }
+
+    public StreamExecutionEnvironment environment() {
+        if (environment == null) {
+            environment = cluster.environment(name, endless());
+        }
+        return environment;
+    }
+
+    public boolean endless() {
+        return sources == Sources.ENDLESS;
+    }
+
+    public boolean embedded() {
+        return cluster.embedded();
+    }
+
+    /** Whether watermarks wait for the end of the input. */
+    public boolean holdsBack() {
+        return sources == Sources.FILES && !flags.asStream();
+    }
+
+    /** Whether the job may be going on from an earlier run, whose output is then its own. */
+    public boolean resumes() {
+        ReadableConfig options = environment().getConfiguration();
+        return options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent()
+                || !options.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
+    }
+
+    /** Announces a file that the join will hold whole. */
+    public void willHold(long bytes) {
+        heldBytes += bytes;
+    }
+
+    /** To be set before the first source is added. Without it, the first rejected row fails the job. */
+    public void rejectsTo(Destination sink) {
+        rejectsSink = sink;
+    }
+
+    public void lateTo(Destination sink) {
+        lateSink = sink;
+    }
+
+    /** The rows among an input's records, in the order and at the parallelism of their source. */
+    public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<Read<T>> records) {
+        inputs.add(input.name());
+        SingleOutputStreamOperator<T> rows = records.process(
+                        new Admit<>(input.name(), rejectsSink != null), input.type())
+                .name("admit " + input.name())
+                .uid(input.name() + ".admit");
+        Wiring.followParallelism(rows, records);
+        rejects.add(rows.getSideOutput(Admit.REJECTS));
+        return rows;
+    }
+
+    public <T> void reportLate(Input<T> input, DataStream<Late<T>> rows, SerializableSupplier<RowShape<T>> shape) {
+        String inputName = input.name();
+        late.add(Lines.of("late " + inputName, rows, () -> lateReport(inputName, shape.get())));
+    }
+
+    private static <T> Function<Late<T>, String> lateReport(String input, RowShape<T> shape) {
+        return late -> {
+            Map<String, Object> report = new LinkedHashMap<>();
+            report.put("input", input);
+            report.put("watermark", late.watermark().toString());
+            report.put("row", shape.plain(late.row(), Conventions.STANDARD));
+            return Json.write(report);
+        };
+    }
+
+    /** Runs the job to its end, unless it was submitted detached. */
+    public void run() throws Exception {
+        report(rejectsSink, "rejects", rejects);
+        report(lateSink, "late", late);
+        for (String unused : parameters.unused()) {
+            Console.say(
+                    "The spec has no parameter " + Printable.quoted(unused) + ", so --param is of no effect there.");
+        }
+        cluster.makeRoomFor(heldBytes, environment());
+        new Run(name, new Summary(inputs)).execute(environment());
+    }
+
+    private void report(@Nullable Destination sink, String role, List<DataStream<String>> reports) {
+        if (sink != null) {
+            reports.stream().reduce(Wiring::union).ifPresent(all -> sink.report(this, role, all));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.Input;
+import dev.joingen.support.serial.SerializedType;
+import dev.joingen.support.serial.TransportSerializer;
+import dev.joingen.support.serial.Wire;
+import java.io.IOException;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
+
+/** What a source makes of one record: a row, or the report of why there is none. */
+public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
+    /**
+     * A record that cannot take part.
+     *
+     * @param at where it is, such as {@code orders.csv:17}
+     */
+    public record Rejected(String at, String error, String raw) {}
+
+    public static <T> TypeInformation<Read<T>> type(Input<T> input) {
+        return new SerializedType<>(Read.class, new Serializer<>(input.rows()));
+    }
+
+    private static final class Serializer<T> extends TransportSerializer<Read<T>> {
+        private static final long serialVersionUID = 1L;
+
+        private final TypeSerializer<T> rows;
+
+        Serializer(TypeSerializer<T> rows) {
+            this.rows = rows;
+        }
+
+        @Override
+        public void serialize(Read<T> read, DataOutputView out) throws IOException {
+            Wire.writeNullable(read.row(), out, rows::serialize);
+            Wire.writeNullable(read.rejected(), out, Serializer::writeRejected);
+        }
+
+        private static void writeRejected(Rejected rejected, DataOutputView out) throws IOException {
+            Wire.writeString(rejected.at(), out);
+            Wire.writeString(rejected.error(), out);
+            Wire.writeString(rejected.raw(), out);
+        }
+
+        @Override
+        public Read<T> deserialize(DataInputView in) throws IOException {
+            return new Read<>(
+                    Wire.readNullable(in, rows::deserialize), Wire.readNullable(in, Serializer::readRejected));
+        }
+
+        private static Rejected readRejected(DataInputView in) throws IOException {
+            return new Rejected(Wire.readString(in), Wire.readString(in), Wire.readString(in));
+        }
+
+        @Override
+        protected List<Object> parts() {
+            return List.of(rows);
+        }
+    }
+}

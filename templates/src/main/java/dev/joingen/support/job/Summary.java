@@ -1,0 +1,46 @@
+package dev.joingen.support.job;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.support.Count;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A run's counts, from its accumulators. They start again at a restart. */
+record Summary(List<String> inputs) {
+    private static final List<Count.Kind> COLUMNS =
+            List.of(Count.Kind.READ, Count.Kind.REJECTED, Count.Kind.LATE, Count.Kind.UNMATCHED);
+
+    String table(Map<String, Object> counts) {
+        int width = inputs.stream().mapToInt(String::length).max().orElse(0);
+        String name = "  %-" + Math.max(width, "input".length()) + "s";
+        StringBuilder table = new StringBuilder(name.formatted("input"));
+        COLUMNS.forEach(kind -> table.append("%13s".formatted(kind.label())));
+        for (String input : inputs) {
+            table.append('\n').append(name.formatted(input));
+            for (Count.Kind kind : COLUMNS) {
+                Object count = counts.get(kind.accumulator(input));
+                table.append(count == null ? "%13s".formatted("-") : String.format(Locale.ROOT, "%,13d", count));
+            }
+        }
+        Object written = counts.getOrDefault(Count.Kind.WRITTEN.accumulator("output"), 0L);
+        return table + String.format(Locale.ROOT, "\n  %s, %,d written", total(counts, Count.Kind.MATCHED), written);
+    }
+
+    String line(Map<String, Object> counts) {
+        return Stream.of(
+                        Count.Kind.READ, Count.Kind.MATCHED, Count.Kind.UNMATCHED, Count.Kind.LATE, Count.Kind.REJECTED)
+                .map(kind -> total(counts, kind))
+                .collect(joining(", "));
+    }
+
+    private static String total(Map<String, Object> counts, Count.Kind kind) {
+        long total = counts.entrySet().stream()
+                .filter(entry -> entry.getKey().endsWith("." + kind.label()))
+                .mapToLong(entry -> (Long) entry.getValue())
+                .sum();
+        return String.format(Locale.ROOT, "%,d %s", total, kind.label());
+    }
+}

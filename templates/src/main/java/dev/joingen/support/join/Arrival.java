@@ -1,0 +1,89 @@
+package dev.joingen.support.join;
+
+import dev.joingen.support.serial.TransportSerializer;
+import dev.joingen.support.state.Timed;
+import java.io.IOException;
+import java.util.List;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row on its way to the join.
+ *
+ * @param key null if any part of it is NULL
+ * @param whole the row as it came, if it is to be reported should it turn out late
+ */
+record Arrival<I, K, S extends Timed>(
+        @Nullable K key, S kept, @Nullable I whole) {
+    /** Applies the filter, and takes the key and the fields that the join uses. */
+    record Prepare<I, K, S extends Timed>(JoinSide<I, K, S> side, boolean lateRows)
+            implements FlatMapFunction<I, Arrival<I, K, S>> {
+        @Override
+        public void flatMap(I row, Collector<Arrival<I, K, S>> out) {
+            if (side.accepts(row)) {
+                out.collect(
+                        new Arrival<>(side.key(row), side.keep(row, EventTime.of(side, row)), lateRows ? row : null));
+            }
+        }
+    }
+
+    /**
+     * Picks the subtask. Rows with a NULL key are spread by their time, or they would all be one hot key. Flink only
+     * hashes what this returns: such rows never reach keyed state.
+     */
+    record Route<I, K, S extends Timed>() implements KeySelector<Arrival<I, K, S>, K> {
+        @Override
+        @SuppressWarnings("unchecked")
+        public K getKey(Arrival<I, K, S> arrival) {
+            K key = arrival.key();
+            return key != null ? key : (K) Long.valueOf(arrival.kept().time());
+        }
+    }
+
+    static final class Serializer<I, K, S extends Timed> extends TransportSerializer<Arrival<I, K, S>> {
+        private static final long serialVersionUID = 1L;
+        private static final int HAS_KEY = 1;
+        private static final int HAS_WHOLE = 2;
+
+        private final TypeSerializer<K> keys;
+        private final TypeSerializer<S> kept;
+        private final TypeSerializer<I> whole;
+
+        Serializer(TypeSerializer<K> keys, JoinSide<I, K, S> side) {
+            this.keys = keys;
+            this.kept = side.keptRows();
+            this.whole = side.rows();
+        }
+
+        @Override
+        public void serialize(Arrival<I, K, S> arrival, DataOutputView out) throws IOException {
+            out.writeByte((arrival.key() == null ? 0 : HAS_KEY) | (arrival.whole() == null ? 0 : HAS_WHOLE));
+            if (arrival.key() != null) {
+                keys.serialize(arrival.key(), out);
+            }
+            kept.serialize(arrival.kept(), out);
+            if (arrival.whole() != null) {
+                whole.serialize(arrival.whole(), out);
+            }
+        }
+
+        @Override
+        public Arrival<I, K, S> deserialize(DataInputView in) throws IOException {
+            int present = in.readByte();
+            return new Arrival<>(
+                    (present & HAS_KEY) == 0 ? null : keys.deserialize(in),
+                    kept.deserialize(in),
+                    (present & HAS_WHOLE) == 0 ? null : whole.deserialize(in));
+        }
+
+        @Override
+        protected List<Object> parts() {
+            return List.of(keys, kept, whole);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.joingen.support.join;
+
+import dev.joingen.support.Count;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.LongSupplier;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Where one input's rows are tested for lateness. */
+final class Gate<I> {
+    private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final TimedInput<I> input;
+    private final OutputTag<Late<I>> tag;
+    private final LongSupplier watermark;
+    private final Output<?> output;
+    private final ProcessingTimeService wallClock;
+    private final Count late;
+    private boolean sawRow;
+
+    Gate(TimedInput<I> input, LongSupplier watermark, Output<?> output, AbstractStreamOperator<?> operator) {
+        this.input = input;
+        this.tag = tag(input);
+        this.watermark = watermark;
+        this.output = output;
+        this.wallClock = operator.getProcessingTimeService();
+        this.late = new Count(operator.getRuntimeContext(), Count.Kind.LATE, input.name());
+    }
+
+    static <I> OutputTag<Late<I>> tag(TimedInput<I> input) {
+        return new OutputTag<>("late " + input.name(), Late.type(input.rows()));
+    }
+
+    /**
+     * Whether the row is on time. If not, it is reported.
+     *
+     * @param due the time of the first result that the row could change
+     */
+    boolean admits(Arrival<I, ?, ?> arrival, long due) {
+        if (!sawRow) {
+            sawRow = true;
+            watchForWatermark();
+        }
+        long reached = watermark.getAsLong();
+        if (due > reached) {
+            return true;
+        }
+        late.add();
+        I row = arrival.whole();
+        if (row != null) {
+            output.collect(
+                    tag,
+                    new StreamRecord<>(
+                            new Late<>(row, Instant.ofEpochMilli(reached)),
+                            arrival.kept().time()));
+        }
+        return false;
+    }
+
+    /** Flink cancels the timer when the task ends. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void watchForWatermark() {
+        wallClock.registerTimer(wallClock.getCurrentProcessingTime() + PATIENCE.toMillis(), now -> {
+            if (watermark.getAsLong() == Long.MIN_VALUE) {
+                LOG.warn(
+                        "Rows of {} have come for {} s, but no watermark, so the join's state grows and its time stands"
+                                + " still. Give the stream the join's WatermarkStrategy for this input, and set"
+                                + " time.idle if a partition can be silent.",
+                        input.name(),
+                        PATIENCE.toSeconds());
+            }
+        });
+    }
+}

@@ -1,0 +1,21 @@
+package dev.joingen.support.join;
+
+import dev.joingen.support.state.Timed;
+import java.io.Serializable;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/**
+ * Everything about a join of the inputs {@code A} and {@code B} except its bound.
+ *
+ * @param name the prefix of the operators' names and UIDs
+ * @param keyType its serializer must be stateless
+ */
+public record Step<A, B, K, L extends Timed, R extends Timed, O>(
+        String name,
+        JoinType type,
+        JoinSide<A, K, L> left,
+        JoinSide<B, K, R> right,
+        JoinLogic<K, L, R, O> logic,
+        TypeInformation<K> keyType,
+        TypeInformation<O> resultType)
+        implements Serializable {}

@@ -1,0 +1,46 @@
+package dev.joingen.support.serial;
+
+import dev.joingen.support.expr.Decimals;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a field's value into the form that its type promises, when a record is built by hand. */
+public final class Fields {
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private Fields() {}
+
+    /** Timestamps are in milliseconds. */
+    public static @Nullable Instant timestamp(@Nullable Instant value) {
+        return value == null || value.getNano() % NANOS_PER_MILLI == 0 ? value : value.truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** Rounds to the scale, and refuses a value with too many digits. */
+    public static @Nullable BigDecimal decimal(@Nullable BigDecimal value, int precision, int scale, String field) {
+        if (value == null) {
+            return null;
+        }
+        BigDecimal fitted = Decimals.fit(value, precision, scale);
+        if (fitted == null) {
+            throw new IllegalArgumentException(
+                    field + ": " + value + " does not fit decimal(" + precision + "," + scale + ")");
+        }
+        return fitted;
+    }
+
+    /** A copy that cannot change. Unlike {@link List#copyOf}, it may hold NULLs. */
+    public static <T> @Nullable List<T> list(@Nullable List<T> value) {
+        return value == null ? null : Collections.unmodifiableList(new ArrayList<>(value));
+    }
+
+    public static <K, V> @Nullable Map<K, V> map(@Nullable Map<K, V> value) {
+        return value == null ? null : Collections.unmodifiableMap(new LinkedHashMap<>(value));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.joingen.support.serial;
+
+import java.util.List;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+
+/** The base of each generated record's serializer. A subclass has a constructor without parameters. */
+public abstract class RowSerializer<T> extends ImmutableSerializer<T> {
+    private static final long serialVersionUID = 1L;
+
+    /** The fields as they are written, each as its name and type. A savepoint records them. */
+    public abstract List<String> layout();
+
+    /** About how much heap the row takes, which bounds the join's buffer. */
+    public abstract long footprint(T row);
+
+    @Override
+    protected final List<Object> parts() {
+        return List.of();
+    }
+
+    @Override
+    public final TypeSerializerSnapshot<T> snapshotConfiguration() {
+        return new RowSerializerSnapshot<>(this);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.joingen.support.serial;
+
+import dev.joingen.support.Bytes;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.StringValue;
+import org.jspecify.annotations.Nullable;
+
+/** The binary form of each field type. Savepoints hold these bytes, so they never change. */
+public final class Wire {
+    private Wire() {}
+
+    /** Writes one value that is not NULL. */
+    @FunctionalInterface
+    public interface Writer<T> {
+        void write(T value, DataOutputView out) throws IOException;
+    }
+
+    /** Reads one value that is not NULL. */
+    @FunctionalInterface
+    public interface Reader<T> {
+        T read(DataInputView in) throws IOException;
+    }
+
+    /** Seven bits a byte, so that the usual small number takes one. */
+    public static void writeCount(int count, DataOutputView out) throws IOException {
+        int rest = count;
+        while ((rest & ~0x7f) != 0) {
+            out.writeByte(rest | 0x80);
+            rest >>>= 7;
+        }
+        out.writeByte(rest);
+    }
+
+    public static int readCount(DataInputView in) throws IOException {
+        int count = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte part = in.readByte();
+            count |= (part & 0x7f) << shift;
+            if (part >= 0) {
+                return count;
+            }
+        }
+    }
+
+    public static void writeString(String value, DataOutputView out) throws IOException {
+        StringValue.writeString(value, out);
+    }
+
+    public static String readString(DataInputView in) throws IOException {
+        return StringValue.readString(in);
+    }
+
+    public static void writeTimestamp(Instant value, DataOutputView out) throws IOException {
+        out.writeLong(value.toEpochMilli());
+    }
+
+    public static Instant readTimestamp(DataInputView in) throws IOException {
+        return Instant.ofEpochMilli(in.readLong());
+    }
+
+    public static void writeDate(LocalDate value, DataOutputView out) throws IOException {
+        out.writeInt(Math.toIntExact(value.toEpochDay()));
+    }
+
+    public static LocalDate readDate(DataInputView in) throws IOException {
+        return LocalDate.ofEpochDay(in.readInt());
+    }
+
+    public static void writeDecimal(BigDecimal value, DataOutputView out) throws IOException {
+        writeCount(value.scale(), out);
+        writeArray(value.unscaledValue().toByteArray(), out);
+    }
+
+    public static BigDecimal readDecimal(DataInputView in) throws IOException {
+        int scale = readCount(in);
+        BigInteger digits = new BigInteger(readArray(in));
+        return digits.bitLength() < Long.SIZE
+                ? BigDecimal.valueOf(digits.longValue(), scale)
+                : new BigDecimal(digits, scale);
+    }
+
+    public static void writeBytes(Bytes value, DataOutputView out) throws IOException {
+        writeArray(value.toByteArray(), out);
+    }
+
+    public static Bytes readBytes(DataInputView in) throws IOException {
+        return Bytes.of(readArray(in));
+    }
+
+    public static <T> void writeList(List<T> list, DataOutputView out, Writer<T> element) throws IOException {
+        writeCount(list.size(), out);
+        for (T value : list) {
+            writeNullable(value, out, element);
+        }
+    }
+
+    public static <T> List<T> readList(DataInputView in, Reader<T> element) throws IOException {
+        int size = readCount(in);
+        List<T> list = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            list.add(readNullable(in, element));
+        }
+        return Collections.unmodifiableList(list);
+    }
+
+    public static <K, V> void writeMap(Map<K, V> map, DataOutputView out, Writer<K> key, Writer<V> value)
+            throws IOException {
+        writeCount(map.size(), out);
+        for (Map.Entry<K, V> entry : map.entrySet()) {
+            writeNullable(entry.getKey(), out, key);
+            writeNullable(entry.getValue(), out, value);
+        }
+    }
+
+    public static <K, V> Map<K, V> readMap(DataInputView in, Reader<K> key, Reader<V> value) throws IOException {
+        int size = readCount(in);
+        Map<K, V> map = new LinkedHashMap<>();
+        for (int i = 0; i < size; i++) {
+            map.put(readNullable(in, key), readNullable(in, value));
+        }
+        return Collections.unmodifiableMap(map);
+    }
+
+    public static <T> void writeNullable(@Nullable T value, DataOutputView out, Writer<T> writer) throws IOException {
+        out.writeBoolean(value != null);
+        if (value != null) {
+            writer.write(value, out);
+        }
+    }
+
+    public static <T> @Nullable T readNullable(DataInputView in, Reader<T> reader) throws IOException {
+        return in.readBoolean() ? reader.read(in) : null;
+    }
+
+    private static void writeArray(byte[] bytes, DataOutputView out) throws IOException {
+        writeCount(bytes.length, out);
+        out.write(bytes);
+    }
+
+    private static byte[] readArray(DataInputView in) throws IOException {
+        byte[] bytes = new byte[readCount(in)];
+        in.readFully(bytes);
+        return bytes;
+    }
+}

@@ -1,0 +1,101 @@
+package dev.joingen.support.state;
+
+import dev.joingen.support.serial.ImmutableSerializer;
+import dev.joingen.support.serial.Wire;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeutils.CompositeTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** The format of a join's keyed state. */
+public final class ChunkSerializer<L, R> extends ImmutableSerializer<Chunk<L, R>> {
+    private static final long serialVersionUID = 1L;
+
+    private final TypeSerializer<L> left;
+    private final TypeSerializer<R> right;
+
+    public ChunkSerializer(TypeSerializer<L> left, TypeSerializer<R> right) {
+        this.left = left;
+        this.right = right;
+    }
+
+    @Override
+    public void serialize(Chunk<L, R> chunk, DataOutputView out) throws IOException {
+        write(chunk.left(), left, out);
+        write(chunk.right(), right, out);
+        out.writeBoolean(chunk.progress() != Long.MIN_VALUE);
+        if (chunk.progress() != Long.MIN_VALUE) {
+            out.writeLong(chunk.progress());
+        }
+    }
+
+    @Override
+    public Chunk<L, R> deserialize(DataInputView in) throws IOException {
+        return new Chunk<>(read(left, in), read(right, in), in.readBoolean() ? in.readLong() : Long.MIN_VALUE);
+    }
+
+    private static <T> void write(Chunk.Part<T> part, TypeSerializer<T> rows, DataOutputView out) throws IOException {
+        Wire.writeCount(part.rows().size(), out);
+        for (T row : part.rows()) {
+            rows.serialize(row, out);
+        }
+        Wire.writeCount(part.marks().size(), out);
+        for (int mark : part.marks()) {
+            // Counted back from the part's end, a mark is small and never negative.
+            Wire.writeCount(part.rows().size() - mark, out);
+        }
+    }
+
+    private static <T> Chunk.Part<T> read(TypeSerializer<T> serializer, DataInputView in) throws IOException {
+        List<T> rows = new ArrayList<>();
+        for (int i = Wire.readCount(in); i > 0; i--) {
+            rows.add(serializer.deserialize(in));
+        }
+        List<Integer> marks = new ArrayList<>();
+        for (int i = Wire.readCount(in); i > 0; i--) {
+            marks.add(rows.size() - Wire.readCount(in));
+        }
+        return new Chunk.Part<>(rows, marks);
+    }
+
+    @Override
+    protected List<Object> parts() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public TypeSerializerSnapshot<Chunk<L, R>> snapshotConfiguration() {
+        return new Snapshot<>(this);
+    }
+
+    /** Savepoints store this class's name. */
+    public static final class Snapshot<L, R>
+            extends CompositeTypeSerializerSnapshot<Chunk<L, R>, ChunkSerializer<L, R>> {
+        /** For Flink, on a restore. */
+        public Snapshot() {}
+
+        Snapshot(ChunkSerializer<L, R> serializer) {
+            super(serializer);
+        }
+
+        @Override
+        protected int getCurrentOuterSnapshotVersion() {
+            return 1;
+        }
+
+        @Override
+        protected TypeSerializer<?>[] getNestedSerializers(ChunkSerializer<L, R> serializer) {
+            return new TypeSerializer<?>[] {serializer.left, serializer.right};
+        }
+
+        @Override
+        @SuppressWarnings("unchecked")
+        protected ChunkSerializer<L, R> createOuterSerializerWithNestedSerializers(TypeSerializer<?>[] nested) {
+            return new ChunkSerializer<>((TypeSerializer<L>) nested[0], (TypeSerializer<R>) nested[1]);
+        }
+    }
+}
