@@ -75,8 +75,12 @@
         </excludes>
       </resource>
       <resource>
-        <directory>../templates/starter</directory>
-        <targetPath>dev/joingen/templates/starter</targetPath>
+        <directory>../templates</directory>
+        <targetPath>dev/joingen/templates</targetPath>
+        <includes>
+          <include>starter/**</include>
+          <include>versions.properties</include>
+        </includes>
         <filtering>true</filtering>
       </resource>
     </resources>

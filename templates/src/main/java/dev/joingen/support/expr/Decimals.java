@@ -36,6 +36,11 @@ public final class Decimals {
         return dividend.remainder(divisor, DIVISION);
     }
 
+    /** Flink divides a decimal of up to 18 digits as a long, which can differ from Java's result in the last bit. */
+    public static double toDouble(BigDecimal value, int precision) {
+        return precision > 18 ? value.doubleValue() : value.unscaledValue().longValue() / Math.pow(10, value.scale());
+    }
+
     /** Halves round away from zero. Negative places round to tens, hundreds and so on. */
     public static BigDecimal round(BigDecimal value, int places) {
         if (places >= value.scale()) {

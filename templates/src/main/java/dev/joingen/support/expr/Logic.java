@@ -6,17 +6,23 @@ import org.jspecify.annotations.Nullable;
 public final class Logic {
     private Logic() {}
 
-    public static @Nullable Boolean and(@Nullable Boolean a, @Nullable Boolean b) {
-        if (Boolean.FALSE.equals(a) || Boolean.FALSE.equals(b)) {
-            return false;
-        }
-        return a == null ? null : b;
+    public static @Nullable Boolean and(@Nullable Boolean... operands) {
+        return decidedBy(false, operands);
     }
 
-    public static @Nullable Boolean or(@Nullable Boolean a, @Nullable Boolean b) {
-        if (Boolean.TRUE.equals(a) || Boolean.TRUE.equals(b)) {
-            return true;
+    public static @Nullable Boolean or(@Nullable Boolean... operands) {
+        return decidedBy(true, operands);
+    }
+
+    private static @Nullable Boolean decidedBy(boolean decisive, @Nullable Boolean[] operands) {
+        Boolean result = !decisive;
+        for (Boolean operand : operands) {
+            if (operand == null) {
+                result = null;
+            } else if (operand == decisive) {
+                return decisive;
+            }
         }
-        return a == null ? null : b;
+        return result;
     }
 }

@@ -1,0 +1,118 @@
+package dev.joingen.check;
+
+import dev.joingen.check.expr.Scope;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Mistake;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.SpecReader;
+import dev.joingen.spec.Value;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.SourceVersion;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a spec. */
+public final class Checker {
+    private final Diagnostics diagnostics;
+    private final String defaultPackage;
+
+    public Checker(Diagnostics diagnostics, String defaultPackage) {
+        this.diagnostics = diagnostics;
+        this.defaultPackage = defaultPackage;
+    }
+
+    /** The typed model of the spec in the file, or null if it has errors, which are then reported. */
+    public @Nullable Join check(SourceFile file) {
+        int errors = diagnostics.errors();
+        Spec spec = new SpecReader(diagnostics).read(file);
+        if (spec == null) {
+            return null;
+        }
+        String name = diagnostics.attempt(() -> className(spec));
+        String packageName = diagnostics.attempt(() -> packageName(spec));
+        Inputs inputs = new Inputs(spec.inputs(), diagnostics);
+        Steps steps = new Steps(inputs, diagnostics);
+        spec.steps().forEach(steps::add);
+        Scope result = steps.result();
+        Output output = result == null
+                ? null
+                : new Outputs(result, diagnostics)
+                        .check(spec.output(), spec.file().start());
+        if (diagnostics.errors() > errors || name == null || packageName == null || output == null) {
+            return null;
+        }
+        Join join = new Join(
+                file,
+                name,
+                packageName,
+                spec.description(),
+                steps.inputs(),
+                steps.checked(),
+                output,
+                spec.late(),
+                spec.rejects(),
+                spec.job());
+        checkEnds(join);
+        return diagnostics.errors() > errors ? null : join;
+    }
+
+    private static String className(Spec spec) {
+        Value.Text given = spec.name();
+        String name = given != null
+                ? given.text()
+                : JavaNames.upperCamel(spec.file().fileName().replaceFirst("\\.ya?ml$", ""));
+        if (!JavaNames.isPlain(name) || Character.isLowerCase(name.charAt(0)) || name.length() > 100) {
+            throw new Mistake(
+                    given != null ? given.span() : spec.file().start(),
+                    "'" + name + "' cannot begin the names of Java classes",
+                    "set name to letters and digits that begin with a capital, such as name: OrderPayments");
+        }
+        return name;
+    }
+
+    private String packageName(Spec spec) {
+        Value.Text given = spec.packageName();
+        String name = given != null ? given.text() : defaultPackage;
+        if (!SourceVersion.isName(name) || !name.matches("[\\p{L}\\p{N}_.]+") || name.matches("java(\\..*)?")) {
+            throw new Mistake(
+                    given != null ? given.span() : spec.file().start(),
+                    "'" + name + "' cannot be the name of a Java package",
+                    "such as package: com.acme.joins");
+        }
+        return name;
+    }
+
+    private void checkEnds(Join join) {
+        if (!join.hasJob()) {
+            boolean partly = join.inputs().stream().anyMatch(input -> input.source() != null);
+            join.inputs().stream()
+                    .filter(input -> partly && input.source() == null)
+                    .forEach(input -> diagnostics.warning(
+                            input.span(),
+                            input.name() + " has no source, so there is " + join.name() + "Join but no " + join.name()
+                                    + "Job",
+                            "give every input a source, or none"));
+            return;
+        }
+        if (join.late() == null) {
+            join.inputs().stream()
+                    .filter(input -> input.time() != null)
+                    .map(Input::source)
+                    .filter(source -> source != null && source.isEndless())
+                    .findFirst()
+                    .ifPresent(source -> diagnostics.warning(
+                            source.span(),
+                            "this source never ends, and the spec does not say where late rows go",
+                            "add late: {file: out/late} to keep them, or late: drop to only count them"));
+        }
+        Set<String> folders = new HashSet<>();
+        Stream.of(join.output().sink(), join.late(), join.rejects())
+                .filter(sink -> sink != null && sink.kind() == Endpoint.Kind.FILE)
+                .filter(sink -> !folders.add(sink.text("file").replaceFirst("/+$", "")))
+                .forEach(sink ->
+                        diagnostics.error(sink.span(), "another sink writes to this folder, and their rows would mix"));
+    }
+}

@@ -1,0 +1,151 @@
+package dev.joingen.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formulas;
+import dev.joingen.check.expr.Scope;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Hints;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Value;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A spec's inputs, checked each by itself. */
+final class Inputs {
+    private final Diagnostics diagnostics;
+    private final Map<String, Input> inputs = new LinkedHashMap<>();
+    private final Map<String, Scope.Table> tables = new LinkedHashMap<>();
+    private final Set<String> unsound = new HashSet<>();
+
+    Inputs(List<Spec.Input> written, Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+        written.forEach(input -> tables.put(input.name().text(), table(input)));
+        written.forEach(input -> inputs.put(input.name().text(), check(input)));
+    }
+
+    Collection<Input> all() {
+        return inputs.values();
+    }
+
+    /** The input, or null if there is none, which is then reported. */
+    @Nullable
+    Input named(Value.@Nullable Text name) {
+        Input input = name == null ? null : inputs.get(name.text());
+        if (name != null && input == null && !inputs.isEmpty()) {
+            diagnostics.error(
+                    name.span(), "there is no input '" + name.text() + "'", Hints.choose(name.text(), inputs.keySet()));
+        }
+        return input;
+    }
+
+    /** Whether the input had no error, so that what it lacks is really missing. */
+    boolean isSound(Input input) {
+        return !unsound.contains(input.name());
+    }
+
+    Scope.Table table(Input input) {
+        return requireNonNull(tables.get(input.name()));
+    }
+
+    /** A scope with these inputs, in which all others are hidden for the reason. */
+    Scope scope(List<Scope.Table> shown, String reason, boolean window) {
+        List<Scope.Table> all = new ArrayList<>(shown);
+        tables.values().stream()
+                .filter(table -> shown.stream().noneMatch(one -> one.name().equals(table.name())))
+                .forEach(table -> all.add(table.hiddenBecause(reason)));
+        return new Scope(all, window);
+    }
+
+    private static Scope.Table table(Spec.Input input) {
+        String name = input.name().text();
+        List<Field> fields = new ArrayList<>();
+        Set<String> broken = new HashSet<>();
+        for (Spec.Field field : input.fields()) {
+            if (field.type() == null) {
+                broken.add(field.name().text());
+            } else {
+                fields.add(new Field(
+                        name,
+                        field.name().text(),
+                        field.type(),
+                        field.nullable(),
+                        field.format(),
+                        field.from(),
+                        field.description()));
+            }
+        }
+        return new Scope.Table(
+                name, fields, false, null, field -> input.fields().isEmpty() || broken.contains(field));
+    }
+
+    private Input check(Spec.Input input) {
+        int errors = diagnostics.errors();
+        Scope.Table table = requireNonNull(tables.get(input.name().text()));
+        Scope own = scope(List.of(table), "a filter sees only its own input", false);
+        Input checked = new Input(
+                table.name(),
+                input.name().span(),
+                input.description(),
+                table.fields(),
+                time(input.time(), table),
+                primaryKey(input.primaryKey(), table),
+                new Formulas(diagnostics).test(input.filter(), own, "filter"),
+                input.source());
+        if (!input.sound() || diagnostics.errors() > errors) {
+            unsound.add(table.name());
+        }
+        return checked;
+    }
+
+    private Input.@Nullable Time time(Spec.@Nullable Time time, Scope.Table table) {
+        Field field = time == null ? null : field(time.field(), table);
+        if (time == null || field == null) {
+            return null;
+        }
+        if (field.type() != Type.Simple.TIMESTAMP) {
+            diagnostics.error(
+                    time.field().span(),
+                    "the time must be a timestamp, but " + field.name() + " is " + field.type(),
+                    field.type().isNumber()
+                            ? "declare it as {type: timestamp, format: epoch-millis}, or with its own unit"
+                            : null);
+        }
+        return new Input.Time(field, time.delay(), time.idle());
+    }
+
+    private List<Field> primaryKey(List<Value.Text> names, Scope.Table table) {
+        List<Field> key = new ArrayList<>();
+        for (Value.Text name : names) {
+            Field field = field(name, table);
+            if (field != null && (field.type().isFloating() || field.type().isNested())) {
+                diagnostics.error(name.span(), "a primary key cannot be " + field.type());
+            } else if (field != null && key.contains(field)) {
+                diagnostics.error(name.span(), "duplicate field '" + name.text() + "' in the primary key");
+            } else if (field != null) {
+                key.add(field);
+            }
+        }
+        return key;
+    }
+
+    private @Nullable Field field(Value.Text name, Scope.Table table) {
+        List<String> names = table.fields().stream().map(Field::name).toList();
+        int index = names.indexOf(name.text());
+        if (index < 0 && !table.broken().test(name.text())) {
+            diagnostics.error(
+                    name.span(),
+                    table.name() + " has no field '" + name.text() + "'",
+                    Hints.choose(name.text(), names));
+        }
+        return index < 0 ? null : table.fields().get(index);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.joingen.check;
+
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Setting;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A spec in which every name and type is known, and every rule holds.
+ *
+ * @param inputs in the order in which the steps take them
+ */
+public record Join(
+        SourceFile file,
+        String name,
+        String packageName,
+        String description,
+        List<Input> inputs,
+        List<Step> steps,
+        Output output,
+        @Nullable Endpoint late,
+        @Nullable Endpoint rejects,
+        Map<String, Setting> job) {
+
+    /** Without a source for every input, only the library class is generated. */
+    public boolean hasJob() {
+        return inputs.stream().allMatch(input -> input.source() != null);
+    }
+
+    public boolean isEndless() {
+        return inputs.stream().map(Input::source).anyMatch(source -> source != null && source.isEndless());
+    }
+}

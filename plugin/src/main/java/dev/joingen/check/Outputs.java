@@ -1,0 +1,127 @@
+package dev.joingen.check;
+
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Formulas;
+import dev.joingen.check.expr.Scope;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Hints;
+import dev.joingen.diagnostic.Mistake;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Checks an output against the result of the last step. */
+final class Outputs {
+    private static final Pattern STAR = Pattern.compile("\\s*(?:(?:`(.+)`|([^\\s`]+))\\s*\\.\\s*)?\\*\\s*");
+
+    private final Scope scope;
+    private final Diagnostics diagnostics;
+
+    /** A column whose name may yet get its input's before it. */
+    private record Candidate(
+            String name, Formula formula, @Nullable String input) {}
+
+    Outputs(Scope scope, Diagnostics diagnostics) {
+        this.scope = scope;
+        this.diagnostics = diagnostics;
+    }
+
+    Output check(Spec.Output output, Span start) {
+        int errors = diagnostics.errors();
+        List<Candidate> candidates = new ArrayList<>();
+        List<Value.Text> items = output.select().isEmpty() ? List.of(new Value.Text("*", start)) : output.select();
+        for (Value.Text item : items) {
+            candidates.addAll(Objects.requireNonNullElse(diagnostics.attempt(() -> candidates(item)), List.of()));
+        }
+        List<Output.Column> columns = named(candidates);
+        List<String> names = columns.stream().map(Output.Column::name).toList();
+        for (Value.Text key : diagnostics.errors() == errors ? output.primaryKey() : List.<Value.Text>of()) {
+            if (!names.contains(key.text())) {
+                diagnostics.error(
+                        key.span(), "the output has no column '" + key.text() + "'", Hints.choose(key.text(), names));
+            } else if (output.sink().kind() == Endpoint.Kind.FILE
+                    || output.sink().kind() == Endpoint.Kind.PRINT) {
+                diagnostics.warning(
+                        output.primaryKey().get(0).span(),
+                        "a " + output.sink().kind() + " sink only appends, so primary_key has no effect",
+                        "it makes Kafka, JDBC and connector sinks upsert");
+            }
+        }
+        return new Output(
+                columns,
+                new Formulas(diagnostics).test(output.where(), scope, "where"),
+                output.primaryKey().stream().map(Value.Text::text).toList(),
+                output.sink());
+    }
+
+    private List<Candidate> candidates(Value.Text item) {
+        Matcher star = STAR.matcher(item.text());
+        if (star.matches()) {
+            return all(star.group(1) != null ? star.group(1) : star.group(2), item.span());
+        }
+        Formulas.Item read = new Formulas(diagnostics).item(item, scope);
+        if (read == null) {
+            return List.of();
+        }
+        if (read.name() == null) {
+            throw new Mistake(item.span(), "this column needs a name", "add AS and a name");
+        }
+        if (read.formula().type() == Type.Simple.NULL) {
+            throw new Mistake(
+                    item.span(), "NULL alone has no type", "write CAST(NULL AS STRING), or with another type");
+        }
+        return List.of(new Candidate(read.name(), read.formula(), null));
+    }
+
+    private List<Candidate> all(@Nullable String input, Span span) {
+        List<Candidate> all = new ArrayList<>();
+        for (Scope.Table table : input == null ? scope.visible() : List.of(scope.table(input, span))) {
+            for (Field field : table.fields()) {
+                Formula formula = new Formula(table.ref(field), table.name() + "." + field.name(), span);
+                all.add(new Candidate(field.name(), formula, table.name()));
+            }
+        }
+        if (input == null && scope.window()) {
+            for (Expr.WindowBound bound : List.of(new Expr.WindowBound(false), new Expr.WindowBound(true))) {
+                all.add(new Candidate(bound.name(), new Formula(bound, bound.name(), span), null));
+            }
+        }
+        return all;
+    }
+
+    /** Where a name that came from a star clashes, it gets its input's before it. */
+    private List<Output.Column> named(List<Candidate> candidates) {
+        Map<String, Long> counts =
+                candidates.stream().collect(Collectors.groupingBy(Candidate::name, Collectors.counting()));
+        Set<String> taken = new HashSet<>();
+        List<Output.Column> columns = new ArrayList<>();
+        for (Candidate candidate : candidates) {
+            String name = candidate.name();
+            if (candidate.input() != null && counts.getOrDefault(name, 0L) > 1) {
+                do {
+                    name = candidate.input() + "_" + name;
+                } while (counts.containsKey(name) || taken.contains(name));
+            }
+            if (!taken.add(name)) {
+                diagnostics.error(
+                        candidate.formula().span(), "duplicate column '" + name + "'", "give it another name with AS");
+            }
+            columns.add(new Output.Column(name, candidate.formula()));
+        }
+        return columns;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.joingen.check;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Formulas;
+import dev.joingen.check.expr.Scope;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.Strategy;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a join's steps in order, and follows what the result so far holds. */
+final class Steps {
+    private final Inputs inputs;
+    private final Diagnostics diagnostics;
+    private final Formulas formulas;
+    private final List<Step> checked = new ArrayList<>();
+    private final List<Input> joined = new ArrayList<>();
+    private List<Scope.Table> result = new ArrayList<>();
+    private boolean window;
+
+    /** Set once a step's inputs or type are unknown, since all that follows would only repeat the error. */
+    private boolean lost;
+
+    Steps(Inputs inputs, Diagnostics diagnostics) {
+        this.inputs = inputs;
+        this.diagnostics = diagnostics;
+        this.formulas = new Formulas(diagnostics);
+    }
+
+    List<Step> checked() {
+        return checked;
+    }
+
+    List<Input> inputs() {
+        return joined;
+    }
+
+    /** What the output can use, or null if that is not known. */
+    @Nullable
+    Scope result() {
+        if (lost || joined.isEmpty()) {
+            return null;
+        }
+        inputs.all().stream()
+                .filter(input -> !joined.contains(input))
+                .forEach(input -> diagnostics.error(
+                        input.span(), "no join uses the input " + input.name(), "join it, or remove it"));
+        return inputs.scope(result, "no join uses it", window);
+    }
+
+    void add(Spec.Step step) {
+        if (joined.isEmpty() && !lost) {
+            Input first = inputs.named(step.left());
+            lost = first == null;
+            if (first != null) {
+                joined.add(first);
+                result.add(inputs.table(first));
+            }
+        }
+        Input right = inputs.named(step.right());
+        if (right != null && joined.contains(right)) {
+            diagnostics.error(
+                    requireNonNull(step.right()).span(),
+                    right.name() + " is already in the join",
+                    "to join a stream with itself, declare a second input with the same source");
+            lost = true;
+        }
+        lost |= right == null;
+        if (right != null && !lost) {
+            check(step, right);
+        }
+    }
+
+    private void check(Spec.Step step, Input right) {
+        Scope.Table rightTable = inputs.table(right);
+        Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left", false);
+        Scope rightScope =
+                inputs.scope(List.of(rightTable), "the keys are written {left: right}, and this is the right", false);
+        List<Step.Key> keys = new Keys(formulas, diagnostics).check(step.keys(), leftScope, rightScope);
+        List<Scope.Table> both =
+                Stream.concat(result.stream(), Stream.of(rightTable)).toList();
+        Formula condition =
+                formulas.test(step.condition(), inputs.scope(both, "a later step joins it", false), "condition");
+        List<Input> left =
+                joined.stream().filter(input -> isShown(input.name())).toList();
+        JoinType type = step.type();
+        Bound bound = step.bound();
+        if (type != null && bound != null) {
+            Step done = new Step(
+                    step.span(), type, left, right, keys, condition, bound, strategy(step, type, bound, right));
+            new BoundRules(inputs, diagnostics).check(done, step.boundSpan(), checked);
+            checked.add(done);
+        }
+        joined.add(right);
+        window |= bound == null || bound instanceof Bound.Window;
+        lost = type == null;
+        if (type != null) {
+            result = after(type, rightTable);
+        }
+    }
+
+    private boolean isShown(String input) {
+        return result.stream().anyMatch(table -> table.name().equals(input) && table.hidden() == null);
+    }
+
+    private List<Scope.Table> after(JoinType type, Scope.Table right) {
+        List<Scope.Table> tables = new ArrayList<>();
+        result.forEach(table -> tables.add(type.padsLeft() ? table.asOptional() : table));
+        if (type.showsRight()) {
+            tables.add(type.padsRight() ? right.asOptional() : right);
+        } else {
+            tables.add(right.hiddenBecause(
+                    (type == JoinType.ANTI ? "an " : "a ") + type + " join emits only its left rows"));
+        }
+        return tables;
+    }
+
+    private Strategy strategy(Spec.Step step, JoinType type, Bound bound, Input right) {
+        List<Strategy> able = StrategyTable.supporting(bound, type, right);
+        Strategy asked = step.strategy();
+        if (asked == null) {
+            if (able.isEmpty()) {
+                diagnostics.error(
+                        step.span(), "no strategy can run this join: " + refusal(Strategy.SQL, type, bound, right));
+            }
+            return able.isEmpty() ? Strategy.NATIVE : able.get(0);
+        }
+        if (!able.contains(asked)) {
+            diagnostics.error(
+                    step.strategySpan(),
+                    refusal(asked, type, bound, right),
+                    able.isEmpty()
+                            ? null
+                            : "these can run it: "
+                                    + able.stream().map(Strategy::toString).collect(joining(", ")));
+        } else if (asked != Strategy.NATIVE) {
+            diagnostics.notBuilt(step.strategySpan(), "the strategy " + asked);
+        }
+        return asked;
+    }
+
+    private static String refusal(Strategy strategy, JoinType type, Bound bound, Input right) {
+        return "the strategy " + strategy + " cannot run " + StrategyTable.refusal(strategy, bound, type, right);
+    }
+}

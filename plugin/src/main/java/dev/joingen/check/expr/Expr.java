@@ -1,0 +1,116 @@
+package dev.joingen.check.expr;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Type.Simple;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A typed expression. */
+public sealed interface Expr {
+    Type type();
+
+    boolean nullable();
+
+    /** A field's value. It can be NULL because an outer join lacks the row, even if the field cannot. */
+    record Ref(Field field, boolean nullable) implements Expr {
+        @Override
+        public Type type() {
+            return field.type();
+        }
+    }
+
+    /** {@code window_start} or {@code window_end}. */
+    record WindowBound(boolean end) implements Expr {
+        public String name() {
+            return end ? "window_end" : "window_start";
+        }
+
+        @Override
+        public Type type() {
+            return Simple.TIMESTAMP;
+        }
+
+        @Override
+        public boolean nullable() {
+            return false;
+        }
+    }
+
+    /** The value is a string, a boolean, a date or an instant; any exact number is a BigDecimal, any other a double. */
+    record Literal(Type type, @Nullable Object value) implements Expr {
+        public static Literal of(long number) {
+            return new Literal(number == (int) number ? Simple.INT : Simple.LONG, BigDecimal.valueOf(number));
+        }
+
+        public BigDecimal exact() {
+            return (BigDecimal) requireNonNull(value);
+        }
+
+        @Override
+        public boolean nullable() {
+            return value == null;
+        }
+    }
+
+    record Call(Op op, List<Expr> args, Type type, boolean nullable) implements Expr {
+        /** A call that is NULL exactly when an operand is. */
+        public static Call strict(Op op, Type type, Expr... args) {
+            return new Call(op, List.of(args), type, Stream.of(args).anyMatch(Expr::nullable));
+        }
+
+        public Expr arg(int index) {
+            return args.get(index);
+        }
+
+        /** The value of an operand that is always a whole literal. */
+        public long number(int index) {
+            return ((Literal) args.get(index)).exact().longValueExact();
+        }
+
+        private boolean throwsItself() {
+            return switch (op) {
+                case DIVIDE, MOD -> type.isExact() && !(arg(1) instanceof Literal);
+                case CAST ->
+                    arg(0).type() == Simple.STRING
+                            ? type != Simple.BYTES
+                            : arg(0).type().isFloating() && type instanceof Type.Decimal;
+                case ROUND -> type.isFloating();
+                case DATE_FORMAT -> !(arg(1) instanceof Literal);
+                default -> false;
+            };
+        }
+    }
+
+    /** This expression and all that are within it. */
+    default Stream<Expr> parts() {
+        return this instanceof Call call
+                ? Stream.concat(Stream.of(this), call.args().stream().flatMap(Expr::parts))
+                : Stream.of(this);
+    }
+
+    default Stream<Field> fields() {
+        return parts().flatMap(part -> part instanceof Ref ref ? Stream.of(ref.field()) : Stream.empty());
+    }
+
+    /** Whether some row can make it fail the job. */
+    default boolean canThrow() {
+        return parts().anyMatch(part -> part instanceof Call call && call.throwsItself());
+    }
+
+    /** The same expression with its references and window bounds replaced. */
+    default Expr replacing(UnaryOperator<Expr> leaf) {
+        if (this instanceof Call call) {
+            return new Call(
+                    call.op(),
+                    call.args().stream().map(arg -> arg.replacing(leaf)).toList(),
+                    type(),
+                    nullable());
+        }
+        return this instanceof Literal ? this : leaf.apply(this);
+    }
+}

@@ -1,0 +1,102 @@
+package dev.joingen.check.expr;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Mistake;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Value;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a spec's expressions. Each method gives null where an error has been reported. */
+public final class Formulas {
+    private static final int LONGEST = 20_000;
+
+    /** With BETWEEN, IN and NULLIF written out. It keeps each generated method within the JVM's limit. */
+    private static final int MOST_PARTS = 4_000;
+
+    private final Diagnostics diagnostics;
+
+    /** An item of {@code select}, with its name if it has one. */
+    public record Item(Formula formula, @Nullable String name) {}
+
+    public Formulas(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+    }
+
+    public @Nullable Item item(Value.Text text, Scope scope) {
+        return attempt(() -> read(text, scope, true));
+    }
+
+    public @Nullable Formula value(Value.Text text, Scope scope) {
+        return attempt(() -> read(text, scope, false).formula());
+    }
+
+    /** An expression that must be true or false. */
+    public @Nullable Formula test(Value.@Nullable Text text, Scope scope, String key) {
+        Formula test = text == null ? null : value(text, scope);
+        if (test != null && test.type() != Type.Simple.BOOLEAN) {
+            diagnostics.error(
+                    test.span(), key + " must be boolean, but this is " + test.type(), "compare it with something");
+            return null;
+        }
+        return test;
+    }
+
+    private static Item read(Value.Text text, Scope scope, boolean mayHaveAlias) {
+        if (text.text().length() > LONGEST) {
+            throw new Mistake(text.span(), "the expression is longer than the limit of " + LONGEST + " characters");
+        }
+        Syntax syntax;
+        Syntax.Name alias = null;
+        if (scope.hasField(text.text())) {
+            // A name alone needs no backticks, whatever it is.
+            syntax = new Syntax.Path(List.of(new Syntax.Name(text.text(), text.span())), text.span());
+        } else {
+            Skeleton skeleton = new Skeleton(text);
+            alias = skeleton.alias();
+            syntax = Parser.parse(skeleton, text.span());
+        }
+        if (alias != null && !mayHaveAlias) {
+            throw new Mistake(alias.span(), "AS names a column in select, and cannot stand here");
+        }
+        Expr expr = new Typer(scope).type(syntax);
+        if (size(expr, new IdentityHashMap<>()) > MOST_PARTS) {
+            throw new Mistake(text.span(), "the expression has more than the limit of " + MOST_PARTS + " parts");
+        }
+        Formula formula = new Formula(expr, text.text().strip().replaceAll("\\s*\\n\\s*", " "), text.span());
+        return new Item(formula, alias != null ? alias.text() : naturalName(syntax));
+    }
+
+    private static long size(Expr expr, IdentityHashMap<Expr, Long> known) {
+        Long size = known.get(expr);
+        if (size == null) {
+            long parts = expr instanceof Expr.Call call
+                    ? call.args().stream().mapToLong(arg -> size(arg, known)).sum()
+                    : 0;
+            size = Math.min(Integer.MAX_VALUE, 1 + parts);
+            known.put(expr, size);
+        }
+        return size;
+    }
+
+    private static @Nullable String naturalName(Syntax syntax) {
+        if (syntax instanceof Syntax.Path path) {
+            return path.names().get(path.names().size() - 1).text();
+        }
+        boolean access =
+                syntax instanceof Syntax.Apply apply && apply.operator().equals("[]");
+        return access && ((Syntax.Apply) syntax).args().get(1) instanceof Syntax.MemberName member
+                ? member.name().text()
+                : null;
+    }
+
+    private <T> @Nullable T attempt(Supplier<T> work) {
+        try {
+            return diagnostics.attempt(work::get);
+        } catch (Scope.AlreadyReported e) {
+            return null;
+        }
+    }
+}

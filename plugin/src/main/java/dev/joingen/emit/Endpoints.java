@@ -1,0 +1,75 @@
+package dev.joingen.emit;
+
+import static java.util.Objects.requireNonNull;
+
+import com.palantir.javapoet.CodeBlock;
+import dev.joingen.check.JavaNames;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.References;
+import dev.joingen.spec.Setting;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Emits sources, sinks and job settings. Each option of the spec is a method of the same name in a support class. */
+final class Endpoints {
+    private static final Map<String, String> RENAMED = Map.of("every", "checkpointEvery", "dir", "checkpointTo");
+
+    private final JavaTypes types;
+
+    Endpoints(JavaTypes types) {
+        this.types = types;
+    }
+
+    CodeBlock source(Endpoint source) {
+        return construct("file.FileInput", source);
+    }
+
+    CodeBlock sink(Endpoint sink) {
+        return sink.kind() == Endpoint.Kind.PRINT
+                ? CodeBlock.of("new $T()", types.support("job.PrintOutput"))
+                : construct("file.FileOutput", sink);
+    }
+
+    private CodeBlock construct(String className, Endpoint endpoint) {
+        Map<String, Setting> options = new LinkedHashMap<>(endpoint.options());
+        Setting target = requireNonNull(options.remove(endpoint.kind().toString()));
+        return CodeBlock.of("new $T($L)$L", types.support(className), value(target), calls(options));
+    }
+
+    /** A chain of calls, each on a line of its own. */
+    static CodeBlock calls(Map<String, Setting> options) {
+        CodeBlock.Builder calls = CodeBlock.builder();
+        options.forEach((key, setting) -> {
+            String method = RENAMED.getOrDefault(key, JavaNames.lowerCamel(key));
+            if (setting instanceof Setting.Pairs pairs) {
+                pairs.texts()
+                        .forEach((name, text) -> calls.add("\n.$L($L, $L)", method, Snippets.string(name), text(text)));
+            } else {
+                calls.add("\n.$L($L)", method, value(setting));
+            }
+        });
+        return calls.build();
+    }
+
+    private static CodeBlock value(Setting setting) {
+        if (setting instanceof Setting.Flag flag) {
+            return CodeBlock.of("$L", flag.value());
+        } else if (setting instanceof Setting.Count count) {
+            return CodeBlock.of("$L", count.value());
+        } else if (setting instanceof Setting.Period period) {
+            return Snippets.duration(period.value());
+        } else if (setting instanceof Setting.Deferred deferred) {
+            String method = deferred.kind() == Setting.Period.class
+                    ? "duration"
+                    : deferred.kind() == Setting.Flag.class ? "flag" : "count";
+            return CodeBlock.of("parameters.$L($L)", method, Snippets.string(deferred.template()));
+        }
+        return setting.templates().stream().map(Endpoints::text).collect(CodeBlock.joining(", "));
+    }
+
+    private static CodeBlock text(String text) {
+        return References.areIn(text)
+                ? CodeBlock.of("parameters.text($L)", Snippets.string(text))
+                : Snippets.string(text);
+    }
+}

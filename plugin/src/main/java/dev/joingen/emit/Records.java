@@ -1,0 +1,158 @@
+package dev.joingen.emit;
+
+import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.spec.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javax.lang.model.element.Modifier;
+
+/** Emits records, each with its serializer. */
+final class Records {
+    private final JavaTypes types;
+
+    Records(JavaTypes types) {
+        this.types = types;
+    }
+
+    /**
+     * A top-level record that users see.
+     *
+     * @param doc already made safe for Javadoc
+     * @param builtByUsers whether its constructor must bring values into their types' form
+     */
+    TypeSpec visible(RecordPlan plan, String doc, boolean builtByUsers) {
+        ClassName self = types.record(plan);
+        TypeSpec.Builder record = start(self, plan.components(), builtByUsers)
+                .addModifiers(Modifier.PUBLIC)
+                .addJavadoc("$L\n\n", doc)
+                .addAnnotation(AnnotationSpec.builder(JavaTypes.flink("api.common.typeinfo", "TypeInfo"))
+                        .addMember("value", "$T.class", self.nestedClass("Factory"))
+                        .build())
+                .addField(typeInformation(self)
+                        .addModifiers(Modifier.PUBLIC)
+                        .addJavadoc("How Flink serializes these rows.\n")
+                        .build())
+                .addType(factory(self));
+        plan.components().forEach(one -> record.addJavadoc("@param $L $L\n", one.javaName(), describe(one)));
+        return record.build();
+    }
+
+    /** What a step keeps of a row. */
+    TypeSpec kept(ClassName self, SidePlan side) {
+        List<RecordPlan.Component> components = new ArrayList<>(side.kept().components());
+        components.add(new RecordPlan.Component("time", "", Type.Simple.LONG, false, ""));
+        return start(self, components, false)
+                .addJavadoc(
+                        "What the join keeps of a row of $L.\n",
+                        Snippets.doc(side.input().name()))
+                .addSuperinterface(types.support("state.Timed"))
+                .build();
+    }
+
+    TypeSpec key(ClassName self, RecordPlan plan) {
+        MethodSpec.Builder hash = Snippets.override("hashCode", TypeName.INT)
+                .addJavadoc(
+                        "Savepoints place keys by this, and Java does not promise a record's own to stay the same.\n")
+                .addStatement("int hash = 0");
+        plan.components().forEach(part -> hash.addStatement("hash = 31 * hash + $L", stableHash(part)));
+        return start(self, plan.components(), false)
+                .addField(typeInformation(self).build())
+                .addMethod(hash.addStatement("return hash").build())
+                .build();
+    }
+
+    private CodeBlock stableHash(RecordPlan.Component part) {
+        String name = "this." + part.javaName();
+        if (part.isPrimitive()) {
+            return CodeBlock.of("$T.hashCode($L)", types.boxed(part.type()), name);
+        }
+        if (part.type() instanceof Type.Decimal) {
+            return CodeBlock.of("$T.hashCode($L.unscaledValue().longValue())", Long.class, name);
+        }
+        return part.type().isTime()
+                ? CodeBlock.of(
+                        "$T.hashCode($L.$L())",
+                        Long.class,
+                        name,
+                        part.type() == Type.Simple.DATE ? "toEpochDay" : "toEpochMilli")
+                : CodeBlock.of("$L.hashCode()", name);
+    }
+
+    private TypeSpec.Builder start(ClassName self, List<RecordPlan.Component> components, boolean normalizes) {
+        MethodSpec.Builder header = MethodSpec.constructorBuilder();
+        components.forEach(one -> header.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
+        TypeSpec.Builder record = TypeSpec.recordBuilder(self)
+                .recordConstructor(header.build())
+                .addField(Snippets.constant(
+                                JavaTypes.of(types.support("serial.RowSerializer"), self),
+                                "SERIALIZER",
+                                CodeBlock.of("new $T()", self.nestedClass("Serializer")))
+                        .build())
+                .addType(new Serializers(types, self, components).emit());
+        CodeBlock.Builder checks = CodeBlock.builder();
+        if (normalizes) {
+            components.forEach(one -> normalize(one, checks));
+        }
+        if (!checks.isEmpty()) {
+            record.addMethod(MethodSpec.compactConstructorBuilder()
+                    .addModifiers(Modifier.PUBLIC)
+                    .addCode(checks.build())
+                    .build());
+        }
+        return record;
+    }
+
+    private void normalize(RecordPlan.Component one, CodeBlock.Builder code) {
+        String name = one.javaName();
+        ClassName fields = types.support("serial.Fields");
+        if (!one.nullable() && !one.isPrimitive()) {
+            code.addStatement("$T.requireNonNull($L, $S)", Objects.class, name, name);
+        }
+        if (one.type() instanceof Type.Decimal decimal) {
+            code.addStatement(
+                    "$1L = $2T.decimal($1L, $3L, $4L, $1S)", name, fields, decimal.precision(), decimal.scale());
+        } else if (one.type() == Type.Simple.TIMESTAMP) {
+            code.addStatement("$1L = $2T.timestamp($1L)", name, fields);
+        } else if (one.type() instanceof Type.ArrayOf || one.type() instanceof Type.MapOf) {
+            code.addStatement("$1L = $2T.$3L($1L)", name, fields, one.type() instanceof Type.MapOf ? "map" : "list");
+        }
+    }
+
+    private FieldSpec.Builder typeInformation(ClassName self) {
+        return Snippets.constant(
+                JavaTypes.of(JavaTypes.TYPE_INFORMATION, self),
+                "TYPE",
+                CodeBlock.of("new $T<>($T.class, SERIALIZER)", types.support("serial.SerializedType"), self));
+    }
+
+    private static TypeSpec factory(ClassName self) {
+        TypeName any = JavaTypes.of(JavaTypes.TYPE_INFORMATION, WildcardTypeName.subtypeOf(Object.class));
+        return TypeSpec.classBuilder("Factory")
+                .addJavadoc("Lets Flink find {@link #TYPE} by itself.\n")
+                .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+                .superclass(JavaTypes.of(JavaTypes.flink("api.common.typeinfo", "TypeInfoFactory"), self))
+                .addMethod(Snippets.override("createTypeInfo", JavaTypes.of(JavaTypes.TYPE_INFORMATION, self))
+                        .addParameter(java.lang.reflect.Type.class, "type")
+                        .addParameter(
+                                JavaTypes.of(ClassName.get(Map.class), ClassName.get(String.class), any), "parameters")
+                        .addStatement("return TYPE")
+                        .build())
+                .build();
+    }
+
+    private static String describe(RecordPlan.Component one) {
+        String type = one.type() + (one.nullable() ? ", or null" : "");
+        return Snippets.doc(one.description().isEmpty() ? type : one.description() + " (" + type + ")");
+    }
+}

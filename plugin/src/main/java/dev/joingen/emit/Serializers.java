@@ -1,0 +1,222 @@
+package dev.joingen.emit;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.check.JavaNames;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Type.Simple;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import javax.lang.model.element.Modifier;
+
+/** Emits a record's serializer: a bit for each component that can be NULL, then the values that are not. */
+final class Serializers {
+    private static final ClassName INPUT = JavaTypes.flink("core.memory", "DataInputView");
+    private static final ClassName OUTPUT = JavaTypes.flink("core.memory", "DataOutputView");
+
+    // Bytes of heap, on the high side.
+    private static final int RECORD = 16;
+    private static final int SLOT = 8;
+    private static final int BOX = 24;
+    private static final int DECIMAL = 112;
+
+    private final JavaTypes types;
+    private final ClassName record;
+    private final List<RecordPlan.Component> components;
+    private final List<RecordPlan.Component> nullable;
+    private final ClassName wire;
+
+    Serializers(JavaTypes types, ClassName record, List<RecordPlan.Component> components) {
+        this.types = types;
+        this.record = record;
+        this.components = components;
+        this.nullable =
+                components.stream().filter(RecordPlan.Component::nullable).toList();
+        this.wire = types.support("serial.Wire");
+    }
+
+    TypeSpec emit() {
+        List<CodeBlock> layout = components.stream()
+                .map(one ->
+                        Snippets.string((one.name() + " " + one.type() + (one.nullable() ? "" : " not null")).strip()))
+                .toList();
+        return TypeSpec.classBuilder("Serializer")
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
+                .superclass(JavaTypes.of(types.support("serial.RowSerializer"), record))
+                .addField(Snippets.serialVersion())
+                .addMethod(serialize())
+                .addMethod(deserialize())
+                .addMethod(Snippets.override("layout", ParameterizedTypeName.get(List.class, String.class))
+                        .addCode("return $T.of($L);\n", List.class, Snippets.arguments(layout))
+                        .build())
+                .addMethod(footprint())
+                .build();
+    }
+
+    private MethodSpec serialize() {
+        MethodSpec.Builder method = Snippets.override("serialize", TypeName.VOID)
+                .addParameter(record, "row")
+                .addParameter(OUTPUT, "out")
+                .addException(IOException.class);
+        for (int first = 0; first < nullable.size(); first += Byte.SIZE) {
+            List<CodeBlock> bits = new ArrayList<>();
+            for (int bit = 0; bit < Byte.SIZE && first + bit < nullable.size(); bit++) {
+                bits.add(CodeBlock.of(
+                        "row.$L == null ? $L : 0", nullable.get(first + bit).javaName(), 1 << bit));
+            }
+            CodeBlock mask = bits.size() == 1 ? bits.get(0) : CodeBlock.of("($L)", CodeBlock.join(bits, ")\n| ("));
+            method.addStatement("out.writeByte($L)", mask);
+        }
+        for (RecordPlan.Component one : components) {
+            CodeBlock write = write(one.type(), "row." + one.javaName(), "out", 1);
+            if (one.nullable()) {
+                method.beginControlFlow("if (row.$L != null)", one.javaName())
+                        .addStatement(write)
+                        .endControlFlow();
+            } else {
+                method.addStatement(write);
+            }
+        }
+        return method.build();
+    }
+
+    private MethodSpec deserialize() {
+        MethodSpec.Builder method = Snippets.override("deserialize", record)
+                .addParameter(INPUT, "in")
+                .addException(IOException.class);
+        for (int first = 0; first < nullable.size(); first += Byte.SIZE) {
+            method.addStatement("int $L = in.readByte()", mask(first));
+        }
+        List<CodeBlock> values = new ArrayList<>();
+        for (RecordPlan.Component one : components) {
+            int index = nullable.indexOf(one);
+            CodeBlock read = read(one.type(), "in", 1);
+            values.add(
+                    index < 0
+                            ? read
+                            : CodeBlock.of("($L & $L) != 0 ? null : $L", mask(index), 1 << (index % Byte.SIZE), read));
+        }
+        return method.addCode("return new $T($L);\n", record, Snippets.arguments(values))
+                .build();
+    }
+
+    private static String mask(int index) {
+        return index < Byte.SIZE ? "nulls" : "nulls" + (index / Byte.SIZE + 1);
+    }
+
+    private CodeBlock write(Type type, String value, String out, int depth) {
+        if (type instanceof Type.ArrayOf array) {
+            return CodeBlock.of("$T.writeList($L, $L, $L)", wire, value, out, writer(array.element(), depth));
+        }
+        if (type instanceof Type.MapOf map) {
+            return CodeBlock.of(
+                    "$T.writeMap($L, $L, $L, $L)",
+                    wire,
+                    value,
+                    out,
+                    writer(map.key(), depth),
+                    writer(map.value(), depth));
+        }
+        if (type instanceof Type.RowOf) {
+            return CodeBlock.of("$T.SERIALIZER.serialize($L, $L)", types.boxed(type), value, out);
+        }
+        return isPrimitive(type)
+                ? CodeBlock.of("$L.write$L($L)", out, suffix(type), value)
+                : CodeBlock.of("$T.write$L($L, $L)", wire, suffix(type), value, out);
+    }
+
+    private CodeBlock writer(Type type, int depth) {
+        if (!type.isNested() && !isPrimitive(type)) {
+            return CodeBlock.of("$T::write$L", wire, suffix(type));
+        }
+        String value = numbered("part", depth);
+        String out = numbered("to", depth);
+        return CodeBlock.of("($L, $L) -> $L", value, out, write(type, value, out, depth + 1));
+    }
+
+    private CodeBlock read(Type type, String in, int depth) {
+        if (type instanceof Type.ArrayOf array) {
+            return CodeBlock.of("$T.readList($L, $L)", wire, in, reader(array.element(), depth));
+        }
+        if (type instanceof Type.MapOf map) {
+            return CodeBlock.of(
+                    "$T.readMap($L, $L, $L)", wire, in, reader(map.key(), depth), reader(map.value(), depth));
+        }
+        if (type instanceof Type.RowOf) {
+            return CodeBlock.of("$T.SERIALIZER.deserialize($L)", types.boxed(type), in);
+        }
+        return isPrimitive(type)
+                ? CodeBlock.of("$L.read$L()", in, suffix(type))
+                : CodeBlock.of("$T.read$L($L)", wire, suffix(type), in);
+    }
+
+    private CodeBlock reader(Type type, int depth) {
+        if (!type.isNested()) {
+            return CodeBlock.of("$T::read$L", isPrimitive(type) ? INPUT : wire, suffix(type));
+        }
+        String in = numbered("from", depth);
+        return CodeBlock.of("$L -> $L", in, read(type, in, depth + 1));
+    }
+
+    private MethodSpec footprint() {
+        long fixed = RECORD;
+        List<CodeBlock> terms = new ArrayList<>();
+        for (RecordPlan.Component one : components) {
+            fixed += SLOT + (one.isPrimitive() || varies(one.type()) ? 0 : fixedSize(one.type()));
+            if (varies(one.type())) {
+                terms.add(size(one.type(), "row." + one.javaName(), 1));
+            }
+        }
+        terms.add(0, CodeBlock.of("$L", fixed));
+        return Snippets.override("footprint", TypeName.LONG)
+                .addParameter(record, "row")
+                .addStatement("return $L", CodeBlock.join(terms, "$W+ "))
+                .build();
+    }
+
+    private CodeBlock size(Type type, String value, int depth) {
+        ClassName footprint = types.support("serial.Footprint");
+        if (type instanceof Type.ArrayOf array) {
+            return CodeBlock.of("$T.ofList($L, $L)", footprint, value, sizer(array.element(), depth));
+        }
+        if (type instanceof Type.MapOf map) {
+            return CodeBlock.of(
+                    "$T.ofMap($L, $L, $L)", footprint, value, sizer(map.key(), depth), sizer(map.value(), depth));
+        }
+        if (type instanceof Type.RowOf) {
+            return CodeBlock.of("$T.ofRow($L, $T.SERIALIZER::footprint)", footprint, value, types.boxed(type));
+        }
+        return varies(type) ? CodeBlock.of("$T.of($L)", footprint, value) : CodeBlock.of("$L", fixedSize(type));
+    }
+
+    private CodeBlock sizer(Type type, int depth) {
+        String value = numbered("part", depth);
+        return CodeBlock.of("$L -> $L", value, size(type, value, depth + 1));
+    }
+
+    private static boolean varies(Type type) {
+        return type.isNested() || type == Simple.STRING || type == Simple.BYTES;
+    }
+
+    private static int fixedSize(Type type) {
+        return type instanceof Type.Decimal ? DECIMAL : BOX;
+    }
+
+    private boolean isPrimitive(Type type) {
+        return types.boxed(type).isBoxedPrimitive();
+    }
+
+    private static String suffix(Type type) {
+        return type instanceof Type.Decimal ? "Decimal" : JavaNames.upperCamel(type.toString());
+    }
+
+    private static String numbered(String name, int depth) {
+        return depth == 1 ? name : name + depth;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.joingen.emit;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.check.expr.Field;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.spec.Type;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** Emits how a job's records are read from and written to CSV and JSON. */
+final class ShapesClass {
+    private final Plan plan;
+    private final JavaTypes types;
+
+    ShapesClass(Plan plan, JavaTypes types) {
+        this.plan = plan;
+        this.types = types;
+    }
+
+    /** A reference to the method that makes the record's shape. */
+    CodeBlock supplier(RecordPlan record) {
+        return CodeBlock.of("$T::$L", types.generated(plan.shapesClass()), method(record));
+    }
+
+    TypeSpec emit() {
+        TypeSpec.Builder type = TypeSpec.classBuilder(plan.shapesClass())
+                .addJavadoc("The records' columns, as sources and sinks have them.\n")
+                .addModifiers(Modifier.FINAL)
+                .addMethod(Snippets.privateConstructor());
+        plan.inputs()
+                .forEach(side -> type.addMethod(shape(side.row(), side.input().fields())));
+        type.addMethod(shape(plan.result(), List.of()));
+        plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of())));
+        return type.build();
+    }
+
+    private String method(RecordPlan record) {
+        return "of" + record.name().substring(plan.join().name().length());
+    }
+
+    /** The fields, where the record is an input's, say how a source has each component. */
+    private MethodSpec shape(RecordPlan record, List<Field> fields) {
+        ClassName row = types.record(record);
+        ClassName shape = types.support("format.RowShape");
+        List<CodeBlock> values = IntStream.range(0, record.components().size())
+                .mapToObj(index -> CodeBlock.of("values.get($L)", index))
+                .toList();
+        MethodSpec.Builder method = MethodSpec.methodBuilder(method(record))
+                .addModifiers(Modifier.STATIC)
+                .returns(JavaTypes.of(shape, row))
+                .addCode(
+                        "$T shape = new $T<>(values -> new $T($L));\n",
+                        JavaTypes.of(shape, row),
+                        shape,
+                        row,
+                        Snippets.arguments(values));
+        for (int i = 0; i < record.components().size(); i++) {
+            RecordPlan.Component one = record.components().get(i);
+            Field field = fields.isEmpty() ? null : fields.get(i);
+            CodeBlock type = valueType(one.type(), field == null ? null : field.format());
+            method.addCode("shape.add($L, $L, $T::$L)", Snippets.string(one.name()), type, row, one.javaName());
+            if (field != null && field.from() != null) {
+                method.addCode(".from($L)", Snippets.string(field.from()));
+            }
+            method.addCode(field != null && !field.nullable() ? ".notNull();\n" : ";\n");
+        }
+        return method.addStatement("return shape").build();
+    }
+
+    private CodeBlock valueType(Type type, @Nullable String format) {
+        ClassName scalars = types.support("format.Scalars");
+        ClassName nested = types.support("format.Nested");
+        if (type instanceof Type.ArrayOf array) {
+            return CodeBlock.of("$T.array($L)", nested, valueType(array.element(), null));
+        } else if (type instanceof Type.MapOf map) {
+            return CodeBlock.of("$T.map($L, $L)", nested, valueType(map.key(), null), valueType(map.value(), null));
+        } else if (type instanceof Type.RowOf row) {
+            return CodeBlock.of("$L()", method(types.row(row)));
+        } else if (type instanceof Type.Decimal decimal) {
+            return CodeBlock.of("$T.decimal($L, $L)", scalars, decimal.precision(), decimal.scale());
+        }
+        return format == null
+                ? CodeBlock.of("$T.$L", scalars, type.toString().toUpperCase(Locale.ROOT))
+                : CodeBlock.of("$T.$L($L)", scalars, type, Snippets.string(format));
+    }
+}

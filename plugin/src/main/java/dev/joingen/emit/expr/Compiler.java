@@ -1,0 +1,161 @@
+package dev.joingen.emit.expr;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.TypeName;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Op;
+import dev.joingen.emit.JavaTypes;
+import dev.joingen.plan.Names;
+import java.util.List;
+import java.util.function.Function;
+
+/** Compiles one expression. This class has what deals with NULL, and {@link Operations} the rest. */
+final class Compiler {
+    private final JavaTypes types;
+    private final Function<Expr, Access> leaves;
+    private final Names names;
+    private final CodeBlock.Builder locals = CodeBlock.builder();
+
+    Compiler(JavaTypes types, Function<Expr, Access> leaves, Names names) {
+        this.types = types;
+        this.leaves = leaves;
+        this.names = names;
+    }
+
+    /** Declares the variables that the compiled code assigns. */
+    CodeBlock locals() {
+        return locals.build();
+    }
+
+    /** The value, or null for NULL. */
+    Java value(Expr expr) {
+        Guarded value = compile(expr);
+        return value.guards().isEmpty() ? value.java() : value.isNull().then(Java.NULL, value.java());
+    }
+
+    /** Whether the expression has the truth value. NULL has neither. */
+    Java test(Expr expr, boolean wanted) {
+        if (expr instanceof Expr.Literal literal) {
+            return Java.primary("$L", Boolean.valueOf(wanted).equals(literal.value()));
+        }
+        if (expr instanceof Expr.Call call) {
+            switch (call.op()) {
+                case AND, OR -> {
+                    List<Java> tests =
+                            call.args().stream().map(arg -> test(arg, wanted)).toList();
+                    return (call.op() == Op.AND) == wanted ? Java.all(tests) : Java.any(tests);
+                }
+                case NOT -> {
+                    return test(call.arg(0), !wanted);
+                }
+                case IS_NULL -> {
+                    Guarded operand = operand(call.arg(0));
+                    return wanted ? operand.isNull() : operand.isPresentAnd();
+                }
+                default -> {}
+            }
+        }
+        Guarded truth = operand(expr);
+        return truth.isPresentAnd(wanted ? truth.java() : truth.java().prefixed("!"));
+    }
+
+    /** The value with guards for every way in which it can be NULL. */
+    private Guarded operand(Expr expr) {
+        Guarded value = compile(expr);
+        if (!value.maybeNull()) {
+            return value;
+        }
+        Java guard = value.java();
+        Java read = value.java();
+        if (!value.cheap()) {
+            String local = names.distinct("value");
+            locals.addStatement("$T $L", types.boxed(expr.type()), local);
+            guard = Java.primary("($L = $L)", local, value.java());
+            read = Java.primary("$L", local);
+        }
+        return new Guarded(List.of(guard), read, true, false, true).behind(List.of(value));
+    }
+
+    private Guarded compile(Expr expr) {
+        if (expr instanceof Expr.Literal literal) {
+            return literal.value() == null ? Guarded.orNull(Java.NULL) : Guarded.sure(Conversions.literal(literal));
+        }
+        if (!(expr instanceof Expr.Call call)) {
+            Access access = leaves.apply(expr);
+            List<Java> guards = expr.nullable() && access.holder() != null
+                    ? List.of(Java.primary("$L", access.holder()))
+                    : List.of();
+            return new Guarded(
+                    guards,
+                    new Java(access.code(), Java.PRIMARY),
+                    access.boxed(),
+                    expr.nullable() && access.maybeNull(),
+                    true);
+        }
+        return switch (call.op()) {
+            case AND, OR -> call.nullable() ? Guarded.orNull(threeValued(call)) : Guarded.sure(test(call, true));
+            case IS_NULL -> Guarded.sure(test(call, true));
+            case IS_TRUE, IS_FALSE -> Guarded.sure(test(call.arg(0), call.op() == Op.IS_TRUE));
+            case CASE -> chosen(call, choice(call));
+            case COALESCE -> chosen(call, firstPresent(call));
+            default -> {
+                List<Guarded> operands = call.args().stream().map(this::operand).toList();
+                yield new Operations(types, call, operands).compile().behind(operands);
+            }
+        };
+    }
+
+    /** An operand that decides the result must keep those after it from throwing. */
+    private Java threeValued(Expr.Call call) {
+        boolean decisive = call.op() == Op.OR;
+        Java[] operands = call.args().stream().map(this::value).toArray(Java[]::new);
+        Java eager = Java.call(types.support("expr.Logic"), decisive ? "or" : "and", operands);
+        Java decided = Java.primary("$T.$L", Boolean.class, decisive ? "TRUE" : "FALSE");
+        return call.canThrow() ? test(call, decisive).then(decided, eager) : eager;
+    }
+
+    private Java choice(Expr.Call call) {
+        int last = call.args().size() - 1;
+        Java result = branch(call, call.arg(last));
+        for (int i = last - 2; i >= 0; i -= 2) {
+            result = test(call.arg(i), true).then(branch(call, call.arg(i + 1)), result);
+        }
+        return result;
+    }
+
+    private Java firstPresent(Expr.Call call) {
+        int last = call.args().size() - 1;
+        Java result = branch(call, call.arg(last));
+        for (int i = last - 1; i >= 0; i--) {
+            Guarded candidate = operand(call.arg(i));
+            result = candidate.isPresentAnd().then(like(call, candidate), result);
+        }
+        return result;
+    }
+
+    private Java branch(Expr.Call call, Expr result) {
+        Guarded value = compile(result);
+        if (!value.guards().isEmpty()) {
+            return value.isNull().then(Java.NULL, value.java());
+        }
+        return like(call, value);
+    }
+
+    /**
+     * All branches of {@code ? :} are made boxed, or all primitive. Given one of each, Java would unbox a null, and
+     * the whole would be of a type that its users do not expect.
+     */
+    private Java like(Expr.Call call, Guarded branch) {
+        TypeName boxed = types.boxed(call.type());
+        if (!boxed.isBoxedPrimitive() || branch.boxed() == call.nullable()) {
+            return branch.java();
+        }
+        return call.nullable()
+                ? Java.call(boxed, "valueOf", branch.java())
+                : branch.java().call(boxed.unbox() + "Value");
+    }
+
+    private static Guarded chosen(Expr.Call call, Java java) {
+        return call.nullable() ? Guarded.orNull(java) : Guarded.sure(java);
+    }
+}

@@ -1,0 +1,154 @@
+package dev.joingen.emit.expr;
+
+import static java.util.stream.Collectors.joining;
+
+import com.palantir.javapoet.AnnotationSpec;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
+import com.palantir.javapoet.TypeName;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Op;
+import dev.joingen.emit.JavaTypes;
+import dev.joingen.emit.Snippets;
+import dev.joingen.plan.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import javax.lang.model.element.Modifier;
+
+/**
+ * Compiles the formulas of one generated class. A formula that can throw, or that
+ * needs variables of its own, becomes a method of that class.
+ */
+public final class Expressions {
+    private static final int LONGEST_INLINE = 40;
+    private static final List<String> INHERITED = List.of(
+            "name",
+            "type",
+            "rows",
+            "timeField",
+            "time",
+            "delay",
+            "idle",
+            "accepts",
+            "problem",
+            "key",
+            "keep",
+            "keptRows",
+            "matches",
+            "result",
+            "equals");
+
+    private final JavaTypes types;
+    private final List<ParameterSpec> variables;
+    private final Function<Expr, Access> leaves;
+    private final CodeBlock row;
+    private final Names methodNames;
+    private final List<MethodSpec> methods;
+
+    /**
+     * Starts a class.
+     *
+     * @param row a string that shows the row, for the message of a failure
+     */
+    public Expressions(JavaTypes types, List<ParameterSpec> variables, Function<Expr, Access> leaves, CodeBlock row) {
+        this(types, variables, leaves, row, new Names(INHERITED.toArray(String[]::new)), new ArrayList<>());
+    }
+
+    private Expressions(
+            JavaTypes types,
+            List<ParameterSpec> variables,
+            Function<Expr, Access> leaves,
+            CodeBlock row,
+            Names methodNames,
+            List<MethodSpec> methods) {
+        this.methodNames = methodNames;
+        this.methods = methods;
+        this.types = types;
+        this.variables = variables;
+        this.leaves = leaves;
+        this.row = row;
+    }
+
+    /** For formulas of the same class that see other variables. */
+    public Expressions seeing(List<ParameterSpec> others, Function<Expr, Access> otherLeaves) {
+        return new Expressions(types, others, otherLeaves, row, methodNames, methods);
+    }
+
+    /** The formula's value, or null for NULL. The name is for its method, should it need one. */
+    public CodeBlock value(Formula formula, String name) {
+        TypeName type = types.java(formula.type(), formula.expr().nullable());
+        return compile(formula, name, type, compiler -> compiler.value(formula.expr()))
+                .code();
+    }
+
+    /** Whether the formula is true. */
+    public CodeBlock test(Formula formula, String name) {
+        return compile(formula, name, TypeName.BOOLEAN, compiler -> compiler.test(formula.expr(), true))
+                .code();
+    }
+
+    /** Whether the formula is false or NULL. */
+    public CodeBlock fails(Formula formula, String name) {
+        return compile(formula, name, TypeName.BOOLEAN, compiler -> compiler.test(formula.expr(), true))
+                .prefixed("!")
+                .code();
+    }
+
+    public List<MethodSpec> methods() {
+        return methods;
+    }
+
+    private Java compile(Formula formula, String name, TypeName type, Function<Compiler, Java> work) {
+        Names locals = new Names(variables.stream().map(ParameterSpec::name).toArray(String[]::new));
+        Compiler compiler = new Compiler(types, leaves, locals);
+        Java java = work.apply(compiler);
+        boolean throwing = formula.expr().canThrow();
+        if (!throwing && compiler.locals().isEmpty() && formula.expr().parts().count() <= LONGEST_INLINE) {
+            return java;
+        }
+        MethodSpec.Builder method = MethodSpec.methodBuilder(methodNames.member(name))
+                .addJavadoc("$L\n", Snippets.doc(formula.text()))
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .returns(type)
+                .addParameters(variables)
+                .addCode(compiler.locals());
+        if (throwing) {
+            method.beginControlFlow("try")
+                    .addCode(Snippets.returning(java.code()))
+                    .nextControlFlow("catch ($T e)", RuntimeException.class)
+                    .addCode(failure(formula))
+                    .endControlFlow();
+        } else {
+            method.addCode(Snippets.returning(java.code()));
+        }
+        if (dividesByConstant(formula.expr())) {
+            method.addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
+                    .addMember("value", "$S", "divzero")
+                    .build());
+        }
+        MethodSpec built = method.build();
+        methods.add(built);
+        return Java.primary(
+                "$N($L)", built, variables.stream().map(ParameterSpec::name).collect(joining(", ")));
+    }
+
+    private CodeBlock failure(Formula formula) {
+        String place = formula.span().file().fileName() + ":" + formula.span().line() + ": " + formula.text();
+        return CodeBlock.of(
+                "throw $T.inExpression($L);\n",
+                types.support("DataException"),
+                Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)));
+    }
+
+    /** javac warns of {@code x / (1 - 1)}, which SQL lets fail on the row. */
+    private static boolean dividesByConstant(Expr expr) {
+        return expr.parts()
+                .anyMatch(part -> part instanceof Expr.Call call
+                        && (call.op() == Op.DIVIDE || call.op() == Op.MOD)
+                        && call.arg(1) instanceof Expr.Call divisor
+                        && divisor.parts().noneMatch(leaf -> leaf instanceof Expr.Ref ref && ref.nullable()));
+    }
+}

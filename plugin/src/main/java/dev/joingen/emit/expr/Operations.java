@@ -1,0 +1,148 @@
+package dev.joingen.emit.expr;
+
+import com.palantir.javapoet.TypeName;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Op;
+import dev.joingen.emit.JavaTypes;
+import dev.joingen.emit.Snippets;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Type.Simple;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** Compiles one operation whose operands are known not to be NULL. */
+final class Operations {
+    private final JavaTypes types;
+    private final Expr.Call call;
+    private final List<Guarded> operands;
+
+    Operations(JavaTypes types, Expr.Call call, List<Guarded> operands) {
+        this.types = types;
+        this.call = call;
+        this.operands = operands;
+    }
+
+    Guarded compile() {
+        return switch (call.op()) {
+            case NOT -> Guarded.sure(arg(0).prefixed("!"));
+            case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST -> Guarded.sure(comparison());
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, MOD, NEGATE, ABS, ROUND ->
+                call.type() instanceof Type.Decimal decimal ? decimal(decimal) : Guarded.sure(primitive());
+            case CAST ->
+                new Conversions(types).cast(operands.get(0), call.arg(0).type(), call.type());
+            case CONCAT -> Guarded.sure(arg(0).infix("+", Java.SUM, arg(1)));
+            case LOWER -> Guarded.sure(arg(0).call("toLowerCase", Java.primary("$T.ROOT", Locale.class)));
+            case UPPER -> Guarded.sure(arg(0).call("toUpperCase", Java.primary("$T.ROOT", Locale.class)));
+            case TRIM -> Guarded.sure(helper("Strings", "trim"));
+            case TRIM_START -> Guarded.sure(helper("Strings", "trimStart"));
+            case TRIM_END -> Guarded.sure(helper("Strings", "trimEnd"));
+            case CHAR_LENGTH -> Guarded.sure(helper("Strings", "length"));
+            case SUBSTRING ->
+                operands.size() == 2
+                        ? Guarded.sure(helper("Strings", "substring"))
+                        : Guarded.orNull(helper("Strings", "substring"));
+            case LIKE ->
+                Guarded.sure(
+                        operands.size() == 2
+                                ? helper("Strings", "like")
+                                : Java.call(
+                                        types.support("expr.Strings"),
+                                        "like",
+                                        arg(0),
+                                        arg(1),
+                                        arg(2).call("charAt", Java.primary("0"))));
+            case PLUS_MILLIS, PLUS_MONTHS -> Guarded.sure(shifted());
+            case UNITS_BETWEEN -> Guarded.sure(helper("Times", "between"));
+            case MONTHS_BETWEEN -> {
+                Java months = Java.call(types.support("expr.Times"), "monthsBetween", arg(0), arg(1));
+                yield Guarded.sure(call.number(2) == 1 ? months : months.infix("/", Java.PRODUCT, arg(2)));
+            }
+            case DATE_FORMAT -> Guarded.sure(helper("Times", "format"));
+            case ELEMENT -> Guarded.orNull(helper("Parts", "element"));
+            case MAP_VALUE -> Guarded.orNull(arg(0).call("get", arg(1)));
+            case MEMBER -> {
+                RecordPlan row = types.row((Type.RowOf) call.arg(0).type());
+                Java member =
+                        arg(0).call(row.components().get((int) call.number(1)).javaName());
+                yield new Guarded(List.of(), member, true, true, operands.get(0).cheap());
+            }
+            case AND, OR, IS_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE ->
+                throw new IllegalArgumentException(call.op() + " looks at NULL operands itself");
+        };
+    }
+
+    private Java comparison() {
+        Type type = call.arg(0).type();
+        boolean equality = call.op() == Op.EQUAL || call.op() == Op.NOT_EQUAL;
+        String operator = call.op() == Op.EQUAL ? "==" : call.op().symbol().replace("<>", "!=");
+        int binding = equality ? Java.EQUALITY : Java.RELATION;
+        TypeName boxed = types.boxed(type);
+        if (boxed.isBoxedPrimitive() && (equality || type != Simple.BOOLEAN)) {
+            // Between two boxes, == would ask whether they are the same one.
+            boolean bothBoxed = equality && operands.stream().allMatch(Guarded::boxed);
+            return (bothBoxed ? arg(0).call(boxed.unbox() + "Value") : arg(0)).infix(operator, binding, arg(1));
+        }
+        if (equality && !(type instanceof Type.Decimal)) {
+            Java equal = arg(0).call("equals", arg(1));
+            return call.op() == Op.EQUAL ? equal : equal.prefixed("!");
+        }
+        Java order = type == Simple.STRING
+                ? helper("Strings", "compare")
+                : type == Simple.BOOLEAN
+                        ? Java.call(Boolean.class, "compare", arg(0), arg(1))
+                        : arg(0).call("compareTo", arg(1));
+        return order.infix(operator, binding, Java.primary("0"));
+    }
+
+    private Java primitive() {
+        if (call.op() == Op.ROUND) {
+            Java rounded = Java.call(
+                    types.support("expr.Decimals"), "round", Java.call(BigDecimal.class, "valueOf", arg(0)), arg(1));
+            return rounded.call(types.java(call.type(), false) + "Value");
+        }
+        Java result = switch (call.op()) {
+            case NEGATE -> arg(0).prefixed("-");
+            case ABS -> Java.call(Math.class, "abs", arg(0));
+            case ADD, SUBTRACT -> arg(0).infix(call.op().symbol(), Java.SUM, arg(1));
+            default -> arg(0).infix(call.op().symbol(), Java.PRODUCT, arg(1));
+        };
+        return call.type() == Simple.SHORT ? result.prefixed("(short) ") : result;
+    }
+
+    private Guarded decimal(Type.Decimal type) {
+        if (call.op() == Op.NEGATE || call.op() == Op.ABS) {
+            return Guarded.sure(arg(0).call(call.op() == Op.ABS ? "abs" : "negate"));
+        }
+        String name = call.op().name().toLowerCase(Locale.ROOT);
+        boolean inJava = call.op() == Op.ADD || call.op() == Op.SUBTRACT || call.op() == Op.MULTIPLY;
+        return new Conversions(types).fit(inJava ? arg(0).call(name, arg(1)) : helper("Decimals", name), type);
+    }
+
+    private Java shifted() {
+        boolean months = call.op() == Op.PLUS_MONTHS;
+        if (call.type() == Simple.DATE) {
+            long days = call.number(1) / Duration.ofDays(1).toMillis();
+            return months ? arg(0).call("plusMonths", arg(1)) : arg(0).call("plusDays", Java.primary("$L", days));
+        }
+        if (months) {
+            return helper("Times", "plusMonths");
+        }
+        Java length = new Java(Snippets.duration(Duration.ofMillis(Math.abs(call.number(1)))), Java.PRIMARY);
+        return arg(0).call(call.number(1) < 0 ? "minus" : "plus", length);
+    }
+
+    /** A support method that takes the operands as they are. */
+    private Java helper(String owner, String method) {
+        return Java.call(
+                types.support("expr." + owner),
+                method,
+                operands.stream().map(Guarded::java).toArray(Java[]::new));
+    }
+
+    private Java arg(int index) {
+        return operands.get(index).java();
+    }
+}

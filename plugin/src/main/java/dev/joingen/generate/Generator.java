@@ -1,0 +1,115 @@
+package dev.joingen.generate;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.check.Checker;
+import dev.joingen.check.Join;
+import dev.joingen.diagnostic.Diagnostic;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.emit.Emitter;
+import dev.joingen.emit.Templates;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.Planner;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.lang.model.SourceVersion;
+
+/** Compiles specs to the text of files. It touches no disk, and the same specs always give the same text. */
+public final class Generator {
+    private final String defaultPackage;
+    private final String version;
+
+    /**
+     * What specs compile to. If there is an error among the diagnostics, there are no files.
+     *
+     * @param sources the text of each Java file, by its path below the source root
+     * @param resources likewise, for the class path
+     */
+    public record Generated(
+            List<Plan> plans,
+            SortedMap<String, String> sources,
+            SortedMap<String, String> resources,
+            List<Diagnostic> diagnostics) {
+        public long errors() {
+            return diagnostics.stream()
+                    .filter(one -> one.severity() == Diagnostic.Severity.ERROR)
+                    .count();
+        }
+
+        /** The qualified names of the job classes. */
+        public List<String> jobs() {
+            return plans.stream()
+                    .filter(plan -> plan.join().hasJob())
+                    .map(plan -> plan.join().packageName() + "." + plan.jobClass())
+                    .toList();
+        }
+    }
+
+    public Generator(String defaultPackage, String version) {
+        this.defaultPackage = defaultPackage;
+        this.version = version;
+    }
+
+    /** A package for a project's groupId, which may have hyphens, keywords and leading digits. */
+    public static String packageFor(String groupId) {
+        return Stream.of(groupId.toLowerCase(Locale.ROOT).split("\\."))
+                        .map(part -> part.replaceAll("[^a-z0-9_]", "_"))
+                        .map(part -> SourceVersion.isName(part) && !part.equals("java")
+                                ? part
+                                : "_" + part + (part.isEmpty() ? "_" : ""))
+                        .collect(joining("."))
+                + ".joins";
+    }
+
+    public Generated generate(List<SourceFile> specs) {
+        Diagnostics diagnostics = new Diagnostics();
+        List<Plan> plans = new ArrayList<>();
+        for (SourceFile spec : specs) {
+            Join join = new Checker(diagnostics, defaultPackage).check(spec);
+            Plan plan = join == null ? null : Planner.plan(join, diagnostics);
+            if (plan != null) {
+                plans.add(plan);
+            }
+        }
+        reportClashes(plans, diagnostics);
+        SortedMap<String, String> sources = new TreeMap<>();
+        SortedMap<String, String> resources = new TreeMap<>();
+        if (diagnostics.errors() == 0) {
+            Map<String, List<String>> packages = new TreeMap<>();
+            for (Plan plan : plans) {
+                Emitter.emit(plan).forEach((path, text) -> {
+                    (path.endsWith(".java") ? sources : resources).put(path, text);
+                    packages.computeIfAbsent(plan.join().packageName(), name -> new ArrayList<>())
+                            .add(text);
+                });
+            }
+            packages.forEach((name, texts) -> sources.putAll(Templates.neededBy(texts, name, version)));
+        }
+        return new Generated(plans, sources, resources, diagnostics.all());
+    }
+
+    private static void reportClashes(List<Plan> plans, Diagnostics diagnostics) {
+        Map<String, Plan> owners = new HashMap<>();
+        for (Plan plan : plans) {
+            for (String name : plan.classes()) {
+                Plan owner =
+                        owners.putIfAbsent((plan.join().packageName() + "." + name).toLowerCase(Locale.ROOT), plan);
+                if (owner != null) {
+                    diagnostics.error(
+                            plan.join().file().start(),
+                            "the class " + name + " also comes from "
+                                    + owner.join().file().path(),
+                            "give one of the specs another name or package");
+                    break;
+                }
+            }
+        }
+    }
+}

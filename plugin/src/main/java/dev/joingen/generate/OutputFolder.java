@@ -1,0 +1,105 @@
+package dev.joingen.generate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.emit.Emitter;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A folder of generated files, which other generators and other executions of this one may share. Each owner lists its
+ * files in a manifest there.
+ */
+public final class OutputFolder {
+    private static final String MANIFESTS = ".joingen";
+
+    private final Path root;
+    private final Path manifest;
+
+    /** How many files a sync touched. */
+    public record Changes(int written, int removed) {}
+
+    public OutputFolder(Path root, String owner) {
+        this.root = root.toAbsolutePath().normalize();
+        this.manifest = this.root.resolve(MANIFESTS).resolve(UUID.nameUUIDFromBytes(owner.getBytes(UTF_8)) + ".txt");
+    }
+
+    /** Writes the files that differ, so that the compiler sees the others as unchanged, and removes stale ones. */
+    public Changes sync(SortedMap<String, String> files) throws IOException {
+        int removed = 0;
+        // Removing comes first: on a disk that ignores case, a stale name can be a new file's too.
+        for (String stale : stale(files.keySet())) {
+            removed += remove(root.resolve(stale).normalize()) ? 1 : 0;
+        }
+        if (files.isEmpty()) {
+            Files.deleteIfExists(manifest);
+            return new Changes(0, removed);
+        }
+        write(manifest, String.join("\n", files.keySet()) + "\n");
+        int written = 0;
+        for (Map.Entry<String, String> file : files.entrySet()) {
+            written += write(root.resolve(file.getKey()), file.getValue()) ? 1 : 0;
+        }
+        return new Changes(written, removed);
+    }
+
+    private Set<String> stale(Set<String> current) throws IOException {
+        if (!Files.exists(manifest)) {
+            return Set.of();
+        }
+        Set<String> stale = new TreeSet<>(Files.readAllLines(manifest));
+        stale.removeAll(current);
+        try (DirectoryStream<Path> manifests = Files.newDirectoryStream(root.resolve(MANIFESTS))) {
+            for (Path other : manifests) {
+                if (!other.equals(manifest)) {
+                    Files.readAllLines(other).forEach(stale::remove);
+                }
+            }
+        }
+        return stale;
+    }
+
+    /** A file whose mark is gone has been taken over by someone, and stays. */
+    private boolean remove(Path file) throws IOException {
+        if (!file.startsWith(root) || !Files.isRegularFile(file)) {
+            return false;
+        }
+        String text = new String(Files.readAllBytes(file), UTF_8);
+        if (!text.startsWith(Emitter.MARK, "// ".length())) {
+            return false;
+        }
+        Files.delete(file);
+        for (Path folder = file.getParent();
+                folder != null && !folder.equals(root) && isEmpty(folder);
+                folder = folder.getParent()) {
+            Files.delete(folder);
+        }
+        return true;
+    }
+
+    private static boolean isEmpty(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.findAny().isEmpty();
+        }
+    }
+
+    private static boolean write(Path file, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        if (Files.exists(file) && Arrays.equals(bytes, Files.readAllBytes(file))) {
+            return false;
+        }
+        Files.createDirectories(requireNonNull(file.getParent()));
+        Files.write(file, bytes);
+        return true;
+    }
+}

@@ -1,0 +1,61 @@
+package dev.joingen.generate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.emit.Templates;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The project that {@code init} writes. */
+public final class Starter {
+    private static final List<String> FILES = List.of(
+            "pom.xml",
+            "README.md",
+            ".gitignore",
+            "data/names.csv",
+            "data/ages.csv",
+            "src/main/joins/names-ages.yaml",
+            "src/main/resources/simplelogger.properties");
+
+    private final Path folder;
+    private final Map<Path, String> files = new LinkedHashMap<>();
+
+    /** The coordinates must be valid in a pom. */
+    public Starter(Path folder, String groupId, String artifactId) {
+        this.folder = folder;
+        for (String name : FILES) {
+            // Maven leaves a file called .gitignore out of a jar.
+            String text = requireNonNull(Templates.resource("starter/" + name.replaceFirst("^\\.", "")), name);
+            files.put(folder.resolve(name), text.replace("{groupId}", groupId).replace("{artifactId}", artifactId));
+        }
+    }
+
+    /** The files that are there already with other contents, relative to the folder. */
+    public List<Path> conflicts() throws IOException {
+        List<Path> conflicts = new ArrayList<>();
+        for (Map.Entry<Path, String> file : files.entrySet()) {
+            Path path = file.getKey();
+            boolean same = Files.isRegularFile(path)
+                    && Arrays.equals(Files.readAllBytes(path), file.getValue().getBytes(UTF_8));
+            if (!same && Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+                conflicts.add(folder.relativize(path));
+            }
+        }
+        return conflicts;
+    }
+
+    public void write() throws IOException {
+        for (Map.Entry<Path, String> file : files.entrySet()) {
+            Files.createDirectories(requireNonNull(file.getKey().getParent()));
+            Files.writeString(file.getKey(), file.getValue());
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package dev.joingen.generate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.emit.Templates;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.Properties;
+
+/** The versions that this plugin was built and tested with. */
+public final class Versions {
+    private Versions() {}
+
+    /** Of {@code joingen} itself, or of a library by its name in {@code versions.properties}. */
+    public static String of(String name) {
+        Properties versions = new Properties();
+        try {
+            versions.load(new StringReader(requireNonNull(Templates.resource("versions.properties"))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return requireNonNull(versions.getProperty(name), name);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.joingen.mojo;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.generate.ClassPath;
+import dev.joingen.generate.Generator;
+import dev.joingen.generate.Library;
+import dev.joingen.generate.OutputFolder;
+import dev.joingen.generate.Versions;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.model.Resource;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Checks every spec, and writes its Flink classes into a source root of the project. */
+@Mojo(
+        name = "generate",
+        defaultPhase = LifecyclePhase.GENERATE_SOURCES,
+        requiresDependencyResolution = ResolutionScope.COMPILE,
+        threadSafe = true)
+public final class GenerateMojo extends SpecMojo {
+    /** Set for the manifest of the job jar, unless the project sets it. */
+    private static final String MAIN_CLASS = "joingen.mainClass";
+
+    /** Where the generated sources go. */
+    @Parameter(
+            property = "joingen.outputDirectory",
+            defaultValue = "${project.build.directory}/generated-sources/joingen")
+    private File outputDirectory;
+
+    /** Where generated resources go. */
+    @Parameter(
+            property = "joingen.resourceDirectory",
+            defaultValue = "${project.build.directory}/generated-resources/joingen")
+    private File resourceDirectory;
+
+    /** Generates nothing. Sources from an earlier build are still compiled. */
+    @Parameter(property = "joingen.skip", defaultValue = "false")
+    private boolean skip;
+
+    @Override
+    public void execute() throws MojoExecutionException, MojoFailureException {
+        if (skip) {
+            getLog().info("Skipped.");
+        } else {
+            generate();
+        }
+        project.addCompileSourceRoot(outputDirectory.getPath());
+        if (resourceDirectory.isDirectory()) {
+            Resource resources = new Resource();
+            resources.setDirectory(resourceDirectory.getPath());
+            resources.addExclude(".joingen/**");
+            project.addResource(resources);
+        }
+    }
+
+    private void generate() throws MojoExecutionException, MojoFailureException {
+        Generator.Generated generated = compile();
+        log(generated.diagnostics());
+        String owner = project.getBasedir()
+                .toPath()
+                .toAbsolutePath()
+                .relativize(specDirectory.toPath().toAbsolutePath())
+                .toString();
+        try {
+            checkDependencies(generated);
+            OutputFolder.Changes changes =
+                    new OutputFolder(outputDirectory.toPath(), owner).sync(encoded(generated.sources()));
+            new OutputFolder(resourceDirectory.toPath(), owner).sync(generated.resources());
+            getLog().info(
+                            generated.plans().isEmpty()
+                                    ? "No specs in " + specDirectory
+                                    : "%s: %d files written, %d unchanged, %d removed"
+                                            .formatted(
+                                                    generated.plans().size() == 1
+                                                            ? "1 spec"
+                                                            : generated.plans().size() + " specs",
+                                                    changes.written(),
+                                                    generated.sources().size() - changes.written(),
+                                                    changes.removed()));
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot write to " + outputDirectory + ": " + e, e);
+        }
+        generated.jobs().stream()
+                .findFirst()
+                .ifPresent(job -> project.getProperties().putIfAbsent(MAIN_CLASS, job));
+    }
+
+    /** Unless the compiler is known to read UTF-8, other characters than ASCII are written as escapes. */
+    private SortedMap<String, String> encoded(SortedMap<String, String> sources) {
+        if (project.getProperties()
+                .getProperty("project.build.sourceEncoding", "")
+                .matches("(?i)UTF-?8")) {
+            return sources;
+        }
+        SortedMap<String, String> ascii = new TreeMap<>(sources);
+        ascii.replaceAll((path, text) -> text.chars()
+                .mapToObj(c -> c < 0x80 ? Character.toString(c) : "\\u%04x".formatted(c))
+                .collect(joining()));
+        return ascii;
+    }
+
+    private void checkDependencies(Generator.Generated generated) throws IOException, MojoFailureException {
+        List<Path> files = project.getArtifacts().stream()
+                .map(Artifact::getFile)
+                .filter(Objects::nonNull)
+                .map(File::toPath)
+                .toList();
+        try (ClassPath classPath = new ClassPath(files)) {
+            List<Library> missing = Library.missing(generated.sources().values(), classPath);
+            if (!missing.isEmpty()) {
+                getLog().error("The specs need libraries that the project lacks. Add to <dependencies>:\n"
+                        + missing.stream()
+                                .map(library -> library.dependency(flinkVersion()))
+                                .collect(joining("\n")));
+                throw new MojoFailureException("The project lacks "
+                        + missing.stream().map(Library::artifact).collect(joining(", ")) + "; see above.");
+            }
+            for (String name : generated.plans().stream()
+                    .map(plan -> plan.join().packageName())
+                    .distinct()
+                    .toList()) {
+                List<String> others = classPath.otherSupport(name, Versions.of("joingen"));
+                if (!others.isEmpty()) {
+                    throw new MojoFailureException(others.get(0) + " has the package " + name + ".support from another"
+                            + " version of joingen. Build both with one version, or give these specs another package.");
+                }
+            }
+        }
+    }
+
+    private @Nullable String flinkVersion() {
+        return project.getArtifacts().stream()
+                .filter(artifact -> artifact.getGroupId().equals("org.apache.flink")
+                        && artifact.getArtifactId().equals("flink-core"))
+                .map(Artifact::getBaseVersion)
+                .findFirst()
+                .orElse(null);
+    }
+}

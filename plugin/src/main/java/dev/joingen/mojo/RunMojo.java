@@ -1,0 +1,137 @@
+package dev.joingen.mojo;
+
+import dev.joingen.check.JavaNames;
+import dev.joingen.diagnostic.Hints;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the project, and runs one of its jobs on an embedded Flink, in a JVM of its own. */
+@Mojo(name = "run", requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME, threadSafe = true)
+@Execute(phase = LifecyclePhase.PROCESS_CLASSES)
+public final class RunMojo extends SpecMojo {
+    private static final Pattern ARGUMENT = Pattern.compile("(?:[^\\s'\"]++|'[^']*+'|\"[^\"]*+\")++");
+    private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\"([^\"]*)\"");
+
+    /** The spec's name, such as OrderPayments. It may be left out where the project has one job. */
+    @Parameter(property = "job")
+    private @Nullable String job;
+
+    /** The job's flags, such as "--parallelism 2 --param in=data". Quotes keep a value with spaces whole. */
+    @Parameter(property = "args")
+    private @Nullable String args;
+
+    /** Options for the job's JVM, such as "-Xmx4g". */
+    @Parameter(property = "jvmArgs")
+    private @Nullable String jvmArgs;
+
+    @Override
+    public void execute() throws MojoExecutionException, MojoFailureException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        Stream.of("lang", "util", "time")
+                .forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
+        command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
+        command.addAll(split(jvmArgs));
+        String mainClass = choose(compile().jobs(), job);
+        command.add(mainClass);
+        command.addAll(split(args));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(project.getBasedir()).inheritIO();
+        builder.environment().put("CLASSPATH", classPath());
+        if (run(builder) != 0) {
+            throw new MojoFailureException(mainClass + " failed; see above.");
+        }
+    }
+
+    static String choose(List<String> jobs, @Nullable String wanted) throws MojoFailureException {
+        if (jobs.isEmpty()) {
+            throw new MojoFailureException(
+                    "The project has no job. A spec gives one when each of its inputs has a source.");
+        }
+        List<String> found = jobs.stream()
+                .filter(name -> wanted == null || isCalled(name, wanted))
+                .toList();
+        if (found.size() == 1) {
+            return found.get(0);
+        }
+        List<String> names =
+                jobs.stream().map(name -> name.replaceAll("^.*\\.|Job$", "")).toList();
+        if (wanted != null && found.isEmpty()) {
+            throw new MojoFailureException("The project has no job '" + wanted + "'; " + Hints.choose(wanted, names));
+        }
+        throw new MojoFailureException(
+                "Say which job to run, with -Djob= and one of: " + String.join(", ", wanted == null ? names : found));
+    }
+
+    private static boolean isCalled(String jobClass, String wanted) {
+        return Stream.of(wanted, wanted + "Job", JavaNames.upperCamel(wanted) + "Job")
+                .anyMatch(name -> jobClass.equals(name) || jobClass.endsWith("." + name));
+    }
+
+    static List<String> split(@Nullable String line) throws MojoFailureException {
+        if (line == null) {
+            return List.of();
+        }
+        if (!ARGUMENT.matcher(line).replaceAll("").isBlank()) {
+            throw new MojoFailureException("A quote in args or jvmArgs is not closed.");
+        }
+        return ARGUMENT.matcher(line)
+                .results()
+                .map(found -> QUOTED.matcher(found.group()).replaceAll("$1$2"))
+                .toList();
+    }
+
+    /** Flink is a provided dependency, which only the compile class path has. */
+    private String classPath() throws MojoExecutionException {
+        try {
+            Set<String> elements = new LinkedHashSet<>(project.getCompileClasspathElements());
+            elements.addAll(project.getRuntimeClasspathElements());
+            return String.join(File.pathSeparator, elements);
+        } catch (DependencyResolutionRequiredException e) {
+            throw new MojoExecutionException(e.getMessage(), e);
+        }
+    }
+
+    private static int run(ProcessBuilder builder) throws MojoExecutionException {
+        try {
+            Process process = builder.start();
+            Thread stop = new Thread(process::destroy);
+            Runtime.getRuntime().addShutdownHook(stop);
+            try {
+                return process.waitFor();
+            } finally {
+                process.destroy();
+                forget(stop);
+            }
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot start the job's JVM: " + e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MojoExecutionException("Interrupted while the job ran.", e);
+        }
+    }
+
+    private static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException e) {
+            // Maven is being stopped, and the hook is what ended the job.
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The goals. Only this package knows Maven. */
+@NullMarked
+package dev.joingen.mojo;
+
+import org.jspecify.annotations.NullMarked;

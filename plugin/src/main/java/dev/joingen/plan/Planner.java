@@ -1,0 +1,202 @@
+package dev.joingen.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.Input;
+import dev.joingen.check.JavaNames;
+import dev.joingen.check.Join;
+import dev.joingen.check.Output;
+import dev.joingen.check.Step;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Strategy;
+import dev.joingen.spec.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a checked join. */
+public final class Planner {
+    /** Of the JVM's 255 parameter slots, one is for {@code this} and two for a kept row's time. */
+    private static final int MOST_SLOTS = 252;
+
+    private static final int LONGEST_SUFFIX = 40;
+
+    private final Join join;
+    private final Diagnostics diagnostics;
+    private final Names classes;
+    private final Names variables = new Names(
+            "args",
+            "flags",
+            "job",
+            "joined",
+            "key",
+            "options",
+            "parameters",
+            "row",
+            "shape",
+            "values",
+            "windowStart",
+            "windowEnd",
+            "e",
+            "org");
+    private final Map<Type.RowOf, RecordPlan> rowTypes = new LinkedHashMap<>();
+
+    private Planner(Join join, Diagnostics diagnostics) {
+        this.join = join;
+        this.diagnostics = diagnostics;
+        this.classes = new Names(Stream.of("Join", "Job", "Row", "Shapes")
+                .map(suffix -> join.name() + suffix)
+                .toArray(String[]::new));
+    }
+
+    /** The plan, or null if the join is beyond what a JVM class can hold, which is then reported. */
+    public static @Nullable Plan plan(Join join, Diagnostics diagnostics) {
+        int errors = diagnostics.errors();
+        Plan plan = new Planner(join, diagnostics).plan();
+        return diagnostics.errors() == errors ? plan : null;
+    }
+
+    private Plan plan() {
+        Map<Input, RecordPlan> rows = new HashMap<>();
+        join.inputs().forEach(input -> rows.put(input, record(className(input.name()), input.fields(), input.span())));
+        Step step = join.steps().get(0);
+        List<Formula> columns =
+                join.output().columns().stream().map(Output.Column::formula).toList();
+        List<Field> fields =
+                join.output().columns().stream().map(Planner::asField).toList();
+        RecordPlan result = record(join.name() + "Row", fields, columns.get(0).span());
+        Set<Field> used = Stream.concat(
+                        columns.stream(),
+                        Stream.of(step.condition(), join.output().where()))
+                .filter(Objects::nonNull)
+                .flatMap(formula -> formula.expr().fields())
+                .collect(Collectors.toSet());
+        Input left = step.left().get(0);
+        StepPlan planned = new StepPlan(
+                join.name(),
+                classes.distinct(join.name() + "Step"),
+                step.type(),
+                step.bound(),
+                step.strategy(),
+                side(step, left, requireNonNull(rows.get(left)), used, true),
+                side(step, step.right(), requireNonNull(rows.get(step.right())), used, false),
+                key(step),
+                step.condition(),
+                result,
+                columns,
+                join.output().where());
+        return new Plan(join, List.of(planned), rowTypes);
+    }
+
+    private static Field asField(Output.Column column) {
+        Expr value = column.formula().expr();
+        String description =
+                value instanceof Expr.Ref ref && !ref.field().description().isEmpty()
+                        ? ref.field().description()
+                        : column.formula().text();
+        return new Field("", column.name(), value.type(), value.nullable(), null, null, description);
+    }
+
+    private SidePlan side(Step step, Input input, RecordPlan row, Set<Field> used, boolean left) {
+        List<Formula> keys =
+                step.keys().stream().map(key -> left ? key.left() : key.right()).toList();
+        // A key with a NULL part is dropped whole, so it cannot stand in for the fields of a row that may have one.
+        boolean emittedAlone = left
+                ? step.type().padsRight() || step.type() == JoinType.ANTI
+                : step.type().padsLeft();
+        boolean keyHoldsFields = step.strategy() == Strategy.NATIVE
+                && (keys.size() == 1
+                        || !emittedAlone
+                        || keys.stream().noneMatch(key -> key.expr().nullable()));
+        Map<Field, Integer> inKey = new HashMap<>();
+        for (int i = 0; keyHoldsFields && i < keys.size(); i++) {
+            if (keys.get(i).expr() instanceof Expr.Ref ref) {
+                inKey.put(ref.field(), i);
+            }
+        }
+        Field time = input.time() == null ? null : input.time().field();
+        Names names = new Names("time");
+        List<RecordPlan.Component> kept = input.fields().stream()
+                .filter(field -> used.contains(field) && !inKey.containsKey(field) && !field.equals(time))
+                .map(field -> component(field, names))
+                .toList();
+        return new SidePlan(
+                input, variables.member(input.name()), row, keys, new RecordPlan(left ? "Left" : "Right", kept), inKey);
+    }
+
+    private RecordPlan key(Step step) {
+        Names names = new Names();
+        List<RecordPlan.Component> parts = new ArrayList<>();
+        for (Step.Key key : step.keys()) {
+            String name =
+                    key.left().expr().fields().findFirst().map(Field::name).orElse("part");
+            parts.add(new RecordPlan.Component(names.member(name), "key " + (parts.size() + 1), key.type(), false, ""));
+        }
+        return withinLimit(new RecordPlan("Key", parts), step.span());
+    }
+
+    private RecordPlan record(String name, List<Field> fields, Span span) {
+        fields.forEach(field -> declareRows(field.type(), field.name(), span));
+        Names names = new Names();
+        return withinLimit(
+                new RecordPlan(
+                        name,
+                        fields.stream().map(field -> component(field, names)).toList()),
+                span);
+    }
+
+    private static RecordPlan.Component component(Field field, Names names) {
+        return new RecordPlan.Component(
+                names.member(field.name()), field.name(), field.type(), field.nullable(), field.description());
+    }
+
+    /** Row types are structural, so equal ones share a record, named after the first field that has it. */
+    private void declareRows(Type type, String name, Span span) {
+        if (type instanceof Type.ArrayOf array) {
+            declareRows(array.element(), name, span);
+        } else if (type instanceof Type.MapOf map) {
+            declareRows(map.value(), name, span);
+        } else if (type instanceof Type.RowOf row && !rowTypes.containsKey(row)) {
+            List<Field> members = row.members().stream()
+                    .map(member -> new Field("", member.name(), member.type(), true, null, null, ""))
+                    .toList();
+            rowTypes.put(row, record(className(name), members, span));
+        }
+    }
+
+    /** File names are short, and a character can take four of their bytes. */
+    private String className(String name) {
+        String suffix = JavaNames.upperCamel(name);
+        int length = Math.min(LONGEST_SUFFIX, suffix.codePointCount(0, suffix.length()));
+        return classes.distinct(
+                join.name() + (length == 0 ? "Input" : suffix.substring(0, suffix.offsetByCodePoints(0, length))));
+    }
+
+    private RecordPlan withinLimit(RecordPlan record, Span span) {
+        int slots = record.components().stream()
+                .mapToInt(
+                        one -> one.isPrimitive() && (one.type() == Type.Simple.LONG || one.type() == Type.Simple.DOUBLE)
+                                ? 2
+                                : 1)
+                .sum();
+        if (slots > MOST_SLOTS) {
+            diagnostics.error(
+                    span,
+                    "a Java record holds " + MOST_SLOTS + " fields, and " + record.name() + " would need " + slots,
+                    "list only the fields that the join uses; a long or a double that is not null counts twice");
+        }
+        return record;
+    }
+}

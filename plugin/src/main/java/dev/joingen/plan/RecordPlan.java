@@ -1,0 +1,28 @@
+package dev.joingen.plan;
+
+import dev.joingen.spec.Type;
+import java.util.List;
+import java.util.Optional;
+
+/** A generated record. */
+public record RecordPlan(String name, List<Component> components) {
+    /**
+     * One of its components.
+     *
+     * @param name in the spec
+     */
+    public record Component(String javaName, String name, Type type, boolean nullable, String description) {
+        public boolean isPrimitive() {
+            return !nullable && (type.isWhole() || type.isFloating() || type == Type.Simple.BOOLEAN);
+        }
+    }
+
+    public Optional<Component> find(String name) {
+        return components.stream().filter(one -> one.name().equals(name)).findFirst();
+    }
+
+    /** The Java name of a component that is there. */
+    public String javaName(String name) {
+        return find(name).orElseThrow().javaName();
+    }
+}

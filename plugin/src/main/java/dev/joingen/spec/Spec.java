@@ -1,0 +1,76 @@
+package dev.joingen.spec;
+
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.diagnostic.Span;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A spec as it is written. Where a part was wrong and has been reported, it is null or left out.
+ *
+ * @param job the options, with those of {@code checkpoints} as {@code every} and {@code dir}
+ */
+public record Spec(
+        SourceFile file,
+        Value.@Nullable Text name,
+        Value.@Nullable Text packageName,
+        String description,
+        List<Input> inputs,
+        List<Step> steps,
+        Output output,
+        @Nullable Endpoint late,
+        @Nullable Endpoint rejects,
+        Map<String, Setting> job) {
+
+    /**
+     * An input.
+     *
+     * @param sound whether it was read without an error; if not, what it seems to lack is not reported again
+     */
+    public record Input(
+            Value.Text name,
+            String description,
+            List<Field> fields,
+            @Nullable Time time,
+            List<Value.Text> primaryKey,
+            Value.@Nullable Text filter,
+            @Nullable Endpoint source,
+            boolean sound) {}
+
+    public record Field(
+            Value.Text name,
+            @Nullable Type type,
+            boolean nullable,
+            @Nullable String format,
+            @Nullable String from,
+            String description) {}
+
+    public record Time(
+            Value.Text field, Duration delay, @Nullable Duration idle) {}
+
+    /**
+     * One join of two inputs, or of the result so far and an input.
+     *
+     * @param strategy null for {@code auto}
+     */
+    public record Step(
+            Span span,
+            @Nullable JoinType type,
+            Value.@Nullable Text left,
+            Value.@Nullable Text right,
+            List<Key> keys,
+            Value.@Nullable Text condition,
+            @Nullable Bound bound,
+            Span boundSpan,
+            @Nullable Strategy strategy,
+            Span strategySpan) {}
+
+    /** Two expressions that must be equal, or one name that both sides have. */
+    public record Key(Value.Text left, Value.Text right) {}
+
+    /** With no {@code select}, the list is empty. */
+    public record Output(
+            List<Value.Text> select, Value.@Nullable Text where, List<Value.Text> primaryKey, Endpoint sink) {}
+}

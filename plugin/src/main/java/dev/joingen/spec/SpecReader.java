@@ -1,0 +1,101 @@
+package dev.joingen.spec;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.SourceFile;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a spec's file. */
+public final class SpecReader {
+    private static final List<String> KEYS = List.of(
+            "name",
+            "package",
+            "description",
+            "inputs",
+            "join",
+            "output",
+            "outputs",
+            "late",
+            "rejects",
+            "job",
+            "functions",
+            "tests");
+
+    private final Diagnostics diagnostics;
+    private final EndpointReader endpoints;
+
+    public SpecReader(Diagnostics diagnostics) {
+        this.diagnostics = diagnostics;
+        this.endpoints = new EndpointReader(diagnostics);
+    }
+
+    /** The spec, as far as it can be read, or null if it is not even a YAML mapping. */
+    public @Nullable Spec read(SourceFile file) {
+        return diagnostics.attempt(() -> spec(file));
+    }
+
+    private Spec spec(SourceFile file) {
+        Section top = new Section(
+                        "a spec",
+                        file.start(),
+                        withoutAnchorKeys(YamlReader.read(file, diagnostics)),
+                        KEYS,
+                        diagnostics)
+                .require("inputs", "{orders: {fields: ...}, payments: ...}")
+                .require("join", "{left: orders, right: payments, keys: ...}")
+                .refuseUnbuilt("outputs", "functions", "tests");
+        Endpoint print = new Endpoint(Endpoint.Kind.PRINT, Map.of(), file.start());
+        return new Spec(
+                file,
+                top.text("name"),
+                top.text("package"),
+                top.get("description", Value.Text::text, ""),
+                Objects.requireNonNullElse(top.entry("inputs", new InputReader(diagnostics)::readAll), List.of()),
+                Objects.requireNonNullElse(top.entry("join", new StepReader(diagnostics)::readAll), List.of()),
+                Objects.requireNonNullElse(
+                        top.entry("output", entry -> output(entry, print)),
+                        new Spec.Output(List.of(), null, List.of(), print)),
+                top.entry("late", entry -> endpoints.read(entry, EndpointReader.Role.LATE)),
+                top.entry("rejects", entry -> endpoints.read(entry, EndpointReader.Role.REJECTS)),
+                Objects.requireNonNullElse(top.entry("job", this::job), Map.of()));
+    }
+
+    /** As in other YAML formats, top-level keys that begin with {@code x-} are free, to hold anchors. */
+    private static Value withoutAnchorKeys(Value root) {
+        List<Value.Entry> entries = Scalars.entries(root, "a spec").stream()
+                .filter(entry -> !entry.key().text().startsWith("x-"))
+                .toList();
+        return new Value.Entries(entries, root.span());
+    }
+
+    private Spec.Output output(Value.Entry entry, Endpoint print) {
+        Section output = Section.of(entry, diagnostics, "select", "where", "primary_key", "sink");
+        Endpoint sink = output.entry("sink", value -> endpoints.read(value, EndpointReader.Role.OUTPUT));
+        return new Spec.Output(
+                output.texts("select"), output.text("where"), output.texts("primary_key"), sink == null ? print : sink);
+    }
+
+    private Map<String, Setting> job(Value.Entry entry) {
+        Options options = new Options()
+                .count("parallelism")
+                .count("max_parallelism")
+                .choice("state", "heap", "rocksdb")
+                .pairs("config");
+        Section job =
+                new Section("job", entry.key().span(), entry.value(), options.keysAnd("checkpoints"), diagnostics);
+        Map<String, Setting> settings = options.read(job);
+        Section checkpoints = job.entry("checkpoints", part -> Section.of(part, diagnostics, "every", "dir"));
+        if (checkpoints != null) {
+            settings.putAll(new Options().period("every").text("dir").read(checkpoints));
+        }
+        if (settings.get("max_parallelism") instanceof Setting.Count most) {
+            int least = settings.get("parallelism") instanceof Setting.Count count ? count.value() : 1;
+            if (most.value() < least || most.value() > Short.MAX_VALUE + 1) {
+                diagnostics.error(job.at("max_parallelism"), "max_parallelism must be from " + least + " to 32768");
+            }
+        }
+        return settings;
+    }
+}
