@@ -115,6 +115,7 @@
           <version>${surefire-plugin.version}</version>
           <configuration>
             <argLine>-Xmx2g -Dfile.encoding=UTF-8 --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED</argLine>
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.log.org.apache.flink>off</org.slf4j.simpleLogger.log.org.apache.flink>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>

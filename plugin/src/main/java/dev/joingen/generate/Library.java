@@ -40,6 +40,10 @@ public record Library(
         return new Library(sign, "org/apache/flink/" + className + ".class", FLINK, "flink-" + module, null);
     }
 
+    public static List<Library> all() {
+        return ALL;
+    }
+
     /** The libraries that the sources need and the class path lacks. */
     public static List<Library> missing(Collection<String> sources, ClassPath classPath) {
         return ALL.stream()

@@ -24,7 +24,6 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
 
 /** Reads a spec's YAML into values. */
 final class YamlReader {
@@ -107,7 +106,7 @@ final class YamlReader {
                     span,
                     "aliases expand the spec beyond the limit of " + MOST_VALUES + " values, " + DEEPEST + " deep");
         }
-        if (!node.getTag().startsWith(Tag.PREFIX)) {
+        if (file.text().startsWith("!", span.start()) && !file.text().startsWith("!!", span.start())) {
             diagnostics.error(span, "YAML reads a leading ! as a tag", "put quotes around the value, or write NOT");
         }
         if (node instanceof SequenceNode sequence) {

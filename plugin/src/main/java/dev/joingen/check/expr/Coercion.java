@@ -27,6 +27,10 @@ public final class Coercion {
         if (!a.isNumber() || !b.isNumber()) {
             return null;
         }
+        if (a.isFloating() && b.isFloating()) {
+            // Flink's planner takes the two as equally wide, and keeps the first.
+            return a;
+        }
         if (a instanceof Simple first && b instanceof Simple second) {
             return first.compareTo(second) > 0 ? a : b;
         }

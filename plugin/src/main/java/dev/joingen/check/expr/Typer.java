@@ -36,7 +36,7 @@ final class Typer {
     /** An operand that must have the type. */
     Expr as(Type type, Syntax syntax, String operator) {
         Expr expr = type(syntax);
-        if (expr.type() != Simple.NULL && !type.equals(Coercion.common(expr.type(), type))) {
+        if (!type.equals(Coercion.common(type, expr.type()))) {
             throw wrongType(syntax, operator, type.toString(), expr.type(), Coercion.canCast(expr.type(), type));
         }
         return Coercion.cast(expr, type);

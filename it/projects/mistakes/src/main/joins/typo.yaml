@@ -1,0 +1,12 @@
+inputs:
+  clicks:
+    fields: {user: string, at: timestamp}
+    time: {field: at}
+  views:
+    fields: {user_id: string, at: timestamp}
+    time: {field: at}
+join:
+  left: clicks
+  right: views
+  keys: {user: userid}
+  window: {type: tumbling, size: 1h}

@@ -1,0 +1,90 @@
+package dev.joingen.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.diagnostic.Diagnostic;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.generate.Generator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.ToolProvider;
+
+/** Generates specs and compiles them, with every warning an error, onto this JVM's class path. */
+final class Build {
+    static final String PACKAGE = "generated";
+
+    private static final Path CLASSES = Path.of("target", "test-classes");
+    private static final Path SOURCES = Path.of("target", "test-specs");
+
+    /** The files compiled so far. A class that the JVM has loaded cannot be replaced, so names must not repeat. */
+    private static final Map<String, String> COMPILED = new HashMap<>();
+
+    private Build() {}
+
+    static Generator.Generated generate(Map<String, String> specs) {
+        List<SourceFile> files = new TreeMap<>(specs)
+                .entrySet().stream()
+                        .map(spec -> new SourceFile(spec.getKey() + ".yaml", spec.getValue()))
+                        .toList();
+        return new Generator(PACKAGE, "test").generate(files);
+    }
+
+    /** Each spec by the name of its classes. */
+    static synchronized Generator.Generated compile(Map<String, String> specs) throws IOException {
+        Generator.Generated generated = generate(specs);
+        assertThat(generated.errors())
+                .as(() ->
+                        generated.diagnostics().stream().map(Diagnostic::render).collect(joining("\n")))
+                .isZero();
+        List<String> arguments = new ArrayList<>(List.of(
+                "-Xlint:all,-classfile,-path",
+                "-Werror",
+                "-Xdoclint:all,-missing",
+                "-proc:none",
+                "-implicit:none",
+                "-encoding",
+                "UTF-8",
+                "-d",
+                CLASSES.toString()));
+        for (Map.Entry<String, String> source : generated.sources().entrySet()) {
+            String before = COMPILED.putIfAbsent(source.getKey(), source.getValue());
+            if (before == null) {
+                arguments.add(write(SOURCES.resolve(source.getKey()), source.getValue())
+                        .toString());
+            } else {
+                assertThat(source.getValue())
+                        .as("%s, compiled before", source.getKey())
+                        .isEqualTo(before);
+            }
+        }
+        for (Map.Entry<String, String> resource : generated.resources().entrySet()) {
+            write(CLASSES.resolve(resource.getKey()), resource.getValue());
+        }
+        if (arguments.get(arguments.size() - 1).endsWith(".java")) {
+            ByteArrayOutputStream messages = new ByteArrayOutputStream();
+            int status = ToolProvider.getSystemJavaCompiler()
+                    .run(null, messages, messages, arguments.toArray(String[]::new));
+            if (status != 0) {
+                COMPILED.keySet()
+                        .removeIf(
+                                path -> arguments.contains(SOURCES.resolve(path).toString()));
+            }
+            assertThat(status).as(messages.toString(UTF_8)).isZero();
+        }
+        return generated;
+    }
+
+    static Path write(Path file, String text) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, text);
+    }
+}

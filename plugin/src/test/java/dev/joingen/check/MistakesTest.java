@@ -1,0 +1,104 @@
+package dev.joingen.check;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.Specs;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.generate.Generator;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
+
+/** Each mistake is reported once, at its place, in words that name its cause. */
+class MistakesTest {
+    @Test
+    void anErrorShowsItsLineACaretAndAHint() {
+        assertThat(Specs.messages(Specs.generate(Specs.with("id: order_id", "id: orderid"))))
+                .isEqualTo("""
+                src/main/joins/pay.yaml:14:14: payments has no field 'orderid'
+                   14 |   keys: {id: orderid}
+                      |              ^^^^^^^
+                      did you mean 'order_id'?""");
+    }
+
+    @Test
+    void allErrorsAreReportedTogether() {
+        String spec = Specs.with("delay: 5s", "delay: 5")
+                .replace("rate: double", "rate: dubble")
+                .replace("[id, paid_at]", "[idd, rate]");
+        Generator.Generated generated = Specs.generate(spec);
+        assertThat(generated.diagnostics()).extracting(one -> one.span().line()).containsExactly(3, 4, 17);
+        assertThat(generated.sources()).isEmpty();
+    }
+
+    @Test
+    void aPasswordInTheLineIsHidden() {
+        String messages = Specs.messages(
+                Specs.generate(Specs.with("{file: orders.csv}", "{file: orders.csv, password: hunter2}")));
+        assertThat(messages).contains("no key 'password'").doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvFileSource(resources = "/mistakes.txt", delimiterString = " ¦ ", quoteCharacter = '§')
+    void inTheSpec(String sound, String wrong, String place, String words) {
+        assertOneError(Specs.with(sound, wrong == null ? "" : wrong), place, words);
+    }
+
+    @ParameterizedTest
+    @CsvFileSource(resources = "/expression-mistakes.txt", delimiterString = " ¦ ", quoteCharacter = '§')
+    void inAnExpression(String expression, String marked, String words) {
+        Generator.Generated generated =
+                Specs.generate(Specs.with("select: [id, paid_at]", "select:\n    - >-\n      " + expression));
+        assertThat(generated.diagnostics()).singleElement().satisfies(error -> {
+            assertThat(error.render()).contains(words);
+            assertThat(error.span().text()).contains(marked);
+        });
+    }
+
+    @Test
+    void limitsAreRefusedClearly() {
+        assertOneError(Specs.SOUND + "#".repeat(SourceFile.MOST_CHARS), "1:1", "longer than the limit");
+        assertOneError(
+                Specs.SOUND + "  where: " + "(".repeat(41) + "id" + ")".repeat(41),
+                "18:50",
+                "deeper than the limit of 40");
+        assertOneError(Specs.SOUND + "  where: id" + " + 1".repeat(300), "18:10", "more than 200 operations");
+        assertOneError(
+                Specs.SOUND + "  where: " + "NULLIF(".repeat(30) + "TRUE" + ", TRUE)".repeat(30),
+                "18:10",
+                "limit of 4000 parts");
+        String fields =
+                IntStream.range(0, 260).mapToObj(i -> "f" + i + ": int, ").collect(joining());
+        assertOneError(Specs.with("code: string,", fields), "2:3", "a Java record holds 252 fields");
+        String bomb = IntStream.range(1, 12)
+                .mapToObj(i -> "x-%d: &a%1$d [%s]\n".formatted(i, ("*a" + (i - 1) + ",").repeat(9)))
+                .collect(joining("", "x-0: &a0 x\n", ""));
+        assertThat(Specs.messages(Specs.generate(bomb))).contains("aliases expand the spec beyond the limit");
+    }
+
+    @Test
+    void twoSpecsCannotGiveOneClass() {
+        List<SourceFile> specs =
+                List.of(new SourceFile("a/pay.yaml", Specs.SOUND), new SourceFile("b/pay.yml", Specs.SOUND));
+        assertThat(Specs.messages(new Generator("p", "test").generate(specs)))
+                .startsWith("b/pay.yml:1:1: the class PayJoin also comes from a/pay.yaml");
+    }
+
+    @Test
+    void anEndlessSourceWithoutALateSinkIsAWarning() {
+        Generator.Generated generated = Specs.generate(Specs.with("orders.csv", "orders, watch: 10s"));
+        assertThat(generated.errors()).isZero();
+        assertThat(Specs.messages(generated)).contains("5:13: this source never ends");
+    }
+
+    private static void assertOneError(String spec, String place, String words) {
+        Generator.Generated generated = Specs.generate(spec);
+        assertThat(Specs.messages(generated))
+                .startsWith("src/main/joins/pay.yaml:" + place)
+                .contains(words);
+        assertThat(generated.errors()).as(Specs.messages(generated)).isOne();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.joingen.generate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.Specs;
+import dev.joingen.emit.Emitter;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.StepPlan;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GeneratorTest {
+    @Test
+    void withoutSourcesOnlyTheLibraryAndItsSupportAreGenerated() {
+        Generator.Generated generated = Specs.generate(Specs.SOUND.replaceAll(" +source:.*\n", ""));
+        assertThat(generated.sources())
+                .containsKeys("com/acme/PayJoin.java", "com/acme/support/join/IntervalOperator.java");
+        assertThat(generated.sources().keySet()).noneMatch(path -> path.matches(".*(Job\\.java|/file/.*|/format/.*)"));
+        assertThat(generated.sources().values().stream()
+                        .flatMap(String::lines)
+                        .filter(line -> line.startsWith("import ")))
+                .allMatch(line ->
+                        line.matches("import (static )?(java|com\\.acme|org\\.apache\\.flink|org\\.slf4j)\\..*"));
+    }
+
+    @Test
+    void onlyTheFieldsInUseAreKeptAndNoKey() {
+        StepPlan step = Specs.generate(Specs.with("[id, paid_at]", "[id, order_id, total, paid_at]"))
+                .plans()
+                .get(0)
+                .steps()
+                .get(0);
+        assertThat(step.left().kept().components())
+                .extracting(RecordPlan.Component::name)
+                .containsExactly("total");
+        assertThat(step.right().kept().components()).isEmpty();
+    }
+
+    @Test
+    void byDefaultEveryFieldIsSelectedAndClashesArePrefixed() {
+        String spec = Specs.with("interval: {from: 0s, to: 15m}", "window: {type: session, gap: 1m}")
+                .replaceAll("(?s)output:.*", "");
+        assertThat(Specs.generate(spec).plans().get(0).result().components())
+                .extracting(RecordPlan.Component::name)
+                .containsExactly(
+                        "id",
+                        "orders_code",
+                        "total",
+                        "rate",
+                        "placed_at",
+                        "order_id",
+                        "payments_code",
+                        "tags",
+                        "paid_at",
+                        "window_start",
+                        "window_end");
+    }
+
+    @Test
+    void aFolderKeepsWhatIsNotThisOwners(@TempDir Path root) throws IOException {
+        String text = "// " + Emitter.MARK;
+        OutputFolder one = new OutputFolder(root, "one");
+        one.sync(new TreeMap<>(Map.of("a/Stale.java", text, "Shared.java", text, "Edited.java", text)));
+        new OutputFolder(root, "other").sync(new TreeMap<>(Map.of("Shared.java", text)));
+        Files.writeString(root.resolve("Edited.java"), "// mine now");
+        Files.writeString(root.resolve("Foreign.java"), text);
+
+        assertThat(one.sync(new TreeMap<>())).isEqualTo(new OutputFolder.Changes(0, 1));
+        assertThat(root.toFile().list())
+                .containsExactlyInAnyOrder(".joingen", "Shared.java", "Edited.java", "Foreign.java");
+    }
+
+    @Test
+    void supportOfAnotherVersionIsFoundOnTheClassPath(@TempDir Path classes) throws IOException {
+        Path source = Files.writeString(
+                classes.resolve("Version.java"),
+                Specs.generate(Specs.SOUND).sources().get("com/acme/support/Version.java"));
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
+                .isZero();
+        try (ClassPath classPath = new ClassPath(List.of(classes))) {
+            assertThat(classPath.otherSupport("com.acme", "test")).isEmpty();
+            assertThat(classPath.otherSupport("com.acme", "tes")).hasSize(1);
+        }
+    }
+}

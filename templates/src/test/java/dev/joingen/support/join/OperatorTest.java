@@ -1,0 +1,140 @@
+package dev.joingen.support.join;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.support.Event;
+import java.time.Duration;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When rows come out, which are late, and what is left in state. */
+class OperatorTest {
+    private static final Windows TUMBLING = Windows.tumbling(Duration.ofMillis(10), Duration.ZERO);
+
+    private static Subtasks tumbling(JoinType type) throws Exception {
+        return new Subtasks(() -> new WindowOperator<>(Subtasks.step(type), TUMBLING, null), false);
+    }
+
+    private static Subtasks interval(JoinType type, long from, long to) throws Exception {
+        return new Subtasks(() -> new IntervalOperator<>(Subtasks.step(type), from, to, null), false);
+    }
+
+    private static Subtasks sessions(long gap) throws Exception {
+        return new Subtasks(() -> new SessionOperator<>(Subtasks.step(JoinType.FULL), gap, null), false);
+    }
+
+    private static Event row(int id, long time) {
+        return new Event(id, "k", time);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aWindowComesOutWhenBothWatermarksReachItsLastMillisecond(boolean leftFirst) throws Exception {
+        try (Subtasks join = tumbling(JoinType.FULL)) {
+            if (leftFirst) {
+                join.left(row(1, 0)).right(row(2, 9));
+            } else {
+                join.right(row(2, 9)).left(row(1, 0));
+            }
+            assertThat(join.right(row(3, 10)).leftWatermark(9).rightWatermark(8).results())
+                    .isEmpty();
+            assertThat(join.rightWatermark(9).results()).containsExactly("1-2@0..10");
+            assertThat(join.watermark(19).results()).containsExactly("1-2@0..10", "-3@10..20");
+            assertThat(join.stateSize()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anIntervalPairComesOutAtOnceAndAnUnmatchedRowWhenNoPartnerCanCome(boolean leftFirst) throws Exception {
+        try (Subtasks join = interval(JoinType.LEFT, 0, 15)) {
+            if (leftFirst) {
+                join.left(row(1, 100)).right(row(2, 115));
+            } else {
+                join.right(row(2, 115)).left(row(1, 100));
+            }
+            assertThat(join.left(row(3, 99)).watermark(113).results()).containsExactly("1-2");
+            assertThat(join.watermark(114).results()).containsExactly("1-2", "3-");
+            assertThat(join.outputWatermark()).isEqualTo(99);
+            assertThat(join.watermark(115).stateSize()).isZero();
+        }
+    }
+
+    @Test
+    void sessionsThatJustTouchAreOne() throws Exception {
+        try (Subtasks join = sessions(5)) {
+            assertThat(join.left(row(1, 0))
+                            .watermark(4)
+                            .right(row(2, 5))
+                            .watermark(9)
+                            .results())
+                    .isEmpty();
+            assertThat(join.left(row(3, 11)).watermark(10).results()).containsExactly("1-2@0..10");
+            assertThat(join.watermark(16).stateSize()).isZero();
+        }
+    }
+
+    @Test
+    void aRowIsLateByItsOwnInputsWatermark() throws Exception {
+        try (Subtasks join = tumbling(JoinType.INNER)) {
+            join.leftWatermark(9)
+                    .left(row(1, 9))
+                    .right(row(2, 9))
+                    .left(row(3, 10))
+                    .left(new Event(4, null, 0));
+            assertThat(join.late()).containsExactly(1, 4);
+        }
+    }
+
+    @Test
+    void watermarksSurviveARestoreAndARescale() throws Exception {
+        try (Subtasks join = interval(JoinType.INNER, 0, 5)) {
+            join.leftWatermark(50)
+                    .restart(1)
+                    .left(row(1, 50))
+                    .restart(3)
+                    .left(row(2, 50))
+                    .left(row(3, 51));
+            assertThat(join.late()).containsExactly(1, 2);
+        }
+    }
+
+    @Test
+    void timeGoesOnWithoutAnIdleInputWhoseRowsAreThenLate() throws Exception {
+        try (Subtasks join = tumbling(JoinType.LEFT)) {
+            join.left(row(1, 0)).rightStatus(WatermarkStatus.IDLE).leftWatermark(9);
+            assertThat(join.results()).containsExactly("1-@0..10");
+            assertThat(join.rightStatus(WatermarkStatus.ACTIVE).right(row(2, 5)).late())
+                    .containsExactly(2);
+        }
+    }
+
+    @Test
+    void aFinishedInputDoesNotCarryTimePastAnIdleOne() throws Exception {
+        try (Subtasks join = tumbling(JoinType.LEFT)) {
+            join.left(row(1, 0)).rightStatus(WatermarkStatus.IDLE).leftWatermark(Long.MAX_VALUE);
+            assertThat(join.results()).isEmpty();
+            join.rightStatus(WatermarkStatus.ACTIVE).right(row(2, 5)).rightWatermark(9);
+            assertThat(join.results()).containsExactly("1-2@0..10");
+        }
+    }
+
+    @Test
+    void rowsThatComeAndGoBetweenCheckpointsNeverReachTheBackend() throws Exception {
+        try (Subtasks join = tumbling(JoinType.INNER)) {
+            assertThat(join.left(row(1, 0)).right(row(2, 1)).backendSize()).isZero();
+            assertThat(join.stateSize()).as("one cell and its timer").isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aNullKeyIsEmittedAndNeverStored() throws Exception {
+        try (Subtasks join = interval(JoinType.FULL, -5, 5)) {
+            join.left(new Event(1, null, 0)).right(new Event(2, null, 0));
+            assertThat(join.results()).containsExactly("1-", "-2");
+            assertThat(join.stateSize()).isZero();
+        }
+    }
+}
