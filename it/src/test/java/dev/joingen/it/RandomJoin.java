@@ -47,7 +47,7 @@ record RandomJoin(int seed, Kind kind, String type, int a, int b, int c, int key
         Random random = new Random(seed * 7919L);
         return new RandomJoin(
                 seed,
-                Kind.values()[seed % 5],
+                List.of(Kind.values()).get(seed % 5),
                 TYPES.get(seed / 5 % 6),
                 100 * (1 + random.nextInt(6)),
                 100 * (1 + random.nextInt(9)),

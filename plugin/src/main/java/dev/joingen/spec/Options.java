@@ -65,7 +65,7 @@ final class Options {
     Map<String, Setting> read(Section section) {
         Map<String, Setting> settings = new LinkedHashMap<>();
         readers.forEach((key, reader) -> {
-            Setting setting = section.entry(key, reader::apply);
+            Setting setting = section.entry(key, reader);
             if (setting != null) {
                 settings.put(key, setting);
             }

@@ -93,7 +93,7 @@ final class Scalars {
             return value.text();
         }
         try {
-            DateTimeFormatter.ofPattern(value.text());
+            DateTimeFormatter unused = DateTimeFormatter.ofPattern(value.text());
         } catch (IllegalArgumentException e) {
             throw new Mistake(
                     value.span(),

@@ -42,6 +42,11 @@ public final class Coercion {
         return new Decimal(precision, precision - both.wholeDigits());
     }
 
+    /** As {@link #common}, but by the rule of Flink's COALESCE, which does widen a float to a double. */
+    static @Nullable Type widest(Type a, Type b) {
+        return a == Simple.FLOAT && b == Simple.DOUBLE ? b : common(a, b);
+    }
+
     /** The type in which two exact keys compare without loss. It may have more digits than a spec's type can. */
     public static Type exactKey(Type a, Type b) {
         return a.isWhole() && b.isWhole() ? requireNonNull(common(a, b)) : holding(a, b);

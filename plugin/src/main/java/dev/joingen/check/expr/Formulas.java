@@ -92,9 +92,9 @@ public final class Formulas {
                 : null;
     }
 
-    private <T> @Nullable T attempt(Supplier<T> work) {
+    private <T> @Nullable T attempt(Supplier<@Nullable T> work) {
         try {
-            return diagnostics.attempt(work::get);
+            return diagnostics.attempt(work);
         } catch (Scope.AlreadyReported e) {
             return null;
         }

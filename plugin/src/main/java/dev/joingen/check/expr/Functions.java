@@ -82,7 +82,7 @@ final class Functions {
     }
 
     private Expr coalesce() {
-        List<Expr> values = typer.alike(takes(1, Integer.MAX_VALUE), name);
+        List<Expr> values = typer.alike(takes(1, Integer.MAX_VALUE), name, Coercion::widest);
         List<Expr> reachable = new ArrayList<>();
         for (Expr value : values) {
             reachable.add(value);
@@ -96,7 +96,7 @@ final class Functions {
 
     private Expr nullIf() {
         Expr equal = typer.compare(Op.EQUAL, takes(2, 2).get(0), args.get(1));
-        Expr value = typer.alike(args.subList(0, 1), name).get(0);
+        Expr value = typer.alike(args.subList(0, 1), name, Coercion::common).get(0);
         return new Expr.Call(Op.CASE, List.of(equal, new Expr.Literal(value.type(), null), value), value.type(), true);
     }
 
@@ -127,7 +127,7 @@ final class Functions {
         Expr escape = arg(2, Simple.STRING);
         String character = literalText(escape);
         if (character == null || character.length() != 1 || "%_".contains(character)) {
-            throw new Mistake(args.get(2).span(), "ESCAPE takes one character in quotes, other than % and _");
+            throw new Mistake(args.get(2).span(), "ESCAPE takes one character in quotes, other than _ and %");
         }
         String written = literalText(pattern);
         String quoted = Pattern.quote(character);

@@ -11,7 +11,9 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives an expression its types. This class has the operators, and {@link Functions} the functions. */
 final class Typer {
@@ -215,7 +217,7 @@ final class Typer {
             results.add(args.get(i));
         }
         results.add(args.get(args.size() - 1));
-        List<Expr> values = alike(results, "CASE");
+        List<Expr> values = alike(results, "CASE", Coercion::common);
         List<Expr> operands = new ArrayList<>();
         for (int i = 0; i < values.size() - 1; i++) {
             operands.add(as(Simple.BOOLEAN, args.get(2 * i), "WHEN"));
@@ -227,10 +229,10 @@ final class Typer {
     }
 
     /** The values, all cast to the one type that holds them. */
-    List<Expr> alike(List<Syntax> values, String operator) {
+    List<Expr> alike(List<Syntax> values, String operator, BiFunction<Type, Type, @Nullable Type> merge) {
         Type type = Simple.NULL;
         for (Syntax value : values) {
-            Type both = Coercion.common(type, type(value).type());
+            Type both = merge.apply(type, type(value).type());
             if (both == null) {
                 throw new Mistake(
                         value.span(),

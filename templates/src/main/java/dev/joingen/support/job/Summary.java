@@ -21,11 +21,11 @@ record Summary(List<String> inputs) {
         for (String input : inputs) {
             table.append('\n').append(name.formatted(input));
             for (Count.Kind kind : COLUMNS) {
-                Object count = counts.get(kind.accumulator(input));
+                Long count = (Long) counts.get(kind.accumulator(input));
                 table.append(count == null ? "%13s".formatted("-") : String.format(Locale.ROOT, "%,13d", count));
             }
         }
-        Object written = counts.getOrDefault(Count.Kind.WRITTEN.accumulator("output"), 0L);
+        long written = (Long) counts.getOrDefault(Count.Kind.WRITTEN.accumulator("output"), 0L);
         return table + String.format(Locale.ROOT, "\n  %s, %,d written", total(counts, Count.Kind.MATCHED), written);
     }
 

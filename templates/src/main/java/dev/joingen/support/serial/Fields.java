@@ -13,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings a field's value into the form that its type promises, when a record is built by hand. */
 public final class Fields {
-    private static final int NANOS_PER_MILLI = 1_000_000;
-
     private Fields() {}
 
     /** Timestamps are in milliseconds. */
     public static @Nullable Instant timestamp(@Nullable Instant value) {
-        return value == null || value.getNano() % NANOS_PER_MILLI == 0 ? value : value.truncatedTo(ChronoUnit.MILLIS);
+        return value == null ? null : value.truncatedTo(ChronoUnit.MILLIS);
     }
 
     /** Rounds to the scale, and refuses a value with too many digits. */

@@ -32,7 +32,10 @@ class OperatorPropertyTest {
 
     static Stream<Arguments> cases() {
         return IntStream.range(0, Integer.getInteger("joingen.seeds", 4) * 30)
-                .mapToObj(seed -> Arguments.of(Kind.values()[seed % 5], JoinType.values()[seed / 5 % 6], seed));
+                .mapToObj(seed -> Arguments.of(
+                        List.of(Kind.values()).get(seed % 5),
+                        List.of(JoinType.values()).get(seed / 5 % 6),
+                        seed));
     }
 
     @ParameterizedTest
