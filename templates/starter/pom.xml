@@ -101,15 +101,10 @@
             <phase>prepare-package</phase>
             <goals>
               <goal>copy-dependencies</goal>
-              <goal>build-classpath</goal>
             </goals>
             <configuration>
               <includeScope>provided</includeScope>
               <outputDirectory>${project.build.directory}/flink-lib</outputDirectory>
-              <prefix>flink-lib</prefix>
-              <fileSeparator>/</fileSeparator>
-              <pathSeparator xml:space="preserve"> </pathSeparator>
-              <outputProperty>flink.lib</outputProperty>
               <silent>true</silent>
             </configuration>
           </execution>
@@ -139,11 +134,14 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <!-- The first spec's job, unless you set this property. -->
                   <mainClass>${joingen.mainClass}</mainClass>
                   <manifestEntries>
-                    <Class-Path>${flink.lib}</Class-Path>
+                    <Class-Path>${joingen.flinkLib}</Class-Path>
                     <Add-Opens>java.base/java.lang java.base/java.util java.base/java.time</Add-Opens>
                   </manifestEntries>
                 </transformer>

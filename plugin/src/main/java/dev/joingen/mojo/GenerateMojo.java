@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.maven.artifact.Artifact;
@@ -31,9 +32,6 @@ import org.jspecify.annotations.Nullable;
         requiresDependencyResolution = ResolutionScope.COMPILE,
         threadSafe = true)
 public final class GenerateMojo extends SpecMojo {
-    /** Set for the manifest of the job jar, unless the project sets it. */
-    private static final String MAIN_CLASS = "joingen.mainClass";
-
     /** Where the generated sources go. */
     @Parameter(
             property = "joingen.outputDirectory",
@@ -93,9 +91,18 @@ public final class GenerateMojo extends SpecMojo {
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot write to " + outputDirectory + ": " + e, e);
         }
-        generated.jobs().stream()
-                .findFirst()
-                .ifPresent(job -> project.getProperties().putIfAbsent(MAIN_CLASS, job));
+        describeJar(generated);
+    }
+
+    /** Sets the properties for the job jar's manifest, unless the project does. */
+    private void describeJar(Generator.Generated generated) {
+        Properties properties = project.getProperties();
+        generated.jobs().stream().findFirst().ifPresent(job -> properties.putIfAbsent("joingen.mainClass", job));
+        String provided = project.getArtifacts().stream()
+                .filter(artifact -> Artifact.SCOPE_PROVIDED.equals(artifact.getScope()) && artifact.getFile() != null)
+                .map(artifact -> "flink-lib/" + artifact.getFile().getName())
+                .collect(joining(" "));
+        properties.putIfAbsent("joingen.flinkLib", provided);
     }
 
     /** Unless the compiler is known to read UTF-8, other characters than ASCII are written as escapes. */

@@ -42,9 +42,9 @@ public final class Coercion {
         return new Decimal(precision, precision - both.wholeDigits());
     }
 
-    /** As {@link #common}, but by the rule of Flink's COALESCE, which does widen a float to a double. */
+    /** As {@link #common}, but by Flink's rule for COALESCE, which differs where there is a float. */
     static @Nullable Type widest(Type a, Type b) {
-        return a == Simple.FLOAT && b == Simple.DOUBLE ? b : common(a, b);
+        return (a.isFloating() && b == Simple.DOUBLE) || (a.isExact() && b == Simple.FLOAT) ? b : common(a, b);
     }
 
     /** The type in which two exact keys compare without loss. It may have more digits than a spec's type can. */
