@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Generated jobs for random specs, on random rows, against the same join in an SQL database. */
 class JoinPropertyTest {
-    private static final List<String> STRATEGIES = List.of("native");
+    private static final List<String> STRATEGIES = List.of("native", "cogroup", "union", "interval-join", "sql");
 
     private record Case(RandomJoin join, String strategy) {
         String name() {
@@ -32,7 +32,7 @@ class JoinPropertyTest {
         int first = Integer.getInteger("joingen.firstSeed", 0);
         return IntStream.range(first, first + 30 * Integer.getInteger("joingen.seeds", 1))
                 .mapToObj(RandomJoin::of)
-                .flatMap(join -> STRATEGIES.stream().map(strategy -> new Case(join, strategy)));
+                .flatMap(join -> STRATEGIES.stream().filter(join::runsOn).map(strategy -> new Case(join, strategy)));
     }
 
     @BeforeAll
@@ -41,8 +41,13 @@ class JoinPropertyTest {
                 cases().collect(Collectors.toMap(Case::name, one -> one.join().spec(one.strategy()))));
     }
 
+    /** Each job is run with flowing watermarks, which asks more of it. Every third is also run without. */
+    static Stream<Case> everyThird() {
+        return cases().filter(one -> one.join().seed() % 3 == 0);
+    }
+
     @ParameterizedTest
-    @MethodSource("cases")
+    @MethodSource("everyThird")
     void heldBackTheResultIsTheSqlJoin(Case test, @TempDir Path dir) throws Exception {
         assertThat(check(test, dir)).isEmpty();
     }

@@ -60,6 +60,15 @@ record RandomJoin(int seed, Kind kind, String type, int a, int b, int c, int key
         return !type.equals("semi") && !type.equals("anti");
     }
 
+    boolean runsOn(String strategy) {
+        return switch (strategy) {
+            case "cogroup", "union" -> kind != Kind.INTERVAL;
+            case "interval-join" -> kind == Kind.INTERVAL && type.equals("inner");
+            case "sql" -> kind != Kind.SESSION && (kind != Kind.INTERVAL || showsRight());
+            default -> true;
+        };
+    }
+
     String on() {
         return KEYS.get(keys).get(1) + " AND (" + CONDITIONS.get(condition) + ")";
     }

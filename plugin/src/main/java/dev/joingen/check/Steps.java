@@ -141,8 +141,6 @@ final class Steps {
                             ? null
                             : "these can run it: "
                                     + able.stream().map(Strategy::toString).collect(joining(", ")));
-        } else if (asked != Strategy.NATIVE) {
-            diagnostics.notBuilt(step.strategySpan(), "the strategy " + asked);
         }
         return asked;
     }

@@ -3,8 +3,10 @@ package dev.joingen.emit;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.Input;
+import dev.joingen.emit.strategy.StrategyEmitter;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StepPlan;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -38,7 +40,12 @@ public final class Emitter {
                 .forEach((type, row) ->
                         add(records.visible(row, Snippets.doc("A value of the type " + type + "."), true)));
         add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false));
-        plan.steps().forEach(step -> add(new StepClass(types, step).emit()));
+        for (StepPlan step : plan.steps()) {
+            add(new StepClass(types, step).emit());
+            StrategyEmitter.of(step.strategy(), types)
+                    .query(step)
+                    .ifPresent(query -> files.put(path(step.className() + ".sql"), "-- " + header() + "\n" + query));
+        }
         add(new JoinClass(plan, types).emit());
         if (plan.join().hasJob()) {
             add(new ShapesClass(plan, types).emit());
@@ -48,15 +55,19 @@ public final class Emitter {
     }
 
     private void add(TypeSpec type) {
-        String packageName = plan.join().packageName();
-        JavaFile file = JavaFile.builder(packageName, type)
-                .addFileComment(
-                        "$L from $L. Do not edit.",
-                        MARK,
-                        plan.join().file().path().replaceAll("[\\\\\\p{Cc}]", "?"))
+        JavaFile file = JavaFile.builder(plan.join().packageName(), type)
+                .addFileComment("$L", header())
                 .skipJavaLangImports(true)
                 .indent("    ")
                 .build();
-        files.put(packageName.replace('.', '/') + "/" + type.name() + ".java", file.toString());
+        files.put(path(type.name() + ".java"), file.toString());
+    }
+
+    private String header() {
+        return MARK + " from " + plan.join().file().path().replaceAll("[\\\\\\p{Cc}]", "?") + ". Do not edit.";
+    }
+
+    private String path(String file) {
+        return plan.join().packageName().replace('.', '/') + "/" + file;
     }
 }

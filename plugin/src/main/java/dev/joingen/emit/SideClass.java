@@ -45,7 +45,7 @@ final class SideClass {
         return types.nested(step, side.kept().name() + "Side");
     }
 
-    TypeName supertype() {
+    private TypeName supertype() {
         return JavaTypes.of(types.support("join.JoinSide"), row, types.key(step), types.kept(step, side));
     }
 
@@ -53,14 +53,14 @@ final class SideClass {
         Input input = side.input();
         ClassName serializer = types.support("serial.RowSerializer");
         TypeSpec.Builder type = TypeSpec.classBuilder(name())
-                .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
+                .addModifiers(Modifier.STATIC, Modifier.FINAL)
                 .addSuperinterface(supertype())
                 .addField(Snippets.serialVersion())
                 .addMethod(getter("name", ClassName.get(String.class), Snippets.string(input.name())))
                 .addMethod(getter("type", JavaTypes.of(JavaTypes.TYPE_INFORMATION, row), CodeBlock.of("$T.TYPE", row)))
                 .addMethod(getter("rows", JavaTypes.of(serializer, row), CodeBlock.of("$T.SERIALIZER", row)));
         if (input.time() != null) {
-            time(input.time(), type);
+            time(input.time(), type.addSuperinterface(JavaTypes.of(types.support("join.TimedInput"), row)));
         }
         if (input.filter() != null) {
             type.addMethod(ofRow("accepts", TypeName.BOOLEAN)

@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import dev.joingen.emit.strategy.StrategyEmitter;
 import dev.joingen.plan.StepPlan;
 import java.util.List;
 import java.util.Locale;
@@ -30,12 +31,13 @@ final class StepClass {
                         Snippets.doc(step.left().input().name()),
                         Snippets.doc(step.right().input().name()))
                 .addModifiers(Modifier.FINAL)
-                .addField(Snippets.constant(left.supertype(), "LEFT", CodeBlock.of("new $T()", left.name()))
+                .addField(Snippets.constant(left.name(), "LEFT", CodeBlock.of("new $T()", left.name()))
                         .build())
-                .addField(Snippets.constant(right.supertype(), "RIGHT", CodeBlock.of("new $T()", right.name()))
+                .addField(Snippets.constant(right.name(), "RIGHT", CodeBlock.of("new $T()", right.name()))
                         .build())
                 .addField(definition())
                 .addMethod(Snippets.privateConstructor())
+                .addMethods(StrategyEmitter.of(step.strategy(), types).members(step))
                 .addType(new PairingClass(types, step).emit())
                 .addType(left.emit())
                 .addType(right.emit());

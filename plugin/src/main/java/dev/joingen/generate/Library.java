@@ -18,11 +18,18 @@ public record Library(
         String artifact,
         @Nullable String version) {
     private static final String FLINK = "org.apache.flink";
+    private static final String PLANNER_LOADER = "table/planner/loader/DelegatePlannerFactory";
     private static final List<Library> ALL = List.of(
             flink("import org.apache.flink.", "streaming/api/datastream/DataStream", "streaming-java"),
             flink("Job.Sources.", "client/deployment/executors/LocalExecutor", "clients"),
             flink("import org.apache.flink.connector.file.", "connector/file/src/FileSource", "connector-files"),
             flink(".state(\"rocksdb\")", "contrib/streaming/state/EmbeddedRocksDBStateBackend", "statebackend-rocksdb"),
+            flink(
+                    "import org.apache.flink.table.",
+                    "table/api/bridge/java/StreamTableEnvironment",
+                    "table-api-java-bridge"),
+            flink("import org.apache.flink.table.", "table/runtime/typeutils/ExternalTypeInfo", "table-runtime"),
+            flink("import org.apache.flink.table.", PLANNER_LOADER, "table-planner-loader"),
             new Library(
                     "import de.siegmar.",
                     "de/siegmar/fastcsv/reader/FieldMismatchStrategy.class",
@@ -49,6 +56,9 @@ public record Library(
         return ALL.stream()
                 .filter(library -> sources.stream().anyMatch(source -> source.contains(library.sign)))
                 .filter(library -> !classPath.has(library.resource))
+                // The planner itself serves as well as its loader.
+                .filter(library -> !classPath.has(
+                        library.resource.replace(PLANNER_LOADER, "table/planner/delegation/DefaultPlannerFactory")))
                 .toList();
     }
 

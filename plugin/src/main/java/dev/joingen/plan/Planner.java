@@ -50,7 +50,12 @@ public final class Planner {
             "windowStart",
             "windowEnd",
             "e",
-            "org");
+            "org",
+            "gated",
+            "pairs",
+            "lefts",
+            "rights",
+            "rows");
     private final Map<Type.RowOf, RecordPlan> rowTypes = new LinkedHashMap<>();
 
     private Planner(Join join, Diagnostics diagnostics) {
@@ -116,7 +121,7 @@ public final class Planner {
         boolean emittedAlone = left
                 ? step.type().padsRight() || step.type() == JoinType.ANTI
                 : step.type().padsLeft();
-        boolean keyHoldsFields = step.strategy() == Strategy.NATIVE
+        boolean keyHoldsFields = step.strategy() != Strategy.SQL
                 && (keys.size() == 1
                         || !emittedAlone
                         || keys.stream().noneMatch(key -> key.expr().nullable()));
@@ -133,7 +138,13 @@ public final class Planner {
                 .map(field -> component(field, names))
                 .toList();
         return new SidePlan(
-                input, variables.member(input.name()), row, keys, new RecordPlan(left ? "Left" : "Right", kept), inKey);
+                input,
+                variables.member(input.name()),
+                row,
+                keys,
+                new RecordPlan(left ? "Left" : "Right", kept),
+                inKey,
+                true);
     }
 
     private RecordPlan key(Step step) {

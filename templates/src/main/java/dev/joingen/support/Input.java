@@ -18,6 +18,11 @@ public interface Input<I> extends Serializable {
         return true;
     }
 
+    /** The row's event time in milliseconds, or {@link Long#MIN_VALUE} if it has none. */
+    default long millis(I row) {
+        return Long.MIN_VALUE;
+    }
+
     /** What the row lacks to take part in the join, or null if nothing. It matters if the row passes the filter. */
     default @Nullable String problem(I row) {
         return null;

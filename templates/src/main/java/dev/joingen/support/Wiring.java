@@ -2,8 +2,10 @@ package dev.joingen.support;
 
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 
-/** Two things that Flink's stream API makes awkward. */
+/** What Flink's stream API makes awkward. */
 public final class Wiring {
     private Wiring() {}
 
@@ -11,6 +13,12 @@ public final class Wiring {
     public static void followParallelism(DataStream<?> stream, DataStream<?> upstream) {
         Transformation<?> before = upstream.getTransformation();
         stream.getTransformation().setParallelism(before.getParallelism(), before.isParallelismConfigured());
+    }
+
+    /** Flink 1.20 would give a custom operator a task of its own. */
+    public static <T> DataStream<T> chained(DataStream<T> stream) {
+        ((PhysicalTransformation<T>) stream.getTransformation()).setChainingStrategy(ChainingStrategy.ALWAYS);
+        return stream;
     }
 
     /** Flink's own takes a generic array, which no caller can make without a warning. */

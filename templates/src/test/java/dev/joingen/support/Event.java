@@ -1,6 +1,7 @@
 package dev.joingen.support;
 
 import dev.joingen.support.join.JoinSide;
+import dev.joingen.support.join.TimedInput;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.Wire;
@@ -18,7 +19,7 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
     public static final RowSerializer<Event> SERIALIZER = new Serializer();
 
     /** An input of events. */
-    public record Side(String name) implements JoinSide<Event, String, Event> {
+    public record Side(String name) implements JoinSide<Event, String, Event>, TimedInput<Event> {
         @Override
         public TypeInformation<Event> type() {
             return new SerializedType<>(Event.class, SERIALIZER);

@@ -1,9 +1,12 @@
 package dev.joingen.emit.strategy;
 
 import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
 import dev.joingen.emit.JavaTypes;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Strategy;
+import java.util.List;
+import java.util.Optional;
 
 /** Emits the wiring of a step on one strategy. */
 public interface StrategyEmitter {
@@ -13,7 +16,23 @@ public interface StrategyEmitter {
      */
     CodeBlock wire(StepPlan step);
 
+    /** Methods for the step's class. */
+    default List<MethodSpec> members(StepPlan step) {
+        return List.of();
+    }
+
+    /** The text of a {@code .sql} resource beside the step's class. */
+    default Optional<String> query(StepPlan step) {
+        return Optional.empty();
+    }
+
     static StrategyEmitter of(Strategy strategy, JavaTypes types) {
-        return new NativeEmitter(types);
+        return switch (strategy) {
+            case NATIVE -> new NativeEmitter(types);
+            case COGROUP -> new CoGroupEmitter(types);
+            case UNION -> new UnionEmitter(types);
+            case INTERVAL_JOIN -> new IntervalJoinEmitter(types);
+            case SQL -> new SqlEmitter(types);
+        };
     }
 }

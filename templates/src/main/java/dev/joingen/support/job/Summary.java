@@ -26,21 +26,25 @@ record Summary(List<String> inputs) {
             }
         }
         long written = (Long) counts.getOrDefault(Count.Kind.WRITTEN.accumulator("output"), 0L);
-        return table + String.format(Locale.ROOT, "\n  %s, %,d written", total(counts, Count.Kind.MATCHED), written);
+        return table + "\n  "
+                + totals(counts, Count.Kind.MATCHED).map(total -> total + ", ").collect(joining())
+                + String.format(Locale.ROOT, "%,d written", written);
     }
 
     String line(Map<String, Object> counts) {
         return Stream.of(
                         Count.Kind.READ, Count.Kind.MATCHED, Count.Kind.UNMATCHED, Count.Kind.LATE, Count.Kind.REJECTED)
-                .map(kind -> total(counts, kind))
+                .flatMap(kind -> totals(counts, kind))
                 .collect(joining(", "));
     }
 
-    private static String total(Map<String, Object> counts, Count.Kind kind) {
-        long total = counts.entrySet().stream()
+    /** The sum over all owners, or nothing if the job's strategy does not count such rows. */
+    private static Stream<String> totals(Map<String, Object> counts, Count.Kind kind) {
+        return counts.entrySet().stream()
                 .filter(entry -> entry.getKey().endsWith("." + kind.label()))
-                .mapToLong(entry -> (Long) entry.getValue())
-                .sum();
-        return String.format(Locale.ROOT, "%,d %s", total, kind.label());
+                .map(entry -> (Long) entry.getValue())
+                .reduce(Long::sum)
+                .map(total -> String.format(Locale.ROOT, "%,d %s", total, kind.label()))
+                .stream();
     }
 }

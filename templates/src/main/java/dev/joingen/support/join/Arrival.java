@@ -26,8 +26,8 @@ record Arrival<I, K, S extends Timed>(
         @Override
         public void flatMap(I row, Collector<Arrival<I, K, S>> out) {
             if (side.accepts(row)) {
-                out.collect(
-                        new Arrival<>(side.key(row), side.keep(row, EventTime.of(side, row)), lateRows ? row : null));
+                Keyed<K, S> keyed = side.keyed(row);
+                out.collect(new Arrival<>(keyed.key(), keyed.row(), lateRows ? row : null));
             }
         }
     }

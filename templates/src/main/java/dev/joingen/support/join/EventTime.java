@@ -1,7 +1,5 @@
 package dev.joingen.support.join;
 
-import dev.joingen.support.DataException;
-import dev.joingen.support.Printable;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -44,15 +42,7 @@ public final class EventTime {
                 + (time == null ? "NULL" : time + ", outside the years 0 to 9999");
     }
 
-    static <I> long of(TimedInput<I> input, I row) {
-        long time = orNone(input, row);
-        if (time == Long.MIN_VALUE) {
-            throw new DataException(problem(input, row) + "; row: " + Printable.line(String.valueOf(row)));
-        }
-        return time;
-    }
-
-    private static <I> long orNone(TimedInput<I> input, I row) {
+    static <I> long orNone(TimedInput<I> input, I row) {
         Instant time = input.time(row);
         return time != null && usable(time) ? time.toEpochMilli() : Long.MIN_VALUE;
     }
@@ -70,7 +60,7 @@ public final class EventTime {
     }
 
     private static <I> WatermarkStrategy<I> stamped(TimedInput<I> input, WatermarkStrategy<I> strategy) {
-        return strategy.withTimestampAssigner((row, stamp) -> orNone(input, row));
+        return strategy.withTimestampAssigner((row, stamp) -> input.millis(row));
     }
 
     private static final class Flowing<I> implements WatermarkGenerator<I> {

@@ -1,6 +1,7 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.Count;
+import dev.joingen.support.Input;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongSupplier;
@@ -17,7 +18,7 @@ final class Gate<I> {
     private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final TimedInput<I> input;
+    private final Input<I> input;
     private final OutputTag<Late<I>> tag;
     private final LongSupplier watermark;
     private final Output<?> output;
@@ -25,7 +26,7 @@ final class Gate<I> {
     private final Count late;
     private boolean sawRow;
 
-    Gate(TimedInput<I> input, LongSupplier watermark, Output<?> output, AbstractStreamOperator<?> operator) {
+    Gate(Input<I> input, LongSupplier watermark, Output<?> output, AbstractStreamOperator<?> operator) {
         this.input = input;
         this.tag = tag(input);
         this.watermark = watermark;
@@ -34,7 +35,7 @@ final class Gate<I> {
         this.late = new Count(operator.getRuntimeContext(), Count.Kind.LATE, input.name());
     }
 
-    static <I> OutputTag<Late<I>> tag(TimedInput<I> input) {
+    static <I> OutputTag<Late<I>> tag(Input<I> input) {
         return new OutputTag<>("late " + input.name(), Late.type(input.rows()));
     }
 

@@ -22,29 +22,24 @@ final class IntervalOperator<A, B, K, L extends Timed, R extends Timed, O> exten
     private final long to;
 
     IntervalOperator(Step<A, B, K, L, R, O> step, long from, long to, @Nullable MemorySize bufferSize) {
-        super(step, bufferSize);
+        super(step, Timing.INSTANTS, bufferSize);
         this.from = from;
         this.to = to;
     }
 
-    @Override
-    long firstDue(long time) {
-        return time;
-    }
-
     /** A result has the time of its left row, or else of its right one. */
     @Override
-    long holdBack() {
-        return Math.max(0, step.type().emitsUnmatchedRight() ? Math.max(to, -from) : to);
+    long heldBack(long watermark) {
+        return Retime.moved(watermark, -Math.max(0, step.type().emitsUnmatchedRight() ? Math.max(to, -from) : to));
     }
 
     @Override
-    void addLeft(@Nullable K key, L row) throws Exception {
-        boolean matched = key != null && pairWithRights(key, row);
+    void left(K key, L row) throws Exception {
+        boolean matched = pairWithRights(key, row);
         if (matched && !step.type().emitsPairs()) {
             return;
         }
-        if (key != null && row.time() + to > clock.right()) {
+        if (row.time() + to > clock.right()) {
             Cell<K, L, R> cell = store.forAdding(key, 2 * bucket(row.time()));
             store.addLeft(cell, row, matched && step.type().countsUnmatchedLeft());
             store.schedule(cell, row.time() + to);
@@ -54,9 +49,9 @@ final class IntervalOperator<A, B, K, L extends Timed, R extends Timed, O> exten
     }
 
     @Override
-    void addRight(@Nullable K key, R row) throws Exception {
-        boolean matched = key != null && pairWithLefts(key, row);
-        if (key != null && row.time() - from > clock.left()) {
+    void right(K key, R row) throws Exception {
+        boolean matched = pairWithLefts(key, row);
+        if (row.time() - from > clock.left()) {
             Cell<K, L, R> cell = store.forAdding(key, 2 * bucket(row.time()) + 1);
             store.addRight(cell, row, matched && step.type().emitsUnmatchedRight());
             store.schedule(cell, row.time() - from);

@@ -26,7 +26,7 @@ public final class JoinOptions {
         return new JoinOptions(uid, false);
     }
 
-    String uidOr(String name) {
+    String uidFor(String name) {
         return uid == null ? name : uid;
     }
 

@@ -9,15 +9,15 @@ public enum JoinType {
     SEMI,
     ANTI;
 
-    boolean emitsPairs() {
+    public boolean emitsPairs() {
         return this != SEMI && this != ANTI;
     }
 
-    boolean emitsUnmatchedLeft() {
+    public boolean emitsUnmatchedLeft() {
         return this == LEFT || this == FULL || this == ANTI;
     }
 
-    boolean emitsUnmatchedRight() {
+    public boolean emitsUnmatchedRight() {
         return this == RIGHT || this == FULL;
     }
 

@@ -1,23 +1,32 @@
 package dev.joingen.support.join;
 
+import dev.joingen.support.Input;
+import java.util.function.Supplier;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.util.OutputTag;
-import org.jspecify.annotations.Nullable;
 
 /** The streams that come out of a join of the inputs {@code A} and {@code B}. */
 public final class Joined<A, B, O> {
-    private final SingleOutputStreamOperator<O> rows;
-    private final @Nullable OutputTag<Late<A>> lateLeft;
-    private final @Nullable OutputTag<Late<B>> lateRight;
+    private final DataStream<O> rows;
+    private final Supplier<DataStream<Late<A>>> lateLeft;
+    private final Supplier<DataStream<Late<B>>> lateRight;
 
-    Joined(
-            SingleOutputStreamOperator<O> rows,
-            @Nullable OutputTag<Late<A>> lateLeft,
-            @Nullable OutputTag<Late<B>> lateRight) {
+    private Joined(
+            DataStream<O> rows, Supplier<DataStream<Late<A>>> lateLeft, Supplier<DataStream<Late<B>>> lateRight) {
         this.rows = rows;
         this.lateLeft = lateLeft;
         this.lateRight = lateRight;
+    }
+
+    /** The streams of an operator that reports late rows. */
+    static <A, B, O> Joined<A, B, O> of(
+            SingleOutputStreamOperator<O> gate, Input<A> left, Input<B> right, JoinOptions options) {
+        return new Joined<>(gate, () -> late(gate, left, options), () -> late(gate, right, options));
+    }
+
+    /** The same late rows, with another result. */
+    public <T> Joined<A, B, T> withRows(DataStream<T> others) {
+        return new Joined<>(others, lateLeft, lateRight);
     }
 
     public DataStream<O> rows() {
@@ -25,17 +34,18 @@ public final class Joined<A, B, O> {
     }
 
     public DataStream<Late<A>> lateLeft() {
-        return late(lateLeft);
+        return lateLeft.get();
     }
 
     public DataStream<Late<B>> lateRight() {
-        return late(lateRight);
+        return lateRight.get();
     }
 
-    private <T> DataStream<Late<T>> late(@Nullable OutputTag<Late<T>> tag) {
-        if (tag == null) {
+    private static <T> DataStream<Late<T>> late(
+            SingleOutputStreamOperator<?> gate, Input<T> input, JoinOptions options) {
+        if (!options.lateRows()) {
             throw new IllegalStateException("this join was built with JoinOptions.withoutLateRows()");
         }
-        return rows.getSideOutput(tag);
+        return gate.getSideOutput(Gate.tag(input));
     }
 }

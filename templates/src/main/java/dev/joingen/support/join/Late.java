@@ -1,15 +1,12 @@
 package dev.joingen.support.join;
 
-import dev.joingen.support.serial.ImmutableSerializer;
+import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeutils.CompositeTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -25,12 +22,13 @@ public record Late<T>(T row, Instant watermark) {
         return new SerializedType<>(Late.class, new Serializer<>(rows));
     }
 
-    private static final class Serializer<T> extends ImmutableSerializer<Late<T>> {
+    private static final class Serializer<T> extends NestingSerializer<Late<T>> {
         private static final long serialVersionUID = 1L;
 
         private final TypeSerializer<T> rows;
 
         Serializer(TypeSerializer<T> rows) {
+            super(rows);
             this.rows = rows;
         }
 
@@ -43,42 +41,6 @@ public record Late<T>(T row, Instant watermark) {
         @Override
         public Late<T> deserialize(DataInputView in) throws IOException {
             return new Late<>(rows.deserialize(in), Wire.readTimestamp(in));
-        }
-
-        @Override
-        protected List<Object> parts() {
-            return List.of(rows);
-        }
-
-        @Override
-        public TypeSerializerSnapshot<Late<T>> snapshotConfiguration() {
-            return new Snapshot<>(this);
-        }
-    }
-
-    /** The savepoint of a job that keeps late rows in state stores this class's name. */
-    public static final class Snapshot<T> extends CompositeTypeSerializerSnapshot<Late<T>, TypeSerializer<Late<T>>> {
-        /** For Flink, on a restore. */
-        public Snapshot() {}
-
-        private Snapshot(Serializer<T> serializer) {
-            super(serializer);
-        }
-
-        @Override
-        protected int getCurrentOuterSnapshotVersion() {
-            return 1;
-        }
-
-        @Override
-        protected TypeSerializer<?>[] getNestedSerializers(TypeSerializer<Late<T>> serializer) {
-            return new TypeSerializer<?>[] {((Serializer<T>) serializer).rows};
-        }
-
-        @Override
-        @SuppressWarnings("unchecked")
-        protected TypeSerializer<Late<T>> createOuterSerializerWithNestedSerializers(TypeSerializer<?>[] nested) {
-            return new Serializer<>((TypeSerializer<T>) nested[0]);
         }
     }
 }

@@ -1,40 +1,52 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.Count;
-import dev.joingen.support.state.Timed;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Emits and counts what becomes of a join's rows, as its type asks. */
-final class Results<K, L extends Timed, R extends Timed, O> {
+public final class Results<K, L, R, O> {
     private final JoinType type;
     private final JoinLogic<K, L, R, O> logic;
-    private final Output<StreamRecord<O>> output;
-    private final StreamRecord<O> record = new StreamRecord<>(null);
-    private final Count matched;
-    private final @Nullable Count unmatchedLeft;
-    private final @Nullable Count unmatchedRight;
+    private final ObjLongConsumer<O> output;
     private final BitSet matchedRights = new BitSet();
+    private @Nullable Count matched;
+    private @Nullable Count unmatchedLeft;
+    private @Nullable Count unmatchedRight;
 
-    Results(Step<?, ?, K, L, R, O> step, Output<StreamRecord<O>> output, RuntimeContext context) {
-        this.type = step.type();
-        this.logic = step.logic();
+    /** The output gets each result with its time. */
+    public Results(JoinType type, JoinLogic<K, L, R, O> logic, ObjLongConsumer<O> output) {
+        this.type = type;
+        this.logic = logic;
         this.output = output;
+    }
+
+    /** Results that go to an operator's output. */
+    static <K, L, R, O> Results<K, L, R, O> into(Output<StreamRecord<O>> output, Step<?, ?, K, L, R, O> step) {
+        StreamRecord<O> record = new StreamRecord<>(null);
+        return new Results<>(step.type(), step.logic(), (row, time) -> output.collect(record.replace(row, time)));
+    }
+
+    /** Counts in the step's name. */
+    public Results<K, L, R, O> counted(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
         matched = new Count(context, Count.Kind.MATCHED, step.name());
-        unmatchedLeft = type.countsUnmatchedLeft()
-                ? new Count(context, Count.Kind.UNMATCHED, step.left().name())
-                : null;
-        unmatchedRight = type.emitsUnmatchedRight()
-                ? new Count(context, Count.Kind.UNMATCHED, step.right().name())
-                : null;
+        if (type.countsUnmatchedLeft()) {
+            unmatchedLeft = new Count(context, Count.Kind.UNMATCHED, step.left().name());
+        }
+        if (type.emitsUnmatchedRight()) {
+            unmatchedRight =
+                    new Count(context, Count.Kind.UNMATCHED, step.right().name());
+        }
+        return this;
     }
 
     /** Joins the rows of one key in one window. */
-    void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
+    public void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
         matchedRights.clear();
         for (L left : lefts) {
             boolean found = false;
@@ -58,31 +70,35 @@ final class Results<K, L extends Timed, R extends Timed, O> {
 
     /** A pair. In a semi or anti join, only a left row's first. */
     void match(K key, L left, R right, long start, long end, long stamp) {
-        matched.add();
+        count(matched);
         if (type != JoinType.ANTI) {
             emit(logic.result(key, left, type == JoinType.SEMI ? null : right, start, end), stamp);
         }
     }
 
     void unmatchedLeft(@Nullable K key, L left, long start, long end, long stamp) {
-        if (unmatchedLeft != null) {
-            unmatchedLeft.add();
-        }
+        count(unmatchedLeft);
         if (type.emitsUnmatchedLeft()) {
             emit(logic.result(key, left, null, start, end), stamp);
         }
     }
 
     void unmatchedRight(@Nullable K key, R right, long start, long end, long stamp) {
-        if (unmatchedRight != null) {
-            unmatchedRight.add();
+        count(unmatchedRight);
+        if (type.emitsUnmatchedRight()) {
             emit(logic.result(key, null, right, start, end), stamp);
+        }
+    }
+
+    private static void count(@Nullable Count count) {
+        if (count != null) {
+            count.add();
         }
     }
 
     private void emit(@Nullable O row, long stamp) {
         if (row != null) {
-            output.collect(record.replace(row, stamp));
+            output.accept(row, stamp);
         }
     }
 }

@@ -21,31 +21,18 @@ final class SessionOperator<A, B, K, L extends Timed, R extends Timed, O> extend
     private final long gap;
 
     SessionOperator(Step<A, B, K, L, R, O> step, long gap, @Nullable MemorySize bufferSize) {
-        super(step, bufferSize);
+        super(step, new Timing.Sessions(gap), bufferSize);
         this.gap = gap;
     }
 
     @Override
-    long firstDue(long time) {
-        return time;
+    void left(K key, L row) {
+        store.addLeft(cellFor(key, row.time()), row, false);
     }
 
     @Override
-    void addLeft(@Nullable K key, L row) {
-        if (key == null) {
-            results.unmatchedLeft(null, row, row.time(), row.time() + gap, row.time() + gap);
-        } else {
-            store.addLeft(cellFor(key, row.time()), row, false);
-        }
-    }
-
-    @Override
-    void addRight(@Nullable K key, R row) {
-        if (key == null) {
-            results.unmatchedRight(null, row, row.time(), row.time() + gap, row.time() + gap);
-        } else {
-            store.addRight(cellFor(key, row.time()), row, false);
-        }
+    void right(K key, R row) {
+        store.addRight(cellFor(key, row.time()), row, false);
     }
 
     private Cell<K, L, R> cellFor(K key, long time) {

@@ -1,6 +1,5 @@
 package dev.joingen.support.join;
 
-import dev.joingen.support.state.Timed;
 import java.io.Serializable;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
@@ -10,7 +9,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
  * @param name the prefix of the operators' names and UIDs
  * @param keyType its serializer must be stateless
  */
-public record Step<A, B, K, L extends Timed, R extends Timed, O>(
+public record Step<A, B, K, L, R, O>(
         String name,
         JoinType type,
         JoinSide<A, K, L> left,

@@ -24,6 +24,11 @@ public interface TimedInput<I> extends Input<I> {
     }
 
     @Override
+    default long millis(I row) {
+        return EventTime.orNone(this, row);
+    }
+
+    @Override
     default @Nullable String problem(I row) {
         return EventTime.problem(this, row);
     }

@@ -19,37 +19,18 @@ final class WindowOperator<A, B, K, L extends Timed, R extends Timed, O> extends
     private final Windows windows;
 
     WindowOperator(Step<A, B, K, L, R, O> step, Windows windows, @Nullable MemorySize bufferSize) {
-        super(step, bufferSize);
+        super(step, windows, bufferSize);
         this.windows = windows;
     }
 
     @Override
-    long firstDue(long time) {
-        return windows.end(time) - 1;
+    void left(K key, L row) {
+        store.addLeft(cellFor(key, row.time()), row, false);
     }
 
     @Override
-    void addLeft(@Nullable K key, L row) {
-        if (key == null) {
-            emitAlone(row.time(), List.of(row), List.of());
-        } else {
-            store.addLeft(cellFor(key, row.time()), row, false);
-        }
-    }
-
-    @Override
-    void addRight(@Nullable K key, R row) {
-        if (key == null) {
-            emitAlone(row.time(), List.of(), List.of(row));
-        } else {
-            store.addRight(cellFor(key, row.time()), row, false);
-        }
-    }
-
-    private void emitAlone(long time, List<L> left, List<R> right) {
-        for (long end = windows.end(time); windows.start(end) <= time; end = windows.end(end)) {
-            results.window(null, left, right, windows.start(end), end, end - 1);
-        }
+    void right(K key, R row) {
+        store.addRight(cellFor(key, row.time()), row, false);
     }
 
     private Cell<K, L, R> cellFor(K key, long time) {

@@ -1,6 +1,5 @@
 package dev.joingen.support.join;
 
-import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,7 +14,7 @@ import java.time.zone.ZoneOffsetTransition;
  * <p>Time is also cut into buckets, in which rows are stored once however many windows they are in. A window lies in
  * the bucket where it starts, and at most in the next.
  */
-public sealed interface Windows extends Serializable {
+public sealed interface Windows extends Timing {
     static Windows tumbling(Duration size, Duration offset) {
         return sliding(size, size, offset);
     }
@@ -47,6 +46,18 @@ public sealed interface Windows extends Serializable {
     /** Whether a window can reach into the next bucket. */
     default boolean spanBuckets() {
         return false;
+    }
+
+    @Override
+    default long firstDue(long time) {
+        return end(time) - 1;
+    }
+
+    @Override
+    default void alone(long time, Visit visit) {
+        for (long end = end(time); start(end) <= time; end = end(end)) {
+            visit.window(start(end), end, end - 1);
+        }
     }
 
     /** Tumbling windows are those that slide by their size. A bucket is {@code width} long. */

@@ -2,6 +2,7 @@ package dev.joingen.support.serial;
 
 import dev.joingen.support.Bytes;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -11,7 +12,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
@@ -141,6 +144,17 @@ public final class Wire {
 
     public static <T> @Nullable T readNullable(DataInputView in, Reader<T> reader) throws IOException {
         return in.readBoolean() ? reader.read(in) : null;
+    }
+
+    /** A value's binary form. */
+    public static <T> Bytes bytes(T value, TypeSerializer<T> serializer) {
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        try {
+            serializer.serialize(value, out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Bytes.of(out.getCopyOfBuffer());
     }
 
     private static void writeArray(byte[] bytes, DataOutputView out) throws IOException {

@@ -1,24 +1,23 @@
 package dev.joingen.support.state;
 
-import dev.joingen.support.serial.ImmutableSerializer;
+import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.typeutils.CompositeTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /** The format of a join's keyed state. */
-public final class ChunkSerializer<L, R> extends ImmutableSerializer<Chunk<L, R>> {
+public final class ChunkSerializer<L, R> extends NestingSerializer<Chunk<L, R>> {
     private static final long serialVersionUID = 1L;
 
     private final TypeSerializer<L> left;
     private final TypeSerializer<R> right;
 
     public ChunkSerializer(TypeSerializer<L> left, TypeSerializer<R> right) {
+        super(left, right);
         this.left = left;
         this.right = right;
     }
@@ -60,42 +59,5 @@ public final class ChunkSerializer<L, R> extends ImmutableSerializer<Chunk<L, R>
             marks.add(rows.size() - Wire.readCount(in));
         }
         return new Chunk.Part<>(rows, marks);
-    }
-
-    @Override
-    protected List<Object> parts() {
-        return List.of(left, right);
-    }
-
-    @Override
-    public TypeSerializerSnapshot<Chunk<L, R>> snapshotConfiguration() {
-        return new Snapshot<>(this);
-    }
-
-    /** Savepoints store this class's name. */
-    public static final class Snapshot<L, R>
-            extends CompositeTypeSerializerSnapshot<Chunk<L, R>, ChunkSerializer<L, R>> {
-        /** For Flink, on a restore. */
-        public Snapshot() {}
-
-        Snapshot(ChunkSerializer<L, R> serializer) {
-            super(serializer);
-        }
-
-        @Override
-        protected int getCurrentOuterSnapshotVersion() {
-            return 1;
-        }
-
-        @Override
-        protected TypeSerializer<?>[] getNestedSerializers(ChunkSerializer<L, R> serializer) {
-            return new TypeSerializer<?>[] {serializer.left, serializer.right};
-        }
-
-        @Override
-        @SuppressWarnings("unchecked")
-        protected ChunkSerializer<L, R> createOuterSerializerWithNestedSerializers(TypeSerializer<?>[] nested) {
-            return new ChunkSerializer<>((TypeSerializer<L>) nested[0], (TypeSerializer<R>) nested[1]);
-        }
     }
 }

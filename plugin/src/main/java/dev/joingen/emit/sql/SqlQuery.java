@@ -1,0 +1,148 @@
+package dev.joingen.emit.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.emit.Prose;
+import dev.joingen.plan.StepPlan;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.JoinType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** Writes a step's query. */
+public final class SqlQuery {
+    private final StepPlan step;
+    private final SqlTables.Table left;
+    private final SqlTables.Table right;
+
+    public SqlQuery(StepPlan step) {
+        SqlTables tables = SqlTables.of(step);
+        this.step = step;
+        this.left = tables.left();
+        this.right = tables.right();
+    }
+
+    public String text() {
+        return comment(Prose.step(step)) + "\n"
+                + "-- The job sets aside late rows and NULL keys before this query, and applies the spec's select and where after it.\n"
+                + "SELECT\n  " + String.join(",\n  ", selected()) + "\n"
+                + "FROM " + source(left) + "\n"
+                + join() + "\n";
+    }
+
+    private List<String> selected() {
+        List<String> items = new ArrayList<>(kept(left));
+        if (step.type().showsRight()) {
+            items.addAll(kept(right));
+        }
+        for (String bound :
+                step.bound() instanceof Bound.Window ? List.of("window_start", "window_end") : List.<String>of()) {
+            items.add(
+                    step.type().padsLeft()
+                            ? "COALESCE(" + left.column(bound) + ", " + right.column(bound) + ") AS `" + bound + "`"
+                            : left.column(bound));
+        }
+        return items;
+    }
+
+    private static List<String> kept(SqlTables.Table table) {
+        return table.kept().stream().map(table::column).toList();
+    }
+
+    private String join() {
+        if (step.type().showsRight()) {
+            return step.type().name() + " JOIN " + source(right) + "\n  ON " + String.join("\n  AND ", tests());
+        }
+        return "WHERE " + (step.type() == JoinType.ANTI ? "NOT " : "") + "EXISTS (\n  SELECT 1\n  FROM " + source(right)
+                + "\n  WHERE " + String.join("\n    AND ", tests()) + "\n)";
+    }
+
+    private List<String> tests() {
+        List<String> tests = new ArrayList<>();
+        for (int i = 0; i < left.keys().size(); i++) {
+            tests.add(left.column(left.keys().get(i)) + " = "
+                    + right.column(right.keys().get(i)));
+        }
+        if (step.bound() instanceof Bound.Window) {
+            Stream.of("window_start", "window_end")
+                    .forEach(bound -> tests.add(left.column(bound) + " = " + right.column(bound)));
+        } else if (step.bound() instanceof Bound.Interval interval) {
+            tests.add(
+                    right.column("rowtime") + " BETWEEN " + later(interval.first()) + " AND " + later(interval.last()));
+        }
+        if (step.condition() != null) {
+            tests.add(condition(step.condition()));
+        }
+        return tests;
+    }
+
+    /** It sees plain copies of the times: one more comparison of the rowtimes would make the join an unbounded one. */
+    private String condition(Formula condition) {
+        boolean plain = step.type().showsRight() && left.packed() == null && right.packed() == null;
+        if (plain && SqlExpressions.isPortable(condition.expr())) {
+            return new SqlExpressions(this::column).term(condition.expr());
+        }
+        List<String> columns =
+                Stream.concat(kept(left).stream(), kept(right).stream()).toList();
+        return "passes(" + String.join(", ", columns) + ") " + comment(condition.text());
+    }
+
+    private String column(Field field) {
+        SqlTables.Table table = step.left().input().fields().contains(field) ? left : right;
+        return table.column(table.fields().getOrDefault(field.name(), table.marker()));
+    }
+
+    private String source(SqlTables.Table table) {
+        String name = "`" + table.name() + "`";
+        if (step.bound() instanceof Bound.Tumbling window) {
+            return windowed("TUMBLE", name, window.size(), window.offset());
+        } else if (step.bound() instanceof Bound.Sliding window) {
+            return windowed("HOP", name, window.slide(), window.size(), window.offset());
+        } else if (step.bound() instanceof Bound.Cumulative window) {
+            return windowed("CUMULATE", name, window.step(), window.size(), window.offset());
+        }
+        return name;
+    }
+
+    /** The last length is an offset, which can be left out if it is 0. */
+    private static String windowed(String function, String table, Duration... lengths) {
+        String intervals = Stream.of(lengths)
+                .filter(length -> !length.isZero())
+                .map(SqlQuery::interval)
+                .collect(joining(", "));
+        return "(SELECT * FROM TABLE(" + function + "(TABLE " + table + ", DESCRIPTOR(`rowtime`), " + intervals
+                + "))) AS " + table;
+    }
+
+    private String later(Duration distance) {
+        return left.column("rowtime") + (distance.isNegative() ? " - " : " + ") + interval(distance.abs());
+    }
+
+    /** Flink takes no more than two digits of any unit but days. */
+    private static String interval(Duration length) {
+        for (TimeUnit unit : List.of(TimeUnit.SECONDS, TimeUnit.MINUTES, TimeUnit.HOURS, TimeUnit.DAYS)) {
+            long amount = unit.convert(length);
+            if (amount < 60 && unit.toMillis(amount) == length.toMillis()) {
+                return "INTERVAL '" + amount + "' " + unit.name().replaceFirst("S$", "");
+            }
+        }
+        return String.format(
+                Locale.ROOT,
+                "INTERVAL '%d %02d:%02d:%02d.%03d' DAY(6) TO SECOND(3)",
+                length.toDays(),
+                length.toHoursPart(),
+                length.toMinutesPart(),
+                length.toSecondsPart(),
+                length.toMillisPart());
+    }
+
+    private static String comment(String text) {
+        return "-- " + text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", " ");
+    }
+}

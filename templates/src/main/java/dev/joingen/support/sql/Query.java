@@ -1,0 +1,77 @@
+package dev.joingen.support.sql;
+
+import dev.joingen.support.JobException;
+import dev.joingen.support.join.JoinLogic;
+import dev.joingen.support.join.Keyed;
+import dev.joingen.support.join.Placement;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.types.Row;
+
+/** A step's query, in a table environment of its own, so that no other query's settings reach it. */
+final class Query<K, L, R> {
+    private final Placement<?, ?, K, L, R, ?> place;
+    private final StreamTableEnvironment tables;
+    private final String text;
+
+    @SuppressWarnings("NullAway") // On this strategy no field is read from the key, so the condition needs none.
+    Query(Placement<?, ?, K, L, R, ?> place, SqlStep<K, L, R> sql) {
+        this.place = place;
+        this.text = sql.query();
+        tables = StreamTableEnvironment.create(place.environment());
+        tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
+        tables.getConfig()
+                .set("table.exec.state.ttl", "0 ms")
+                .set("table.exec.mini-batch.enabled", "false")
+                .set("table.exec.interval-join.min-cleanup-interval", "0 ms");
+        SqlSide.Codec<K, L> left = sql.left().codec();
+        SqlSide.Codec<K, R> right = sql.right().codec();
+        JoinLogic<K, L, R, ?> logic = place.step().logic();
+        tables.createTemporarySystemFunction("passes", new Passes(columns -> {
+            L leftRow = left.kept(i -> columns[i], 0);
+            R rightRow = right.kept(i -> columns[i], left.width());
+            return leftRow != null && rightRow != null && logic.matches(null, leftRow, rightRow);
+        }));
+    }
+
+    StreamTableEnvironment tables() {
+        return tables;
+    }
+
+    /** Makes the side's table, whose {@code rowtime} is the rows' timestamp. */
+    <S> void timedTable(SqlSide<K, S> side, DataStream<Keyed<K, S>> rows) {
+        SqlSide.Codec<K, S> codec = side.codec();
+        tables.createTemporaryView(
+                side.table(),
+                rows.map(codec::row, type(side.columns())).name("table " + side.table()),
+                timed().build());
+    }
+
+    static Schema.Builder timed() {
+        return Schema.newBuilder()
+                .columnByMetadata("rowtime", "TIMESTAMP_LTZ(3)")
+                .watermark("rowtime", "SOURCE_WATERMARK()");
+    }
+
+    static TypeInformation<Row> type(List<DataTypes.Field> columns) {
+        return ExternalTypeInfo.of(DataTypes.ROW(columns));
+    }
+
+    /** The query's rows. One stray comparison can make the planner choose another operator, so the job checks. */
+    DataStream<Row> rows(String operator) {
+        DataStream<Row> rows = tables.toChangelogStream(tables.sqlQuery(text));
+        if (rows.getTransformation().getTransitivePredecessors().stream()
+                .noneMatch(one -> one.getName().startsWith(operator + "["))) {
+            throw new JobException(
+                    place.step().name() + ": Flink's planner did not choose " + operator + " for the query, so its"
+                            + " results or its state would be wrong. Is the condition always false? Else use strategy: native.");
+        }
+        return rows;
+    }
+}

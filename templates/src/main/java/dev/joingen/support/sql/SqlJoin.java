@@ -1,0 +1,79 @@
+package dev.joingen.support.sql;
+
+import dev.joingen.support.join.Gated;
+import dev.joingen.support.join.Joined;
+import dev.joingen.support.join.Retime;
+import dev.joingen.support.join.Step;
+import dev.joingen.support.state.Timed;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import org.apache.flink.api.common.functions.FlatMapFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.types.Row;
+
+/**
+ * Runs a timed step's query. The query gives the kept columns of the left side, then those of the right one, then its
+ * window. The step's own code makes the result of them, as on every other strategy.
+ */
+public final class SqlJoin<A, B, K, L extends Timed, R extends Timed, O> {
+    /** Flink's interval join mishandles times up to 1970, so they are moved by some 6,000 years on their way through. */
+    static final long SHIFT = 200_000_000_000_000L;
+
+    private final Gated<A, B, K, L, R, O> gated;
+    private final SqlStep<K, L, R> sql;
+    private final Query<K, L, R> query;
+
+    public SqlJoin(Gated<A, B, K, L, R, O> gated, SqlStep<K, L, R> sql) {
+        this.gated = gated;
+        this.sql = sql;
+        this.query = new Query<>(gated.place(), sql);
+    }
+
+    public Joined<A, B, O> window() {
+        query.timedTable(sql.left(), gated.left());
+        query.timedTable(sql.right(), gated.right());
+        return results(Retime.of(query.rows("WindowJoin"), (row, time) -> millis(row, 1) - 1, 0), true);
+    }
+
+    public Joined<A, B, O> interval() {
+        query.timedTable(sql.left(), shifted(gated.left()));
+        query.timedTable(sql.right(), shifted(gated.right()));
+        int leftTime = sql.left().codec().width() - 1;
+        Retime.Stamp<Row> stamp = (row, time) -> {
+            Instant own = row.getFieldAs(row.getField(leftTime) != null ? leftTime : row.getArity() - 1);
+            return own.toEpochMilli();
+        };
+        // An unmatched row comes a millisecond later than the operator holds its watermark back for.
+        return results(Retime.of(query.rows("IntervalJoin"), stamp, -SHIFT - 1), false);
+    }
+
+    static <T> DataStream<T> shifted(DataStream<T> rows) {
+        return Retime.of(rows, (row, time) -> time + SHIFT, SHIFT);
+    }
+
+    private Joined<A, B, O> results(DataStream<Row> rows, boolean windowed) {
+        SqlSide.Codec<K, L> left = sql.left().codec();
+        SqlSide.Codec<K, R> right = sql.right().codec();
+        Step<A, B, K, L, R, O> step = gated.step();
+        FlatMapFunction<Row, O> select = (row, out) -> {
+            O result = step.logic()
+                    .result(
+                            null,
+                            left.kept(row::getField, 0),
+                            step.type().emitsPairs() ? right.kept(row::getField, left.width()) : null,
+                            windowed ? millis(row, 2) : 0,
+                            windowed ? millis(row, 1) : 0);
+            if (result != null) {
+                out.collect(result);
+            }
+        };
+        return gated.with(gated.place().named(rows.flatMap(select, step.resultType()), "select", "select"));
+    }
+
+    /** A window's bound, by its place from the row's end. */
+    private static long millis(Row row, int fromEnd) {
+        LocalDateTime bound = row.getFieldAs(row.getArity() - fromEnd);
+        return bound.toInstant(ZoneOffset.UTC).toEpochMilli();
+    }
+}
