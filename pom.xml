@@ -27,6 +27,7 @@
     <flink.lts.version>1.20.3</flink.lts.version>
     <fastcsv.version>4.4.0</fastcsv.version>
     <jackson.version>2.23.0</jackson.version>
+    <postgresql.version>42.7.15</postgresql.version>
     <slf4j.version>1.7.36</slf4j.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
     <dependency-plugin.version>3.8.1</dependency-plugin.version>

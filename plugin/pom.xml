@@ -93,6 +93,7 @@
           <delimiters>
             <delimiter>@</delimiter>
           </delimiters>
+          <overwrite>true</overwrite>
           <propertiesEncoding>UTF-8</propertiesEncoding>
         </configuration>
       </plugin>

@@ -79,8 +79,8 @@ record RandomJoin(int seed, Kind kind, String type, int a, int b, int c, int key
                 .get(keys);
     }
 
-    String spec(String strategy) {
-        String bound = switch (kind) {
+    String bound() {
+        return switch (kind) {
             case TUMBLING -> "window: {type: tumbling, size: %dms, offset: %dms}".formatted(a, c);
             case SLIDING -> "window: {type: sliding, size: %dms, slide: %dms, offset: %dms}".formatted(a + b, a, c);
             case CUMULATIVE -> "window: {type: cumulative, size: %dms, step: %dms}".formatted(3 * a, a);
@@ -88,6 +88,9 @@ record RandomJoin(int seed, Kind kind, String type, int a, int b, int c, int key
             case INTERVAL ->
                 "interval: {from: %dms, to: %dms%s}".formatted(c, c + b, seed % 2 == 0 ? "" : ", exclusive: both");
         };
+    }
+
+    String spec(String strategy) {
         return """
                 inputs:
                   l:
@@ -115,7 +118,7 @@ record RandomJoin(int seed, Kind kind, String type, int a, int b, int c, int key
                         type,
                         KEYS.get(keys).get(0),
                         CONDITIONS.get(condition),
-                        bound,
+                        bound(),
                         strategy,
                         showsRight() ? ", r.id AS r_id, r.k AS r_k, r.v + 1 AS next" : "",
                         kind == Kind.INTERVAL ? "" : ", window_start, window_end");

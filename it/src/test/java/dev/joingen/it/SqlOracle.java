@@ -14,21 +14,50 @@ import java.util.stream.Stream;
 final class SqlOracle {
     private SqlOracle() {}
 
-    static List<String> join(RandomJoin join, List<RandomJoin.Row> lefts, List<RandomJoin.Row> rights)
+    /** The further statements run before the join, when the tables l and r have their windows. */
+    static List<String> join(
+            RandomJoin join, List<RandomJoin.Row> lefts, List<RandomJoin.Row> rights, String... further)
+            throws SQLException {
+        List<String> steps = new ArrayList<>(List.of("DELETE FROM r0 WHERE NOT (v IS DISTINCT FROM 9)"));
+        steps.addAll(windowed(join));
+        steps.addAll(List.of(further));
+        return run(lefts, rights, steps, select(join));
+    }
+
+    /** Any query over the tables l and r. */
+    static List<String> on(List<RandomJoin.Row> lefts, List<RandomJoin.Row> rights, String query) throws SQLException {
+        return run(lefts, rights, List.of("ALTER TABLE l0 RENAME TO l", "ALTER TABLE r0 RENAME TO r"), query);
+    }
+
+    /** A join of l and r, with the left columns and, unless it is a semi or anti join, the right ones. */
+    static String select(String type, String left, String right, String on) {
+        if (type.equals("semi") || type.equals("anti")) {
+            return "SELECT %s FROM l WHERE %s EXISTS (SELECT 1 FROM r WHERE %s)"
+                    .formatted(left, type.equals("anti") ? "NOT" : "", on);
+        }
+        String select = "SELECT " + left + right;
+        // H2 has no FULL JOIN.
+        return type.equals("full")
+                ? "%s FROM l LEFT JOIN r ON %s UNION ALL %1$s FROM l RIGHT JOIN r ON %2$s WHERE l.id IS NULL"
+                        .formatted(select, on)
+                : "%s FROM l %s JOIN r ON %s".formatted(select, type, on);
+    }
+
+    private static List<String> run(
+            List<RandomJoin.Row> lefts, List<RandomJoin.Row> rights, List<String> steps, String query)
             throws SQLException {
         try (Connection database = DriverManager.getConnection("jdbc:h2:mem:");
                 Statement statement = database.createStatement()) {
             load(database, "l0", lefts);
             load(database, "r0", rights);
-            statement.execute("DELETE FROM r0 WHERE NOT (v IS DISTINCT FROM 9)");
-            for (String step : windowed(join)) {
+            for (String step : steps) {
                 statement.execute(step);
             }
-            return query(statement, select(join));
+            return query(statement, query);
         }
     }
 
-    static List<String> query(Statement statement, String sql) throws SQLException {
+    private static List<String> query(Statement statement, String sql) throws SQLException {
         List<String> rows = new ArrayList<>();
         try (ResultSet result = statement.executeQuery(sql)) {
             while (result.next()) {
@@ -42,7 +71,7 @@ final class SqlOracle {
         return rows;
     }
 
-    static void load(Connection database, String table, List<RandomJoin.Row> rows) throws SQLException {
+    private static void load(Connection database, String table, List<RandomJoin.Row> rows) throws SQLException {
         try (Statement statement = database.createStatement()) {
             statement.execute("CREATE TABLE " + table + " (id INT, k VARCHAR, n INT, d DECIMAL(5,2), v INT, t BIGINT)");
         }
@@ -98,16 +127,8 @@ final class SqlOracle {
                 join.seed() % 2 == 0 ? "r.t >= l.t + %d AND r.t <= l.t + %d" : "r.t > l.t + %d AND r.t < l.t + %d";
         String on = join.on() + " AND "
                 + (interval ? within.formatted(join.c(), join.c() + join.b()) : "l.ws = r.ws AND l.we = r.we");
-        if (!join.showsRight()) {
-            return "SELECT l.id, l.k, l.n, l.t%s FROM l WHERE %s EXISTS (SELECT 1 FROM r WHERE %s)"
-                    .formatted(interval ? "" : ", l.ws, l.we", join.type().equals("anti") ? "NOT" : "", on);
-        }
-        String select = "SELECT l.id, l.k, l.n, l.t, r.id, r.k, r.v + 1"
-                + (interval ? "" : ", COALESCE(l.ws, r.ws), COALESCE(l.we, r.we)");
-        // H2 has no FULL JOIN.
-        return join.type().equals("full")
-                ? "%s FROM l LEFT JOIN r ON %s UNION ALL %1$s FROM l RIGHT JOIN r ON %2$s WHERE l.id IS NULL"
-                        .formatted(select, on)
-                : "%s FROM l %s JOIN r ON %s".formatted(select, join.type(), on);
+        String own = join.showsRight() || interval ? "" : ", l.ws, l.we";
+        String window = interval ? "" : ", COALESCE(l.ws, r.ws), COALESCE(l.we, r.we)";
+        return select(join.type(), "l.id, l.k, l.n, l.t" + own, ", r.id, r.k, r.v + 1" + window, on);
     }
 }

@@ -4,6 +4,7 @@ import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
@@ -86,6 +87,14 @@ public final class Checker {
     }
 
     private void checkEnds(Join join) {
+        if (join.steps().stream().anyMatch(step -> step.bound() instanceof Bound.Unbounded)) {
+            join.output().columns().stream()
+                    .filter(column -> column.name().equals("_op"))
+                    .forEach(column -> diagnostics.error(
+                            column.formula().span(),
+                            "a changelog has a column _op of its own",
+                            "give this one another name with AS"));
+        }
         if (!join.hasJob()) {
             boolean partly = join.inputs().stream().anyMatch(input -> input.source() != null);
             join.inputs().stream()
@@ -97,7 +106,8 @@ public final class Checker {
                             "give every input a source, or none"));
             return;
         }
-        if (join.late() == null) {
+        if (join.late() == null
+                && join.steps().stream().anyMatch(step -> step.bound().needsTime())) {
             join.inputs().stream()
                     .filter(input -> input.time() != null)
                     .map(Input::source)

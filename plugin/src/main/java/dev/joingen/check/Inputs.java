@@ -57,12 +57,12 @@ final class Inputs {
     }
 
     /** A scope with these inputs, in which all others are hidden for the reason. */
-    Scope scope(List<Scope.Table> shown, String reason, boolean window) {
+    Scope scope(List<Scope.Table> shown, String reason) {
         List<Scope.Table> all = new ArrayList<>(shown);
         tables.values().stream()
                 .filter(table -> shown.stream().noneMatch(one -> one.name().equals(table.name())))
                 .forEach(table -> all.add(table.hiddenBecause(reason)));
-        return new Scope(all, window);
+        return new Scope(all, Scope.Window.NONE);
     }
 
     private static Scope.Table table(Spec.Input input) {
@@ -90,7 +90,7 @@ final class Inputs {
     private Input check(Spec.Input input) {
         int errors = diagnostics.errors();
         Scope.Table table = requireNonNull(tables.get(input.name().text()));
-        Scope own = scope(List.of(table), "a filter sees only its own input", false);
+        Scope own = scope(List.of(table), "a filter sees only its own input");
         Input checked = new Input(
                 table.name(),
                 input.name().span(),

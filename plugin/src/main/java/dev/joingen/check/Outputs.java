@@ -95,8 +95,8 @@ final class Outputs {
                 all.add(new Candidate(field.name(), formula, table.name()));
             }
         }
-        if (input == null && scope.window()) {
-            for (Expr.WindowBound bound : List.of(new Expr.WindowBound(false), new Expr.WindowBound(true))) {
+        if (input == null && scope.window() != Scope.Window.NONE) {
+            for (Expr.WindowBound bound : List.of(scope.bound(false), scope.bound(true))) {
                 all.add(new Candidate(bound.name(), new Formula(bound, bound.name(), span), null));
             }
         }

@@ -13,6 +13,8 @@ import dev.joingen.spec.Spec;
 import dev.joingen.spec.Strategy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ final class Steps {
     private final List<Step> checked = new ArrayList<>();
     private final List<Input> joined = new ArrayList<>();
     private List<Scope.Table> result = new ArrayList<>();
-    private boolean window;
+    private Scope.Window window = Scope.Window.NONE;
 
     /** Set once a step's inputs or type are unknown, since all that follows would only repeat the error. */
     private boolean lost;
@@ -53,7 +55,7 @@ final class Steps {
                 .filter(input -> !joined.contains(input))
                 .forEach(input -> diagnostics.error(
                         input.span(), "no join uses the input " + input.name(), "join it, or remove it"));
-        return inputs.scope(result, "no join uses it", window);
+        return new Scope(inputs.scope(result, "no join uses it").tables(), window);
     }
 
     void add(Spec.Step step) {
@@ -81,26 +83,44 @@ final class Steps {
 
     private void check(Spec.Step step, Input right) {
         Scope.Table rightTable = inputs.table(right);
-        Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left", false);
+        Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left");
         Scope rightScope =
-                inputs.scope(List.of(rightTable), "the keys are written {left: right}, and this is the right", false);
+                inputs.scope(List.of(rightTable), "the keys are written {left: right}, and this is the right");
         List<Step.Key> keys = new Keys(formulas, diagnostics).check(step.keys(), leftScope, rightScope);
         List<Scope.Table> both =
                 Stream.concat(result.stream(), Stream.of(rightTable)).toList();
-        Formula condition =
-                formulas.test(step.condition(), inputs.scope(both, "a later step joins it", false), "condition");
+        Formula condition = formulas.test(step.condition(), inputs.scope(both, "a later step joins it"), "condition");
         List<Input> left =
                 joined.stream().filter(input -> isShown(input.name())).toList();
+        Set<String> optional = result.stream()
+                .filter(Scope.Table::optional)
+                .map(Scope.Table::name)
+                .collect(Collectors.toSet());
         JoinType type = step.type();
         Bound bound = step.bound();
         if (type != null && bound != null) {
             Step done = new Step(
-                    step.span(), type, left, right, keys, condition, bound, strategy(step, type, bound, right));
-            new BoundRules(inputs, diagnostics).check(done, step.boundSpan(), checked);
+                    step.span(),
+                    type,
+                    left,
+                    optional,
+                    right,
+                    keys,
+                    condition,
+                    bound,
+                    strategy(step, type, bound, right));
+            // Without the steps before it, its rules would report what only follows from their errors.
+            if (checked.size() == joined.size() - 1) {
+                new BoundRules(inputs, diagnostics, done, step.boundSpan(), List.copyOf(checked)).check();
+            }
             checked.add(done);
         }
         joined.add(right);
-        window |= bound == null || bound instanceof Bound.Window;
+        if (bound == null || bound instanceof Bound.Window) {
+            window = Scope.Window.PRESENT;
+        } else if (window == Scope.Window.PRESENT && type != null && type.padsLeft()) {
+            window = Scope.Window.OPTIONAL;
+        }
         lost = type == null;
         if (type != null) {
             result = after(type, rightTable);

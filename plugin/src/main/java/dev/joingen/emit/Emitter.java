@@ -42,6 +42,9 @@ public final class Emitter {
         add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false));
         for (StepPlan step : plan.steps()) {
             add(new StepClass(types, step).emit());
+            if (!step.result().equals(plan.result())) {
+                add(records.between(step));
+            }
             StrategyEmitter.of(step.strategy(), types)
                     .query(step)
                     .ifPresent(query -> files.put(path(step.className() + ".sql"), "-- " + header() + "\n" + query));

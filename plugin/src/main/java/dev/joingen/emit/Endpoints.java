@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Emits sources, sinks and job settings. Each option of the spec is a method of the same name in a support class. */
-final class Endpoints {
+public final class Endpoints {
     private static final Map<String, String> RENAMED = Map.of("every", "checkpointEvery", "dir", "checkpointTo");
 
     private final JavaTypes types;
@@ -21,7 +21,15 @@ final class Endpoints {
     }
 
     CodeBlock source(Endpoint source) {
-        return construct("file.FileInput", source);
+        if (source.kind() == Endpoint.Kind.JDBC) {
+            return construct("jdbc.JdbcInput", source);
+        }
+        Map<String, Setting> options = new LinkedHashMap<>(source.options());
+        boolean debezium = options.remove("format", new Setting.Words("debezium-json"));
+        return CodeBlock.of(
+                "$L$L",
+                construct("file.FileInput", new Endpoint(source.kind(), options, source.span())),
+                debezium ? "\n.debezium()" : "");
     }
 
     CodeBlock sink(Endpoint sink) {
@@ -37,7 +45,7 @@ final class Endpoints {
     }
 
     /** A chain of calls, each on a line of its own. */
-    static CodeBlock calls(Map<String, Setting> options) {
+    public static CodeBlock calls(Map<String, Setting> options) {
         CodeBlock.Builder calls = CodeBlock.builder();
         options.forEach((key, setting) -> {
             String method = RENAMED.getOrDefault(key, JavaNames.lowerCamel(key));

@@ -63,9 +63,28 @@ public final class JavaTypes {
     }
 
     public TypeName key(StepPlan step) {
+        if (step.link().joinsPrevious()) {
+            return key(plan.steps().get(plan.steps().indexOf(step) - 1));
+        }
         return step.hasPlainKey()
                 ? boxed(step.key().components().get(0).type())
                 : nested(step, step.key().name());
+    }
+
+    /** A row, or a change to one. */
+    public TypeName element(TypeName row, boolean changes) {
+        return changes ? of(support("Change"), row) : row;
+    }
+
+    public TypeName stream(TypeName row, boolean changes) {
+        return of(DATA_STREAM, element(row, changes));
+    }
+
+    /** What the join is given for an input: a stream, or a table. */
+    public TypeName given(SidePlan side) {
+        return side.role() == SidePlan.Role.TABLE
+                ? of(support("lookup.LookupTable"), record(side.row()))
+                : stream(record(side.row()), side.input().isChanging());
     }
 
     /** The constant through which an input enters the join. */

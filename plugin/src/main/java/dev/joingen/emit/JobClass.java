@@ -101,12 +101,16 @@ final class JobClass {
     private CodeBlock sources() {
         CodeBlock.Builder code = CodeBlock.builder();
         for (SidePlan side : plan.inputs()) {
+            Endpoint source = requireNonNull(side.input().source());
+            String method =
+                    side.role() == SidePlan.Role.TABLE ? "lookup" : side.input().isChanging() ? "changes" : "read";
             code.addStatement(
-                    "$T $L = $L\n.read(job, $L, $L)",
-                    JavaTypes.of(JavaTypes.DATA_STREAM, types.record(side.row())),
+                    "$T $L = $L\n.$L($L$L)",
+                    types.given(side),
                     side.variable(),
-                    endpoints.source(requireNonNull(side.input().source())),
-                    types.side(side),
+                    endpoints.source(source),
+                    method,
+                    source.kind() == Endpoint.Kind.JDBC ? "" : CodeBlock.of("job, $L, ", types.side(side)),
                     shapes.supplier(side.row()));
         }
         return code.build();
@@ -129,14 +133,14 @@ final class JobClass {
                         "$L\n.write(job, $S, joined.rows(), $L)",
                         endpoints.sink(join.output().sink()),
                         "output",
-                        shapes.supplier(plan.result()));
+                        plan.givesChanges() ? shapes.changesSupplier(plan.result()) : shapes.supplier(plan.result()));
         if (late != null) {
             code.addStatement("job.lateTo($L)", endpoints.sink(late));
-            for (SidePlan side : plan.inputs()) {
+            for (SidePlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
                 code.addStatement(
                         "job.reportLate($L,$Wjoined.$LWithWatermark(),$W$L)",
                         types.side(side),
-                        JoinClass.late(side),
+                        ResultClass.late(side),
                         shapes.supplier(side.row()));
             }
         }

@@ -3,52 +3,50 @@ package dev.joingen.emit;
 import static java.util.stream.Collectors.joining;
 
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
+import dev.joingen.emit.strategy.Parts;
 import dev.joingen.emit.strategy.StrategyEmitter;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
-import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 import javax.lang.model.element.Modifier;
 
 /** Emits the join as a library: typed streams in, typed results and late rows out. */
 final class JoinClass {
     private final Plan plan;
     private final JavaTypes types;
-    private final ClassName result;
+    private final ClassName options;
+    private final ResultClass result;
 
     JoinClass(Plan plan, JavaTypes types) {
         this.plan = plan;
         this.types = types;
-        this.result = types.generated(plan.joinClass()).nestedClass("Result");
-    }
-
-    /** The name of the result's method that gives an input's late rows. */
-    static String late(SidePlan side) {
-        return "late" + side.variable().substring(0, 1).toUpperCase(Locale.ROOT)
-                + side.variable().substring(1);
+        this.options = types.support("join.JoinOptions");
+        this.result = new ResultClass(plan, types);
     }
 
     TypeSpec emit() {
+        String inputs = plan.inputs().stream().map(SidePlan::variable).collect(joining(", "));
         TypeSpec.Builder type = TypeSpec.classBuilder(plan.joinClass())
                 .addJavadoc("$L\n", summary())
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-                .addMethod(Snippets.privateConstructor());
-        String inputs = plan.inputs().stream().map(SidePlan::variable).collect(joining(", "));
-        type.addMethod(join().addJavadoc("Joins the streams, by their own watermarks.\n")
-                .addStatement("return join($L, $T.defaults())", inputs, types.support("join.JoinOptions"))
-                .build());
-        MethodSpec.Builder join = join().addJavadoc("Joins the streams, by their own watermarks, with options.\n")
-                .addParameter(types.support("join.JoinOptions"), "options");
-        StepPlan step = plan.steps().get(0);
-        type.addMethod(join.addStatement("return new $T(wire($L, options))", result, inputs)
-                .build());
-        plan.inputs().stream()
-                .filter(side -> side.input().time() != null)
-                .forEach(side -> type.addMethod(watermarks(side)));
-        return type.addMethod(wiring(step, "wire")).addType(resultClass()).build();
+                .addMethod(Snippets.privateConstructor())
+                .addMethod(join("Joins the streams, by their own watermarks.")
+                        .addStatement("return join($L, $T.defaults())", inputs, options)
+                        .build())
+                .addMethod(join("Joins the streams, by their own watermarks, with options.")
+                        .addParameter(options, "options")
+                        .addCode(chain())
+                        .build());
+        plan.inputs().stream().filter(plan::canBeLate).forEach(side -> type.addMethod(watermarks(side)));
+        plan.steps().forEach(step -> type.addMethod(wiring(step)));
+        return type.addType(result.emit()).build();
     }
 
     private String summary() {
@@ -59,84 +57,97 @@ final class JoinClass {
                 : Snippets.doc(description) + "\n\n<p>" + Snippets.doc(steps);
     }
 
-    private MethodSpec.Builder join() {
+    private MethodSpec.Builder join(String doc) {
         MethodSpec.Builder method = MethodSpec.methodBuilder("join")
+                .addJavadoc("$L\n", doc)
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-                .returns(result);
-        plan.inputs().forEach(side -> method.addParameter(stream(types.record(side.row())), side.variable()));
+                .returns(result.name());
+        plan.inputs().forEach(side -> method.addParameter(types.given(side), side.variable()));
         return method;
     }
 
-    private MethodSpec wiring(StepPlan step, String name) {
-        return MethodSpec.methodBuilder(name)
+    /** Feeds each step the result of the one before. */
+    private CodeBlock chain() {
+        CodeBlock.Builder code = CodeBlock.builder();
+        List<CodeBlock> reports = new ArrayList<>();
+        StepPlan first = plan.steps().get(0);
+        CodeBlock rows = CodeBlock.of("$L", first.left().variable());
+        if (plan.gatesBeforeLookups()) {
+            CodeBlock timing = new Parts(types, plan.timedSteps().get(0)).timing();
+            code.addStatement(
+                    "var onTime =$W$T.of($L, $L, $L, options)",
+                    types.support("join.Punctual"),
+                    new Parts(types, first).definition(),
+                    rows,
+                    timing);
+            reports.add(CodeBlock.of("onTime"));
+            rows = CodeBlock.of("onTime.rows()");
+        }
+        for (StepPlan step : plan.steps()) {
+            String name = result.variable(step);
+            code.addStatement(
+                    "var $L =$W$L($L, $L, options)",
+                    name,
+                    method(step),
+                    rows,
+                    step.right().variable());
+            boolean timed = step.bound().needsTime();
+            if (timed) {
+                reports.add(CodeBlock.of("$L$L", name, step.link().joinsNext() ? ".aside()" : ""));
+            }
+            rows = CodeBlock.of("$L$L", name, timed && !step.link().joinsNext() ? ".rows()" : "");
+            if (step.link().holdBack() != null && !step.link().joinsNext()) {
+                rows = CodeBlock.of(
+                        "$T.forNextStep($L, $L)",
+                        types.support("join.Retime"),
+                        rows,
+                        Snippets.duration(step.link().holdBack()));
+            }
+        }
+        reports.add(0, rows);
+        return code.addStatement("return new $T($L)", result.name(), CodeBlock.join(reports, ", "))
+                .build();
+    }
+
+    private String method(StepPlan step) {
+        return plan.steps().size() == 1 ? "wire" : "wireStep" + (plan.steps().indexOf(step) + 1);
+    }
+
+    private MethodSpec wiring(StepPlan step) {
+        ClassName left = types.record(step.left().row());
+        ClassName right = types.record(step.right().row());
+        ClassName row = types.record(step.result());
+        ClassName union = types.support("stock.UnionJoin");
+        TypeName any = WildcardTypeName.subtypeOf(Object.class);
+        TypeName gives = step.bound().needsTime()
+                ? JavaTypes.of(types.support("join.Joined"), left, right, row)
+                : types.stream(row, step.link().givesChanges());
+        return MethodSpec.methodBuilder(method(step))
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-                .returns(joined(step))
+                .returns(step.link().joinsNext() ? JavaTypes.of(union, left, right, types.key(step), row) : gives)
                 .addParameter(
-                        stream(types.record(step.left().row())), step.left().variable())
-                .addParameter(
-                        stream(types.record(step.right().row())), step.right().variable())
-                .addParameter(types.support("join.JoinOptions"), "options")
+                        step.link().joinsPrevious()
+                                ? JavaTypes.of(union, any, any, types.key(step), left)
+                                : types.stream(left, step.link().takesChanges()),
+                        step.left().variable())
+                .addParameter(types.given(step.right()), step.right().variable())
+                .addParameter(options, "options")
                 .addCode(StrategyEmitter.of(step.strategy(), types).wire(step))
                 .build();
     }
 
     private MethodSpec watermarks(SidePlan side) {
+        boolean changing = side.input().isChanging();
+        TypeName element = types.element(types.record(side.row()), changing);
+        CodeBlock input =
+                changing ? CodeBlock.of("new $T<>($L)", types.support("Changes"), types.side(side)) : types.side(side);
         return MethodSpec.methodBuilder(side.variable() + "Watermarks")
                 .addJavadoc(
                         "The spec's time and delay for $L, to give to {@code fromSource}.\n",
                         Snippets.doc(side.input().name()))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-                .returns(JavaTypes.of(
-                        JavaTypes.flink("api.common.eventtime", "WatermarkStrategy"), types.record(side.row())))
-                .addStatement("return $T.periodic($L)", types.support("join.EventTime"), types.side(side))
+                .returns(JavaTypes.of(JavaTypes.flink("api.common.eventtime", "WatermarkStrategy"), element))
+                .addStatement("return $T.periodic($L)", types.support("join.EventTime"), input)
                 .build();
-    }
-
-    private TypeSpec resultClass() {
-        StepPlan step = plan.steps().get(0);
-        TypeSpec.Builder type = TypeSpec.classBuilder(result)
-                .addJavadoc("The streams that come out of the join.\n")
-                .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
-                .addField(joined(step), "joined", Modifier.PRIVATE, Modifier.FINAL)
-                .addMethod(MethodSpec.constructorBuilder()
-                        .addModifiers(Modifier.PRIVATE)
-                        .addParameter(joined(step), "joined")
-                        .addStatement("this.joined = joined")
-                        .build())
-                .addMethod(accessor("rows", types.record(plan.result()), "The joined rows.")
-                        .addStatement("return joined.rows()")
-                        .build());
-        for (SidePlan side : plan.inputs()) {
-            ClassName row = types.record(side.row());
-            ClassName late = types.support("join.Late");
-            String doc = "The rows of " + side.input().name() + " that came too late";
-            type.addMethod(accessor(late(side), row, doc + ".")
-                    .addStatement("return $T.rows($LWithWatermark(), $T.TYPE)", late, late(side), row)
-                    .build());
-            type.addMethod(accessor(
-                            late(side) + "WithWatermark", JavaTypes.of(late, row), doc + ", and what they were behind.")
-                    .addStatement("return joined.late$L()", side.kept().name())
-                    .build());
-        }
-        return type.build();
-    }
-
-    private static MethodSpec.Builder accessor(String name, TypeName element, String doc) {
-        return MethodSpec.methodBuilder(name)
-                .addJavadoc("$L\n", Snippets.doc(doc))
-                .addModifiers(Modifier.PUBLIC)
-                .returns(stream(element));
-    }
-
-    private TypeName joined(StepPlan step) {
-        return JavaTypes.of(
-                types.support("join.Joined"),
-                types.record(step.left().row()),
-                types.record(step.right().row()),
-                types.record(step.result()));
-    }
-
-    private static TypeName stream(TypeName element) {
-        return JavaTypes.of(JavaTypes.DATA_STREAM, element);
     }
 }

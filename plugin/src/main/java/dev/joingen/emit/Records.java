@@ -10,6 +10,7 @@ import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,15 +49,26 @@ final class Records {
         return record.build();
     }
 
+    /** The result of a step that another follows. */
+    TypeSpec between(StepPlan step) {
+        ClassName self = types.record(step.result());
+        return start(self, step.result().components(), false)
+                .addJavadoc("What later steps need of a result of {@link $L}.\n", step.className())
+                .addField(typeInformation(self).build())
+                .build();
+    }
+
     /** What a step keeps of a row. */
     TypeSpec kept(ClassName self, SidePlan side) {
         List<RecordPlan.Component> components = new ArrayList<>(side.kept().components());
-        components.add(new RecordPlan.Component("time", "", Type.Simple.LONG, false, ""));
+        if (side.timed()) {
+            components.add(new RecordPlan.Component("time", "", Type.Simple.LONG, false, ""));
+        }
         return start(self, components, false)
                 .addJavadoc(
                         "What the join keeps of a row of $L.\n",
                         Snippets.doc(side.input().name()))
-                .addSuperinterface(types.support("state.Timed"))
+                .addSuperinterfaces(side.timed() ? List.of(types.support("state.Timed")) : List.of())
                 .build();
     }
 

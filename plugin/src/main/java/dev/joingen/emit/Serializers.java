@@ -43,8 +43,8 @@ final class Serializers {
 
     TypeSpec emit() {
         List<CodeBlock> layout = components.stream()
-                .map(one ->
-                        Snippets.string((one.name() + " " + one.type() + (one.nullable() ? "" : " not null")).strip()))
+                .map(one -> Snippets.string(
+                        (one.name().strip() + " " + one.type() + (one.nullable() ? "" : " not null")).strip()))
                 .toList();
         return TypeSpec.classBuilder("Serializer")
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)

@@ -29,15 +29,21 @@ final class ShapesClass {
         return CodeBlock.of("$T::$L", types.generated(plan.shapesClass()), method(record));
     }
 
+    /** The same for changes to the record. */
+    CodeBlock changesSupplier(RecordPlan record) {
+        return CodeBlock.of("() -> $T.$L().changes()", types.generated(plan.shapesClass()), method(record));
+    }
+
     TypeSpec emit() {
         TypeSpec.Builder type = TypeSpec.classBuilder(plan.shapesClass())
                 .addJavadoc("The records' columns, as sources and sinks have them.\n")
                 .addModifiers(Modifier.FINAL)
                 .addMethod(Snippets.privateConstructor());
         plan.inputs()
-                .forEach(side -> type.addMethod(shape(side.row(), side.input().fields())));
-        type.addMethod(shape(plan.result(), List.of()));
-        plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of())));
+                .forEach(side -> type.addMethod(
+                        shape(side.row(), side.input().fields(), side.input().primaryKey())));
+        type.addMethod(shape(plan.result(), List.of(), List.of()));
+        plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of(), List.of())));
         return type.build();
     }
 
@@ -46,7 +52,7 @@ final class ShapesClass {
     }
 
     /** The fields, where the record is an input's, say how a source has each component. */
-    private MethodSpec shape(RecordPlan record, List<Field> fields) {
+    private MethodSpec shape(RecordPlan record, List<Field> fields, List<Field> primaryKey) {
         ClassName row = types.record(record);
         ClassName shape = types.support("format.RowShape");
         List<CodeBlock> values = IntStream.range(0, record.components().size())
@@ -69,6 +75,7 @@ final class ShapesClass {
             if (field != null && field.from() != null) {
                 method.addCode(".from($L)", Snippets.string(field.from()));
             }
+            method.addCode(field != null && primaryKey.contains(field) ? ".primaryKey()" : "");
             method.addCode(field != null && !field.nullable() ? ".notNull();\n" : ";\n");
         }
         return method.addStatement("return shape").build();

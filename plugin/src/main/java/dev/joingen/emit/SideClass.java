@@ -1,13 +1,18 @@
 package dev.joingen.emit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.Input;
+import dev.joingen.check.Step;
 import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
 import dev.joingen.emit.expr.Access;
 import dev.joingen.emit.expr.Expressions;
@@ -18,11 +23,14 @@ import dev.joingen.plan.StepPlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import javax.lang.model.element.Modifier;
 
 /** Emits the class through which an input enters a step: its filter, time, key and kept fields. */
 final class SideClass {
+    private static final TypeName OBJECTS = ParameterizedTypeName.get(List.class, Object.class);
+
     private final JavaTypes types;
     private final StepPlan step;
     private final SidePlan side;
@@ -60,8 +68,9 @@ final class SideClass {
                 .addMethod(getter("type", JavaTypes.of(JavaTypes.TYPE_INFORMATION, row), CodeBlock.of("$T.TYPE", row)))
                 .addMethod(getter("rows", JavaTypes.of(serializer, row), CodeBlock.of("$T.SERIALIZER", row)));
         if (input.time() != null) {
-            time(input.time(), type.addSuperinterface(JavaTypes.of(types.support("join.TimedInput"), row)));
+            time(input.time(), type);
         }
+        traits(type);
         if (input.filter() != null) {
             type.addMethod(ofRow("accepts", TypeName.BOOLEAN)
                     .addCode(Snippets.returning(expressions.test(input.filter(), "filter")))
@@ -69,7 +78,7 @@ final class SideClass {
         }
         ClassName kept = types.kept(step, side);
         return type.addMethod(key())
-                .addMethod(keep(kept))
+                .addMethod(keep("keep", kept, false))
                 .addMethod(getter("keptRows", JavaTypes.of(serializer, kept), CodeBlock.of("$T.SERIALIZER", kept)))
                 .addMethods(expressions.methods())
                 .build();
@@ -121,13 +130,73 @@ final class SideClass {
                 .build();
     }
 
-    private MethodSpec keep(ClassName kept) {
+    private void traits(TypeSpec.Builder type) {
+        List<Field> primaryKey = side.input().primaryKey();
+        if (!primaryKey.isEmpty()) {
+            CodeBlock values = primaryKey.stream()
+                    .map(field -> CodeBlock.of("row.$L()", side.row().javaName(field.name())))
+                    .collect(CodeBlock.joining(", "));
+            type.addMethod(ofRow("primaryKey", OBJECTS)
+                    .addStatement("return $T.asList($L)", Arrays.class, values)
+                    .build());
+        }
+        if (side.input().isChanging()) {
+            type.addMethod(getter("changing", TypeName.BOOLEAN, CodeBlock.of("true")));
+        }
+        switch (side.role()) {
+            case RESULT -> type.addMethod(getter("isResult", TypeName.BOOLEAN, CodeBlock.of("true")));
+            case VERSIONS -> versions(type);
+            case TABLE -> table(type);
+            case STREAM -> {}
+        }
+    }
+
+    private void versions(TypeSpec.Builder type) {
+        ClassName kept = types.kept(step, side);
+        type.addMethod(getter("holdsVersions", TypeName.BOOLEAN, CodeBlock.of("true")))
+                .addMethod(keep("deletion", kept, true))
+                .addMethod(Snippets.override("isDeletion", TypeName.BOOLEAN)
+                        .addParameter(kept, "kept")
+                        .addStatement("return kept.$L()", side.kept().javaName(SidePlan.DELETED))
+                        .build());
+    }
+
+    private void table(TypeSpec.Builder type) {
+        List<Field> fields = side.keys().stream()
+                .flatMap(key -> Step.plainField(key).stream())
+                .toList();
+        if (fields.size() < side.keys().size()) {
+            return;
+        }
+        CodeBlock names =
+                fields.stream().map(field -> Snippets.string(field.name())).collect(CodeBlock.joining(", "));
+        type.addMethod(getter(
+                "keyFields",
+                ParameterizedTypeName.get(List.class, String.class),
+                CodeBlock.of("$T.of($L)", List.class, names)));
+        if (!step.hasPlainKey()) {
+            String values = step.key().components().stream()
+                    .map(part -> "key." + part.javaName() + "()")
+                    .collect(joining(", "));
+            type.addMethod(Snippets.override("keyValues", OBJECTS)
+                    .addParameter(types.key(step), "key")
+                    .addStatement("return $T.of($L)", List.class, values)
+                    .build());
+        }
+    }
+
+    private MethodSpec keep(String name, ClassName kept, boolean deleted) {
         List<CodeBlock> values = new ArrayList<>();
-        side.kept()
-                .components()
-                .forEach(one -> values.add(CodeBlock.of("row.$L()", side.row().javaName(one.name()))));
-        values.add(CodeBlock.of("time"));
-        return ofRow("keep", kept)
+        for (RecordPlan.Component one : side.kept().components()) {
+            values.add(
+                    one.name().equals(SidePlan.DELETED)
+                            ? CodeBlock.of("$L", deleted)
+                            : CodeBlock.of("row.$L()", side.row().javaName(one.name())));
+        }
+        if (side.timed()) {
+            values.add(CodeBlock.of("time"));
+        }
+        return ofRow(name, kept)
                 .addParameter(long.class, "time")
                 .addCode("return new $T($L);\n", kept, Snippets.arguments(values))
                 .build();

@@ -41,7 +41,8 @@ final class StepClass {
                 .addType(new PairingClass(types, step).emit())
                 .addType(left.emit())
                 .addType(right.emit());
-        if (!step.hasPlainKey()) {
+        // Steps in one operator share the first one's key.
+        if (!step.hasPlainKey() && !step.link().joinsPrevious()) {
             type.addType(records.key(types.nested(step, step.key().name()), step.key()));
         }
         return type.addType(records.kept(types.kept(step, step.left()), step.left()))

@@ -31,6 +31,12 @@ public record Library(
             flink("import org.apache.flink.table.", "table/runtime/typeutils/ExternalTypeInfo", "table-runtime"),
             flink("import org.apache.flink.table.", PLANNER_LOADER, "table-planner-loader"),
             new Library(
+                    "(\"jdbc:postgresql://",
+                    "org/postgresql/Driver.class",
+                    "org.postgresql",
+                    "postgresql",
+                    "postgresql"),
+            new Library(
                     "import de.siegmar.",
                     "de/siegmar/fastcsv/reader/FieldMismatchStrategy.class",
                     "de.siegmar",

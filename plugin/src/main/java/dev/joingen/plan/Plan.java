@@ -35,6 +35,24 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
                 .toList();
     }
 
+    public boolean givesChanges() {
+        return steps.get(steps.size() - 1).link().givesChanges();
+    }
+
+    public List<StepPlan> timedSteps() {
+        return steps.stream().filter(step -> step.bound().needsTime()).toList();
+    }
+
+    /** Whether the first input's late rows must be set aside ahead of the lookups that come before its first timed step. */
+    public boolean gatesBeforeLookups() {
+        return !steps.get(0).bound().needsTime() && !timedSteps().isEmpty();
+    }
+
+    public boolean canBeLate(SidePlan input) {
+        return input.timed()
+                || (gatesBeforeLookups() && input.equals(steps.get(0).left()));
+    }
+
     public StepPlan stepOf(SidePlan side) {
         return steps.stream()
                 .filter(step -> step.left().equals(side) || step.right().equals(side))
@@ -47,6 +65,8 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
         List<String> names = new ArrayList<>(List.of(joinClass(), jobClass(), shapesClass(), result().name()));
         inputs().forEach(side -> names.add(side.row().name()));
         steps.forEach(step -> names.add(step.className()));
+        steps.subList(1, steps.size())
+                .forEach(step -> names.add(step.left().row().name()));
         rowTypes.values().forEach(row -> names.add(row.name()));
         return names;
     }

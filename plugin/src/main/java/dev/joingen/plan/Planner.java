@@ -9,20 +9,15 @@ import dev.joingen.check.Output;
 import dev.joingen.check.Step;
 import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Formula;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.JoinType;
-import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,8 +48,9 @@ public final class Planner {
             "org",
             "gated",
             "pairs",
-            "lefts",
-            "rights",
+            "union",
+            "lookup",
+            "onTime",
             "rows");
     private final Map<Type.RowOf, RecordPlan> rowTypes = new LinkedHashMap<>();
 
@@ -76,33 +72,45 @@ public final class Planner {
     private Plan plan() {
         Map<Input, RecordPlan> rows = new HashMap<>();
         join.inputs().forEach(input -> rows.put(input, record(className(input.name()), input.fields(), input.span())));
-        Step step = join.steps().get(0);
-        List<Formula> columns =
-                join.output().columns().stream().map(Output.Column::formula).toList();
-        List<Field> fields =
-                join.output().columns().stream().map(Planner::asField).toList();
-        RecordPlan result = record(join.name() + "Row", fields, columns.get(0).span());
-        Set<Field> used = Stream.concat(
-                        columns.stream(),
-                        Stream.of(step.condition(), join.output().where()))
-                .filter(Objects::nonNull)
-                .flatMap(formula -> formula.expr().fields())
-                .collect(Collectors.toSet());
-        Input left = step.left().get(0);
-        StepPlan planned = new StepPlan(
-                join.name(),
-                classes.distinct(join.name() + "Step"),
-                step.type(),
-                step.bound(),
-                step.strategy(),
-                side(step, left, requireNonNull(rows.get(left)), used, true),
-                side(step, step.right(), requireNonNull(rows.get(step.right())), used, false),
-                key(step),
-                step.condition(),
-                result,
-                columns,
-                join.output().where());
-        return new Plan(join, List.of(planned), rowTypes);
+        IntStream.rangeClosed(1, join.steps().size()).forEach(number -> variables.distinct("step" + number));
+        Links links = new Links(join.steps(), diagnostics);
+        List<Chain.Lowered> chain = new Chain(join, links).lower();
+        List<StepPlan> steps = new ArrayList<>();
+        for (Chain.Lowered lowered : chain) {
+            Step step = lowered.step();
+            String number = chain.size() == 1 ? "" : String.valueOf(steps.size() + 1);
+            String className = classes.distinct(join.name() + "Step" + number);
+            RecordPlan result = lowered.result() == null
+                    ? record(
+                            join.name() + "Row",
+                            join.output().columns().stream()
+                                    .map(Planner::asField)
+                                    .toList(),
+                            lowered.columns().get(0).span())
+                    : record(
+                            classes.distinct(className + "Row"),
+                            lowered.result().fields(),
+                            step.span());
+            rows.put(lowered.result(), result);
+            Sides sides = new Sides(lowered, variables);
+            steps.add(new StepPlan(
+                    number.isEmpty() ? join.name() : join.name() + "." + number,
+                    className,
+                    step.type(),
+                    step.bound(),
+                    step.strategy(),
+                    sides.left(requireNonNull(rows.get(lowered.left()))),
+                    sides.right(requireNonNull(rows.get(step.right()))),
+                    links.of(steps.size()).joinsPrevious()
+                            ? steps.get(steps.size() - 1).key()
+                            : key(step),
+                    lowered.condition(),
+                    result,
+                    lowered.columns(),
+                    lowered.where(),
+                    links.of(steps.size())));
+        }
+        return new Plan(join, steps, rowTypes);
     }
 
     private static Field asField(Output.Column column) {
@@ -112,39 +120,6 @@ public final class Planner {
                         ? ref.field().description()
                         : column.formula().text();
         return new Field("", column.name(), value.type(), value.nullable(), null, null, description);
-    }
-
-    private SidePlan side(Step step, Input input, RecordPlan row, Set<Field> used, boolean left) {
-        List<Formula> keys =
-                step.keys().stream().map(key -> left ? key.left() : key.right()).toList();
-        // A key with a NULL part is dropped whole, so it cannot stand in for the fields of a row that may have one.
-        boolean emittedAlone = left
-                ? step.type().padsRight() || step.type() == JoinType.ANTI
-                : step.type().padsLeft();
-        boolean keyHoldsFields = step.strategy() != Strategy.SQL
-                && (keys.size() == 1
-                        || !emittedAlone
-                        || keys.stream().noneMatch(key -> key.expr().nullable()));
-        Map<Field, Integer> inKey = new HashMap<>();
-        for (int i = 0; keyHoldsFields && i < keys.size(); i++) {
-            if (keys.get(i).expr() instanceof Expr.Ref ref) {
-                inKey.put(ref.field(), i);
-            }
-        }
-        Field time = input.time() == null ? null : input.time().field();
-        Names names = new Names("time");
-        List<RecordPlan.Component> kept = input.fields().stream()
-                .filter(field -> used.contains(field) && !inKey.containsKey(field) && !field.equals(time))
-                .map(field -> component(field, names))
-                .toList();
-        return new SidePlan(
-                input,
-                variables.member(input.name()),
-                row,
-                keys,
-                new RecordPlan(left ? "Left" : "Right", kept),
-                inKey,
-                true);
     }
 
     private RecordPlan key(Step step) {
@@ -164,13 +139,10 @@ public final class Planner {
         return withinLimit(
                 new RecordPlan(
                         name,
-                        fields.stream().map(field -> component(field, names)).toList()),
+                        fields.stream()
+                                .map(field -> RecordPlan.Component.of(field, names))
+                                .toList()),
                 span);
-    }
-
-    private static RecordPlan.Component component(Field field, Names names) {
-        return new RecordPlan.Component(
-                names.member(field.name()), field.name(), field.type(), field.nullable(), field.description());
     }
 
     /** Row types are structural, so equal ones share a record, named after the first field that has it. */

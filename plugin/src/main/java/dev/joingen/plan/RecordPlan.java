@@ -1,5 +1,6 @@
 package dev.joingen.plan;
 
+import dev.joingen.check.expr.Field;
 import dev.joingen.spec.Type;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,11 @@ public record RecordPlan(String name, List<Component> components) {
      * @param name in the spec
      */
     public record Component(String javaName, String name, Type type, boolean nullable, String description) {
+        static Component of(Field field, Names names) {
+            return new Component(
+                    names.member(field.name()), field.name(), field.type(), field.nullable(), field.description());
+        }
+
         public boolean isPrimitive() {
             return !nullable && (type.isWhole() || type.isFloating() || type == Type.Simple.BOOLEAN);
         }

@@ -3,8 +3,10 @@ package dev.joingen.plan;
 import dev.joingen.check.Input;
 import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one input enters a step.
@@ -12,14 +14,40 @@ import java.util.Map;
  * @param variable the input's name in Java
  * @param row the record in which its rows arrive
  * @param kept the fields that the step carries and stores, besides the time
- * @param timed whether the kept rows have the time
  * @param inKey the fields that are read from the key instead, each with the index of its part
  */
 public record SidePlan(
         Input input,
+        Role role,
         String variable,
         RecordPlan row,
         List<Formula> keys,
         RecordPlan kept,
         Map<Field, Integer> inKey,
-        boolean timed) {}
+        boolean timed,
+        Keep keep) {
+
+    /** The name of the kept component that marks a version as a deletion. No field can have it. */
+    public static final String DELETED = "\ndeleted";
+
+    /** What the side is to its step. */
+    public enum Role {
+        STREAM,
+        /** The left of a later step. */
+        RESULT,
+        /** The right of a temporal step. */
+        VERSIONS,
+        /** The right of a lookup. */
+        TABLE
+    }
+
+    /** The state layouts of an unbounded step, by their names in the support class. */
+    public enum Layout {
+        ONE_ROW,
+        BY_PRIMARY_KEY,
+        COUNTED
+    }
+
+    /** How an unbounded step keeps the rows, and for how long; null is for ever. */
+    public record Keep(Layout layout, @Nullable Duration ttl) {}
+}

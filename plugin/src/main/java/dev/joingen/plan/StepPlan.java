@@ -27,7 +27,8 @@ public record StepPlan(
         @Nullable Formula condition,
         RecordPlan result,
         List<Formula> columns,
-        @Nullable Formula where) {
+        @Nullable Formula where,
+        Link link) {
 
     /** Whether the key is a single value of a type that Flink hashes well itself, and so needs no record. */
     public boolean hasPlainKey() {

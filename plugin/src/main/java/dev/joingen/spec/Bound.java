@@ -11,6 +11,15 @@ public sealed interface Bound {
     /** The key that names this bound in a step. */
     String key();
 
+    /** The length of a fixed window, and 0 for any other bound. */
+    default Duration size() {
+        return Duration.ZERO;
+    }
+
+    default boolean needsTime() {
+        return !(this instanceof Lookup || this instanceof Unbounded);
+    }
+
     /** Rows pair when they fall in one window. */
     sealed interface Window extends Bound {
         @Override
@@ -72,6 +81,16 @@ public sealed interface Bound {
      * @param ttl for both inputs, or one for each
      */
     record Unbounded(List<Ttl> ttl) implements Bound {
+        /** Null is for ever. A result of several inputs is kept for the longest of their times. */
+        public @Nullable Duration ttlOf(String rightInput, boolean left) {
+            List<Ttl> own = ttl.stream()
+                    .filter(one -> one.input() == null || one.input().text().equals(rightInput) != left)
+                    .toList();
+            return own.stream().anyMatch(one -> one.time() == null)
+                    ? null
+                    : own.stream().map(Ttl::time).max(Duration::compareTo).orElse(null);
+        }
+
         @Override
         public String key() {
             return "unbounded";

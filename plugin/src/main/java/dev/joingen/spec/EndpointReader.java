@@ -49,8 +49,11 @@ final class EndpointReader {
                     kinds.get(1).span(),
                     name + " is already of the kind " + kinds.get(0).text());
         }
+        if (kinds.get(0).text().equals("jdbc") && role == Role.SOURCE) {
+            return jdbc(entry);
+        }
         if (!kinds.get(0).text().equals("file")) {
-            diagnostics.notBuilt(kinds.get(0).span(), "'" + kinds.get(0).text() + "'");
+            diagnostics.notBuilt(kinds.get(0).span(), "'" + kinds.get(0).text() + "' in " + name);
             return null;
         }
         return file(entry, role);
@@ -100,16 +103,44 @@ final class EndpointReader {
         return file;
     }
 
+    private Endpoint jdbc(Value.Entry entry) {
+        Options options = new Options()
+                .text("jdbc")
+                .text("table")
+                .text("user")
+                .text("password")
+                .text("zone", text -> Scalars.zone(text).getId());
+        Section section = new Section(
+                        "a jdbc source", entry.key().span(), entry.value(), options.keysAnd(), diagnostics)
+                .require("table", "users");
+        Endpoint jdbc = new Endpoint(
+                Endpoint.Kind.JDBC, options.read(section), entry.value().span());
+        String url = jdbc.text("jdbc");
+        if (!url.matches("(?s)(jdbc:|\\$\\{).*|")) {
+            diagnostics.error(
+                    section.at("jdbc"), "this is not a JDBC URL", "such as jdbc:postgresql://host:5432/database");
+        }
+        boolean inUrl = url.matches("(?is).*([?&;](password|pwd)=(?!\\$\\{)|//[^/:@$]+:(?!\\$\\{)[^/]*@).*");
+        if (inUrl || !jdbc.text("password").matches("(\\$\\{([\\w.-]+:?|file:[^}]+)})?")) {
+            diagnostics.error(
+                    section.at(inUrl ? "jdbc" : "password"),
+                    "a password that is written here would be in the generated code and in the jar",
+                    "write password: '${DB_PASSWORD}', or '${file:/run/secrets/db}'");
+        }
+        return jdbc;
+    }
+
     private void checkFormat(Endpoint file, Section section, Role role) {
         String path = file.text("file").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
         String format = file.text("format");
-        if (format.matches("debezium-json|avro.*") || (format.isEmpty() && path.endsWith(".avro"))) {
+        if (format.matches(role == Role.SOURCE ? "avro.*" : "debezium-json|avro.*")
+                || (format.isEmpty() && path.endsWith(".avro"))) {
             diagnostics.notBuilt(
                     section.at(format.isEmpty() ? "file" : "format"),
                     "the format " + (format.isEmpty() ? "avro" : format));
         }
         // A source's folder may hold CSV files, but a sink's format is settled by its own name.
-        boolean json = format.equals("json")
+        boolean json = format.endsWith("json")
                 || (format.isEmpty()
                         && (role == Role.SOURCE ? path.matches(".*\\.(nd)?jsonl?") : !path.matches(".*(\\.[ct]sv|})")));
         for (String key : CSV_KEYS) {

@@ -89,6 +89,11 @@ public sealed interface Type {
         return this == Simple.DATE || this == Simple.TIMESTAMP;
     }
 
+    /** Whether Flink SQL can join on it as it is. Other keys go in as text. */
+    default boolean isSqlKey() {
+        return this != Simple.BYTES && !(this instanceof Decimal decimal && decimal.precision() > Decimal.MOST_DIGITS);
+    }
+
     default boolean isNested() {
         return !(this instanceof Simple || this instanceof Decimal);
     }

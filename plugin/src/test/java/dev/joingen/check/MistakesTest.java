@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each mistake is reported once, at its place, in words that name its cause. */
 class MistakesTest {
@@ -56,6 +58,43 @@ class MistakesTest {
             assertThat(error.render()).contains(words);
             assertThat(error.span().text()).contains(marked);
         });
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            unbounded: {ttl: 1d}                                     | interval: {from: 0, to: 1s}        | needs time
+            window: {type: tumbling, size: 1h}                       | window: {type: tumbling, size: 2h} | must have the same window
+            window: {type: session, gap: 1h}, strategy: union        | temporal: {}                       | would be late for the temporal step
+            type: left, interval: {from: 0, to: 1s}, strategy: sql   | temporal: {}                       | these can run it: native
+            temporal: {}                                             | interval: {from: 0, to: 1s, of: b} | cannot be measured from 'b'
+            temporal: {}                                             | type: full, lookup: {}             | inner, left, semi or anti
+            """)
+    void inAChain(String first, String second, String words) {
+        String spec = """
+                inputs:
+                  a: &input {fields: {k: int, t: timestamp}, time: {field: t}}
+                  b: *input
+                  c: *input
+                join:
+                  - {left: a, right: b, keys: [k], %s}
+                  - {right: c, keys: {a.k: k}, %s}
+                """.formatted(first, second);
+        assertOneError(spec, "", words);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'jdbc:postgresql://db/x', password: hunter2",
+                "'jdbc:postgresql://db/x?password=hunter2'",
+                "'jdbc:x://me:hunter2@db/x'"
+            })
+    void aPasswordCannotBeWrittenIntoASpec(String source) {
+        String spec = Specs.with("{file: payments.jsonl}", "{table: t, jdbc: " + source + "}")
+                .replace("interval: {from: 0s, to: 15m}", "lookup: {}");
+        assertThat(Specs.messages(Specs.generate(spec)))
+                .contains("would be in the generated code")
+                .doesNotContain("hunter2");
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joingen.Specs;
 import dev.joingen.emit.Emitter;
 import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,8 @@ import java.util.TreeMap;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GeneratorTest {
     @Test
@@ -28,6 +31,39 @@ class GeneratorTest {
                         .filter(line -> line.startsWith("import ")))
                 .allMatch(line ->
                         line.matches("import (static )?(java|com\\.acme|org\\.apache\\.flink|org\\.slf4j)\\..*"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"native, false", "cogroup, false", "union, false", "sql, true"})
+    void onlySqlNeedsTheTableModules(String strategy, boolean needed) throws IOException {
+        String spec = Specs.with(
+                "interval: {from: 0s, to: 15m}", "window: {type: tumbling, size: 1m}\n  strategy: " + strategy);
+        try (ClassPath empty = new ClassPath(List.of())) {
+            List<Library> missing =
+                    Library.missing(Specs.generate(spec).sources().values(), empty);
+            assertThat(missing.stream().filter(library -> library.artifact().startsWith("flink-table")))
+                    .hasSize(needed ? 3 : 0);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "primary_key: order_id, ONE_ROW",
+        "'primary_key: [order_id, code]', BY_PRIMARY_KEY",
+        "description: none, COUNTED"
+    })
+    void anUnboundedStepKeepsRowsByWhatIsKnownOfThem(String key, SidePlan.Layout layout) {
+        String spec = Specs.with("time: {field: paid_at}", key)
+                .replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}");
+        assertThat(Specs.generate(spec)
+                        .plans()
+                        .get(0)
+                        .steps()
+                        .get(0)
+                        .right()
+                        .keep()
+                        .layout())
+                .isEqualTo(layout);
     }
 
     @Test

@@ -35,7 +35,12 @@ public final class Count {
     }
 
     public void add() {
-        metric.inc();
-        accumulator.add(1L);
+        add(1);
+    }
+
+    /** A changelog's retraction counts as a negative number. */
+    public void add(long rows) {
+        metric.inc(rows);
+        accumulator.add(rows);
     }
 }

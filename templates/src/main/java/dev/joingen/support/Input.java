@@ -1,30 +1,86 @@
 package dev.joingen.support;
 
-import dev.joingen.support.serial.RowSerializer;
+import dev.joingen.support.join.EventTime;
 import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** An input's name, the type of its rows, and which of them take part. */
+/** An input's name, the type of its rows, which of them take part, and their time and identity. */
 public interface Input<I> extends Serializable {
     String name();
 
     TypeInformation<I> type();
 
-    RowSerializer<I> rows();
+    TypeSerializer<I> rows();
 
     /** Whether the row passes the input's filter. */
     default boolean accepts(I row) {
         return true;
     }
 
-    /** The row's event time in milliseconds, or {@link Long#MIN_VALUE} if it has none. */
-    default long millis(I row) {
-        return Long.MIN_VALUE;
+    /** The name of the field that holds the event time, or null if the input has none. */
+    default @Nullable String timeField() {
+        return null;
+    }
+
+    default @Nullable Instant time(I row) {
+        return null;
+    }
+
+    /** How far out of order rows may be. */
+    default Duration delay() {
+        return Duration.ZERO;
+    }
+
+    /** After how long a silent partition stops holding time back, or null for never. */
+    default @Nullable Duration idle() {
+        return null;
+    }
+
+    /** The values of the row's primary key, or none if the input has none. */
+    default List<@Nullable Object> primaryKey(I row) {
+        return List.of();
+    }
+
+    /** Whether a later row can replace or delete an earlier one. */
+    default boolean changing() {
+        return false;
+    }
+
+    /** Whether this is the right input of a temporal join. */
+    default boolean holdsVersions() {
+        return false;
+    }
+
+    /** Whether the rows are an earlier step's results. */
+    default boolean isResult() {
+        return false;
     }
 
     /** What the row lacks to take part in the join, or null if nothing. It matters if the row passes the filter. */
     default @Nullable String problem(I row) {
+        String key = keyProblem(row);
+        return key != null || timeField() == null ? key : EventTime.problem(this, time(row));
+    }
+
+    default @Nullable String keyProblem(I row) {
+        for (Object part : primaryKey(row)) {
+            if (part == null) {
+                return "the primary key of " + name() + " has a NULL in it";
+            }
+        }
         return null;
+    }
+
+    /** Fails the job if the row lacks what it needs. */
+    default void require(I row) {
+        String problem = problem(row);
+        if (problem != null) {
+            throw new DataException(problem + "; row: " + Printable.line(String.valueOf(row)));
+        }
     }
 }

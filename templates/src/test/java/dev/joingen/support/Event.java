@@ -1,7 +1,6 @@
 package dev.joingen.support;
 
 import dev.joingen.support.join.JoinSide;
-import dev.joingen.support.join.TimedInput;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.Wire;
@@ -19,7 +18,7 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
     public static final RowSerializer<Event> SERIALIZER = new Serializer();
 
     /** An input of events. */
-    public record Side(String name) implements JoinSide<Event, String, Event>, TimedInput<Event> {
+    public record Side(String name) implements JoinSide<Event, String, Event> {
         @Override
         public TypeInformation<Event> type() {
             return new SerializedType<>(Event.class, SERIALIZER);
@@ -48,6 +47,12 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
         @Override
         public Event keep(Event row, long time) {
             return row;
+        }
+
+        /** A negative id marks a deletion. */
+        @Override
+        public boolean isDeletion(Event kept) {
+            return kept.id() < 0;
         }
 
         @Override

@@ -2,11 +2,14 @@ package com.acme;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.acme.joins.RidesCogroupJob;
 import com.acme.joins.RidesFares;
 import com.acme.joins.RidesJob;
 import com.acme.joins.RidesJoin;
 import com.acme.joins.RidesRides;
 import com.acme.joins.RidesRow;
+import com.acme.joins.RidesSqlJob;
+import com.acme.joins.RidesUnionJob;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +27,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RidesTest {
     private static final Instant NOON = Instant.parse("2026-01-01T12:00:00Z");
@@ -56,12 +61,13 @@ class RidesTest {
         assertEquals(List.of(late), RidesJoin.join(rides, fares()).lateRides().executeAndCollect(10));
     }
 
-    @Test
-    void theJobRunsOnRocksDb(@TempDir Path dir) throws Exception {
+    @ParameterizedTest
+    @ValueSource(classes = {RidesJob.class, RidesCogroupJob.class, RidesUnionJob.class, RidesSqlJob.class})
+    void theJobRunsOnRocksDb(Class<?> job, @TempDir Path dir) throws Exception {
         Files.writeString(dir.resolve("rides.csv"), "id,started\n1," + NOON + "\n2," + NOON);
         Files.writeString(dir.resolve("fares.jsonl"), "{\"ride\":1,\"amount\":9.5,\"paid\":\"" + NOON + "\"}");
 
-        RidesJob.main(new String[] {
+        job.getMethod("main", String[].class).invoke(null, (Object) new String[] {
             "--param", "dir=" + dir, "--conf", "state.backend.type=rocksdb", "--conf", "joingen.buffer-size=1b"
         });
 

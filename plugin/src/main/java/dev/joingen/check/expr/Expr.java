@@ -24,8 +24,8 @@ public sealed interface Expr {
         }
     }
 
-    /** {@code window_start} or {@code window_end}. */
-    record WindowBound(boolean end) implements Expr {
+    /** {@code window_start} or {@code window_end}. It is NULL where a later outer step has no row from the window. */
+    record WindowBound(boolean end, boolean nullable) implements Expr {
         public String name() {
             return end ? "window_end" : "window_start";
         }
@@ -33,11 +33,6 @@ public sealed interface Expr {
         @Override
         public Type type() {
             return Simple.TIMESTAMP;
-        }
-
-        @Override
-        public boolean nullable() {
-            return false;
         }
     }
 

@@ -10,12 +10,20 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The names that an expression can use.
- *
- * @param window whether {@code window_start} and {@code window_end} are among them
- */
-public record Scope(List<Table> tables, boolean window) {
+/** The names that an expression can use. */
+public record Scope(List<Table> tables, Window window) {
+    /** Whether there are {@code window_start} and {@code window_end}. */
+    public enum Window {
+        NONE,
+        PRESENT,
+        /** An outer join can leave them NULL. */
+        OPTIONAL
+    }
+
+    public Expr.WindowBound bound(boolean end) {
+        return new Expr.WindowBound(end, window == Window.OPTIONAL);
+    }
+
     /**
      * One of the spec's inputs.
      *
@@ -105,8 +113,8 @@ public record Scope(List<Table> tables, boolean window) {
     private Expr unqualified(Syntax.Name name) {
         String text = name.text();
         boolean bound = text.equals("window_start") || text.equals("window_end");
-        if (bound && window) {
-            return new Expr.WindowBound(text.equals("window_end"));
+        if (bound && window != Window.NONE) {
+            return bound(text.equals("window_end"));
         }
         List<Table> owners = visible().stream()
                 .filter(table -> table.field(text).isPresent())

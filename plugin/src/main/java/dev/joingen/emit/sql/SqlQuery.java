@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -30,10 +31,30 @@ public final class SqlQuery {
 
     public String text() {
         return comment(Prose.step(step)) + "\n"
-                + "-- The job sets aside late rows and NULL keys before this query, and applies the spec's select and where after it.\n"
-                + "SELECT\n  " + String.join(",\n  ", selected()) + "\n"
+                + comment(around()) + "\n" + "SELECT" + hint() + "\n  " + String.join(",\n  ", selected()) + "\n"
                 + "FROM " + source(left) + "\n"
                 + join() + "\n";
+    }
+
+    private String around() {
+        if (step.bound() instanceof Bound.Temporal) {
+            return "After this query, the job tests the version for deletion, age and the condition, and applies select and where.";
+        }
+        return "The job "
+                + (step.bound().needsTime() ? "sets aside late rows and NULL keys before this query, and " : "")
+                + "applies the spec's select and where after it.";
+    }
+
+    /** One ttl for both inputs is a setting of the job. */
+    private String hint() {
+        if (Objects.equals(step.left().keep().ttl(), step.right().keep().ttl())) {
+            return "";
+        }
+        return Stream.of(left, right)
+                .map(table -> "'" + table.name() + "' = '"
+                        + Objects.requireNonNullElse(table.side().keep().ttl(), Duration.ZERO)
+                                .toMillis() + " ms'")
+                .collect(joining(", ", " /*+ STATE_TTL(", ") */"));
     }
 
     private List<String> selected() {
@@ -57,7 +78,13 @@ public final class SqlQuery {
 
     private String join() {
         if (step.type().showsRight()) {
-            return step.type().name() + " JOIN " + source(right) + "\n  ON " + String.join("\n  AND ", tests());
+            String asOf = step.bound() instanceof Bound.Temporal
+                    ? "rowtime"
+                    : step.bound() instanceof Bound.Lookup ? "proctime" : "";
+            String version =
+                    asOf.isEmpty() ? "" : " FOR SYSTEM_TIME AS OF " + left.column(asOf) + " AS `" + right.name() + "`";
+            return step.type().name() + " JOIN " + source(right) + version + "\n  ON "
+                    + String.join("\n  AND ", tests());
         }
         return "WHERE " + (step.type() == JoinType.ANTI ? "NOT " : "") + "EXISTS (\n  SELECT 1\n  FROM " + source(right)
                 + "\n  WHERE " + String.join("\n    AND ", tests()) + "\n)";
@@ -76,7 +103,7 @@ public final class SqlQuery {
             tests.add(
                     right.column("rowtime") + " BETWEEN " + later(interval.first()) + " AND " + later(interval.last()));
         }
-        if (step.condition() != null) {
+        if (step.condition() != null && !(step.bound() instanceof Bound.Temporal)) {
             tests.add(condition(step.condition()));
         }
         return tests;
@@ -84,7 +111,11 @@ public final class SqlQuery {
 
     /** It sees plain copies of the times: one more comparison of the rowtimes would make the join an unbounded one. */
     private String condition(Formula condition) {
-        boolean plain = step.type().showsRight() && left.packed() == null && right.packed() == null;
+        // In a lookup, the planner would take any equality as a part of the key.
+        boolean plain = step.type().showsRight()
+                && !(step.bound() instanceof Bound.Lookup)
+                && left.packed() == null
+                && right.packed() == null;
         if (plain && SqlExpressions.isPortable(condition.expr())) {
             return new SqlExpressions(this::column).term(condition.expr());
         }
@@ -100,7 +131,10 @@ public final class SqlQuery {
 
     private String source(SqlTables.Table table) {
         String name = "`" + table.name() + "`";
-        if (step.bound() instanceof Bound.Tumbling window) {
+        if (step.link().sharesWindow()) {
+            // The rows of each shared window are all at its last millisecond.
+            return windowed("TUMBLE", name, Duration.ofMillis(1));
+        } else if (step.bound() instanceof Bound.Tumbling window) {
             return windowed("TUMBLE", name, window.size(), window.offset());
         } else if (step.bound() instanceof Bound.Sliding window) {
             return windowed("HOP", name, window.slide(), window.size(), window.offset());
@@ -134,7 +168,7 @@ public final class SqlQuery {
         }
         return String.format(
                 Locale.ROOT,
-                "INTERVAL '%d %02d:%02d:%02d.%03d' DAY(6) TO SECOND(3)",
+                "INTERVAL '%d %02d:%02d:%02d.%03d' DAY(3) TO SECOND(3)",
                 length.toDays(),
                 length.toHoursPart(),
                 length.toMinutesPart(),

@@ -27,9 +27,7 @@ public record SqlSideMethod(JavaTypes types, StepPlan step, SqlTables.Table tabl
         for (int i = 0; i < table.keys().size(); i++) {
             RecordPlan.Component part = step.key().components().get(i);
             String value = step.hasPlainKey() ? "key" : "key." + part.javaName() + "()";
-            // Flink has no decimal of more than 38 digits, and does not compare bytes in every join.
-            boolean text = part.type() == Simple.BYTES
-                    || (part.type() instanceof Type.Decimal decimal && decimal.precision() > Type.Decimal.MOST_DIGITS);
+            boolean text = !part.type().isSqlKey();
             columns.add(column(table.keys().get(i), text ? Simple.STRING : part.type()));
             keys.add(CodeBlock.of("$L$L", value, text ? ".toString()" : ""));
         }

@@ -47,12 +47,15 @@ public record SqlTables(Table left, Table right) {
     }
 
     private static Table table(SidePlan side, String name) {
-        Names names = new Names("rowtime", "proctime", "deleted", "window_start", "window_end", "window_time");
+        Names names = new Names("rowtime", "proctime", "window_start", "window_end", "window_time");
         boolean packed = side.kept().components().stream()
                 .anyMatch(one -> one.type().isNested() || one.type() == Type.Simple.BYTES);
         Map<String, String> fields = new LinkedHashMap<>();
         if (!packed) {
-            side.kept().components().forEach(one -> fields.put(one.name(), names.distinct(plain(one.name(), "field"))));
+            side.kept()
+                    .components()
+                    .forEach(one -> fields.put(
+                            one.name(), names.distinct(plain(one.name().strip(), "field"))));
         }
         Input.Time time = side.timed() ? side.input().time() : null;
         String marker =

@@ -10,14 +10,13 @@ record CoGroupEmitter(JavaTypes types) implements StrategyEmitter {
     @Override
     public CodeBlock wire(StepPlan step) {
         Stock stock = new Stock(types, step);
-        ClassName keyed = types.support("join.Keyed");
         ClassName function = types.support("stock.CoGroupPairs");
         return CodeBlock.builder()
                 .add(stock.gate(true))
                 .add("$T pairs = gated.left()\n$>$>", stock.pairs())
                 .add(".coGroup(gated.right())\n")
-                .add(".where($T::key, $L)\n", keyed, stock.keyType())
-                .add(".equalTo($T::key, $L)\n", keyed, stock.keyType())
+                .add(".where(gated.key())\n")
+                .add(".equalTo(gated.key())\n")
                 .add(".window($L)\n", stock.assigner())
                 .add(
                         ".apply(new $T<>($L), $T.type(gated.place()));\n$<$<",

@@ -1,6 +1,5 @@
 package dev.joingen.emit.strategy;
 
-import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.emit.JavaTypes;
 import dev.joingen.emit.Snippets;
@@ -13,12 +12,11 @@ record IntervalJoinEmitter(JavaTypes types) implements StrategyEmitter {
     public CodeBlock wire(StepPlan step) {
         Stock stock = new Stock(types, step);
         Bound.Interval interval = (Bound.Interval) step.bound();
-        ClassName keyed = types.support("join.Keyed");
         return CodeBlock.builder()
                 .add(stock.gate(false))
                 .add("$T rows = gated.left()\n$>$>", stock.results())
-                .add(".keyBy($T::key, $L)\n", keyed, stock.keyType())
-                .add(".intervalJoin(gated.right().keyBy($T::key, $L))\n", keyed, stock.keyType())
+                .add(".keyBy(gated.key())\n")
+                .add(".intervalJoin(gated.right().keyBy(gated.key()))\n")
                 .add(".between($L, $L)\n", Snippets.duration(interval.from()), Snippets.duration(interval.to()))
                 .add(interval.fromExclusive() ? ".lowerBoundExclusive()\n" : "")
                 .add(interval.toExclusive() ? ".upperBoundExclusive()\n" : "")

@@ -15,24 +15,21 @@ import java.util.stream.Stream;
 record Stock(JavaTypes types, StepPlan step) {
     /** Declares {@code gated}. */
     CodeBlock gate(boolean counted) {
+        return gate(CodeBlock.of("$L", step.left().variable()), counted);
+    }
+
+    CodeBlock gate(CodeBlock left, boolean counted) {
         ClassName gated = types.support("join.Gated");
         List<CodeBlock> arguments = List.of(
                 CodeBlock.of(
-                        "$L, $L, $L, options",
-                        definition(),
-                        step.left().variable(),
-                        step.right().variable()),
-                timing(),
+                        "$L, $L, $L, options", definition(), left, step.right().variable()),
+                new Parts(types, step).timing(),
                 CodeBlock.of("$T.Counts.$L", gated, counted ? "ALL" : "NONE"));
         return CodeBlock.of("var gated = new $T<>($L);\n", gated, Snippets.arguments(arguments));
     }
 
     CodeBlock definition() {
-        return CodeBlock.of("$T.STEP", types.generated(step.className()));
-    }
-
-    CodeBlock keyType() {
-        return CodeBlock.of("$L.keyType()", definition());
+        return new Parts(types, step).definition();
     }
 
     TypeName pairs() {
@@ -51,6 +48,11 @@ record Stock(JavaTypes types, StepPlan step) {
 
     /** Flink's own assigner, where it has one. */
     CodeBlock assigner() {
+        if (step.link().sharesWindow() && !step.link().joinsPrevious()) {
+            return CodeBlock.of(
+                    "/* The rows of each shared window are all at its last millisecond. */ $L",
+                    of("TumblingEventTimeWindows", Duration.ofMillis(1)));
+        }
         if (step.bound() instanceof Bound.Session session) {
             return CodeBlock.of(
                     "$T.withGap($L)", assigner("EventTimeSessionWindows"), Snippets.duration(session.gap()));
@@ -75,14 +77,5 @@ record Stock(JavaTypes types, StepPlan step) {
 
     private static ClassName assigner(String name) {
         return JavaTypes.flink("streaming.api.windowing.assigners", name);
-    }
-
-    private CodeBlock timing() {
-        if (step.bound() instanceof Bound.Session session) {
-            return CodeBlock.of("$T.sessions($L)", types.support("join.Timing"), Snippets.duration(session.gap()));
-        }
-        return step.bound() instanceof Bound.Window
-                ? WindowCode.windows(types, step.bound())
-                : CodeBlock.of("$T.INSTANTS", types.support("join.Timing"));
     }
 }

@@ -1,14 +1,23 @@
 package dev.joingen.support.file;
 
+import dev.joingen.support.Change;
+import dev.joingen.support.Changes;
 import dev.joingen.support.DataException;
+import dev.joingen.support.Input;
 import dev.joingen.support.JobException;
+import dev.joingen.support.format.CsvDecoder;
+import dev.joingen.support.format.Debezium;
+import dev.joingen.support.format.Expanded;
+import dev.joingen.support.format.JsonDecoder;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.TimeFormat;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.Read;
 import dev.joingen.support.join.EventTime;
-import dev.joingen.support.join.TimedInput;
+import dev.joingen.support.lookup.LookupTable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.core.fs.Path;
@@ -25,6 +34,7 @@ public final class FileInput extends FileSyntax<FileInput> {
     private static final int COMPRESSION = 8;
 
     private @Nullable Duration watch;
+    private boolean debezium;
 
     public FileInput(String location) {
         super(location);
@@ -41,30 +51,76 @@ public final class FileInput extends FileSyntax<FileInput> {
         return this;
     }
 
+    /** The files hold Debezium's events, for {@link #changes} to read. */
+    public FileInput debezium() {
+        debezium = true;
+        return this;
+    }
+
     /** The input's rows, with their watermarks. */
-    public <T> DataStream<T> read(Job job, TimedInput<T> input, SerializableSupplier<RowShape<T>> shape) {
+    public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        return stream(job, input, rows(shape));
+    }
+
+    /** The changes to the input's rows, with their watermarks. */
+    public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        FileDecoding<T> rows = rows(shape);
+        return stream(
+                job,
+                new Changes<>(input),
+                (text, name) -> debezium
+                        ? new Expanded<>(
+                                new JsonDecoder<>(
+                                        text,
+                                        new Debezium<>(shape.get(), input)::read,
+                                        List.of(),
+                                        conventions(TimeFormat.ISO)),
+                                changes -> changes)
+                        : new Expanded<>(rows.decoder(text, name), row -> List.of(Change.insert(row))));
+    }
+
+    /** The files as a lookup's table. They are also read once as a source, which counts and reports their rejects. */
+    public <T> LookupTable<T> lookup(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        size(job);
+        job.admit(input, records(job, input, rows(shape)).setParallelism(1));
+        return new FileTable<>(this, rows(shape), input, job.reportsRejects());
+    }
+
+    private <T> FileDecoding<T> rows(SerializableSupplier<RowShape<T>> shape) {
+        return (text, name) -> isCsv(name)
+                ? new CsvDecoder<>(text, shape.get(), csv(name), conventions(TimeFormat.ISO))
+                : JsonDecoder.of(text, shape.get(), conventions(TimeFormat.ISO));
+    }
+
+    private <T> DataStream<T> stream(Job job, Input<T> input, FileDecoding<T> decoding) {
         long bytes = size(job);
+        SingleOutputStreamOperator<Read<T>> records = records(job, input, decoding);
+        boolean heldBack = job.holdsBack() || (input.holdsVersions() && watch == null && !job.asStream());
+        if (heldBack) {
+            job.willHold(bytes);
+        }
+        // The order of the rows decides which are late and which replace others, and a reader without a file holds time
+        // back.
+        if (!heldBack || input.changing() || input.holdsVersions()) {
+            records.setParallelism(1);
+        }
+        return job.admit(input, records)
+                .assignTimestampsAndWatermarks(heldBack ? EventTime.heldBack(input) : EventTime.afterEveryRow(input))
+                .name("time " + input.name())
+                .uid(input.name() + ".time");
+    }
+
+    private <T> SingleOutputStreamOperator<Read<T>> records(Job job, Input<T> input, FileDecoding<T> decoding) {
         FileSource.FileSourceBuilder<Read<T>> files = FileSource.forBulkFileFormat(
-                        new FileRecords<>(this, input, shape), new Path(location))
+                        new FileRecords<>(this, input, decoding), new Path(location))
                 .setFileEnumerator(FileListing::new)
                 .setSplitAssigner(NameOrder::new);
         if (watch != null) {
             files.monitorContinuously(watch);
         }
-        SingleOutputStreamOperator<Read<T>> records = job.environment()
+        return job.environment()
                 .fromSource(files.build(), WatermarkStrategy.noWatermarks(), "read " + input.name())
                 .uid(input.name() + ".source");
-        if (job.holdsBack()) {
-            job.willHold(bytes);
-        } else {
-            // The order of the rows decides which are late, and a reader without a file would hold time back.
-            records.setParallelism(1);
-        }
-        return job.admit(input, records)
-                .assignTimestampsAndWatermarks(
-                        job.holdsBack() ? EventTime.heldBack(input) : EventTime.afterEveryRow(input))
-                .name("time " + input.name())
-                .uid(input.name() + ".time");
     }
 
     /** An embedded job can tell at once that a file is missing. A cluster may see files that its client does not. */

@@ -11,6 +11,7 @@ public final class Column<R, T> {
     private final Function<R, @Nullable T> getter;
     private String from;
     private boolean required;
+    private boolean key;
 
     Column(String name, ValueType<T> type, Function<R, @Nullable T> getter) {
         this.name = name;
@@ -25,6 +26,12 @@ public final class Column<R, T> {
         return this;
     }
 
+    /** The column is a part of the primary key. */
+    public Column<R, T> primaryKey() {
+        key = true;
+        return this;
+    }
+
     public void notNull() {
         required = true;
     }
@@ -35,6 +42,21 @@ public final class Column<R, T> {
 
     String source() {
         return from;
+    }
+
+    boolean isKey() {
+        return key;
+    }
+
+    /** The same column, of something that holds the record. */
+    <W> Column<W, T> through(Function<W, R> record) {
+        return new Column<>(name, type, holder -> getter.apply(record.apply(holder)));
+    }
+
+    /** For a row of which only the primary key counts. */
+    @Nullable
+    T readPartly(@Nullable Object plain, Conventions conventions) {
+        return plain == null && required && !key ? type.blank() : read(plain, conventions);
     }
 
     boolean fractional() {

@@ -35,6 +35,11 @@ public final class Json {
         return text.toString();
     }
 
+    /** A number as a plain value. */
+    public static Object number(String digits) {
+        return new Numeral(digits);
+    }
+
     /** A string as it is, and anything else as JSON. */
     static String text(Object plain) {
         return plain instanceof Map || plain instanceof List ? write(plain) : plain.toString();

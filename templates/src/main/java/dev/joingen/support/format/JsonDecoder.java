@@ -6,8 +6,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.joingen.support.Printable;
 import java.io.IOException;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public final class JsonDecoder<R> implements Decoder<R> {
     private static final Pattern SPANS_LINES = Pattern.compile("\\s*+(\\[|\\{[ \\t]*+[\\r\\n])");
 
     private final Text text;
-    private final RowShape<R> shape;
+    private final BiFunction<@Nullable Object, Conventions, R> reader;
     private final Conventions conventions;
 
     /** Null where each line is a record, so that a broken one spoils no other. */
@@ -31,16 +33,26 @@ public final class JsonDecoder<R> implements Decoder<R> {
     private boolean sawObject;
     private boolean inArray;
 
-    public JsonDecoder(Text text, RowShape<R> shape, Conventions conventions) throws IOException {
+    /** The keys are those that some object of the file should have. */
+    public JsonDecoder(
+            Text text, BiFunction<@Nullable Object, Conventions, R> reader, List<String> keys, Conventions conventions)
+            throws IOException {
         this.text = text;
-        this.shape = shape;
+        this.reader = reader;
         this.conventions = conventions;
         this.stream = SPANS_LINES.matcher(text.sample()).lookingAt() ? Json.FACTORY.createParser(text.reader()) : null;
         this.lines = new BoundedLines(text.reader(), Text.LONGEST_RECORD);
-        shape.columns().stream()
-                .map(Column::source)
-                .filter(key -> !key.contains("."))
-                .forEach(absentKeys::add);
+        keys.stream().filter(key -> !key.contains(".")).forEach(absentKeys::add);
+    }
+
+    public static <R> JsonDecoder<R> of(Text text, RowShape<R> shape, Conventions conventions) throws IOException {
+        BiFunction<@Nullable Object, Conventions, R> reader = (value, own) -> {
+            if (!(value instanceof Map<?, ?> object)) {
+                throw BadValue.isNot(Json.write(value), "a JSON object");
+            }
+            return shape.read(object, own);
+        };
+        return new JsonDecoder<>(text, reader, shape.sources(), conventions);
     }
 
     @Override
@@ -94,12 +106,12 @@ public final class JsonDecoder<R> implements Decoder<R> {
 
     private R row(String raw, Supplier<@Nullable Object> value) {
         text.requireIntact(raw);
-        if (!(value.get() instanceof Map<?, ?> object)) {
-            throw BadValue.isNot(raw, "a JSON object");
+        Object plain = value.get();
+        if (plain instanceof Map<?, ?> object) {
+            sawObject = true;
+            absentKeys.removeIf(object::containsKey);
         }
-        sawObject = true;
-        absentKeys.removeIf(object::containsKey);
-        return shape.read(object, conventions);
+        return reader.apply(plain, conventions);
     }
 
     @Override

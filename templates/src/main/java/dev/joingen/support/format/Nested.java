@@ -58,6 +58,11 @@ public final class Nested {
         }
 
         @Override
+        public List<T> blank() {
+            return List.of();
+        }
+
+        @Override
         public Object plain(List<T> values, Conventions conventions) {
             return values.stream()
                     .map(value -> plainPart(element, value, conventions))
@@ -74,6 +79,11 @@ public final class Nested {
                 map.put(readPart(key, name, conventions, step), readPart(value, part, conventions, step));
             });
             return Collections.unmodifiableMap(map);
+        }
+
+        @Override
+        public Map<K, V> blank() {
+            return Map.of();
         }
 
         @Override

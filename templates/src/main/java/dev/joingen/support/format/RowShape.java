@@ -1,11 +1,15 @@
 package dev.joingen.support.format;
 
+import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Printable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A record's columns, and how to make one from their values. */
@@ -22,6 +26,51 @@ public final class RowShape<R> implements ValueType<R> {
         Column<R, T> column = new Column<>(name, type, getter);
         columns.add(column);
         return column;
+    }
+
+    /** For writing a changelog: a first column {@code _op}, and then the record's. */
+    public RowShape<Change<R>> changes() {
+        RowShape<Change<R>> changes = new RowShape<>(values -> {
+            throw new UnsupportedOperationException("a changelog's columns are only written");
+        });
+        changes.add("_op", Scalars.STRING, change -> change.kind().shortString());
+        columns.forEach(column -> changes.columns.add(column.through(Change::row)));
+        return changes;
+    }
+
+    public List<String> names() {
+        return columns.stream().map(Column::name).toList();
+    }
+
+    /** The columns' names in the source. */
+    public List<String> sources() {
+        return columns.stream().map(Column::source).toList();
+    }
+
+    /** The record for these plain values. If they do not fit, the job fails, naming the place. */
+    public R require(List<@Nullable Object> plain, Conventions conventions, Supplier<String> place) {
+        try {
+            return read(plain::get, conventions);
+        } catch (BadValue e) {
+            throw new DataException(place.get() + ": " + e.getMessage() + "; row: " + Printable.line(plain.toString()));
+        }
+    }
+
+    @Override
+    public R blank() {
+        return readPartly(Map.of(), Conventions.STANDARD);
+    }
+
+    boolean hasPrimaryKey() {
+        return columns.stream().anyMatch(Column::isKey);
+    }
+
+    /** Reads a deleted row, which may have no field but its primary key. */
+    R readPartly(Object plain, Conventions conventions) {
+        Map<?, ?> object = Nested.object(plain);
+        return constructor.apply(new Values(columns.stream()
+                .map(column -> column.readPartly(column.in(object), conventions))
+                .toArray()));
     }
 
     List<Column<R, ?>> columns() {

@@ -9,15 +9,16 @@ import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The types that hold one value. */
 public final class Scalars {
     private static final int LONGEST_NUMBER = 1_000;
 
     public static final ValueType<String> STRING =
-            new Scalar<>((plain, conventions) -> Json.text(plain), (value, conventions) -> value, false);
+            new Scalar<>((plain, conventions) -> Json.text(plain), (value, conventions) -> value, false, () -> "");
     public static final ValueType<Boolean> BOOLEAN =
-            new Scalar<>(parsed("a boolean", Casts::toBoolean), (value, conventions) -> value, false);
+            new Scalar<>(parsed("a boolean", Casts::toBoolean), (value, conventions) -> value, false, () -> false);
     public static final ValueType<Short> SHORT = whole("a short", Short::valueOf, BigDecimal::shortValueExact);
     public static final ValueType<Integer> INT = whole("an int", Integer::valueOf, BigDecimal::intValueExact);
     public static final ValueType<Long> LONG = whole("a long", Long::valueOf, BigDecimal::longValueExact);
@@ -25,8 +26,11 @@ public final class Scalars {
     public static final ValueType<Double> DOUBLE = floating("a double", Double::valueOf);
     public static final ValueType<LocalDate> DATE = date("ISO-8601", DateTimeFormatter.ISO_LOCAL_DATE);
     public static final ValueType<Instant> TIMESTAMP = timestamp("iso");
-    public static final ValueType<Bytes> BYTES =
-            new Scalar<>(parsed("Base64", Bytes::fromBase64), (value, conventions) -> value.toBase64(), false);
+    public static final ValueType<Bytes> BYTES = new Scalar<>(
+            parsed("Base64", Bytes::fromBase64),
+            (value, conventions) -> value.toBase64(),
+            false,
+            () -> Bytes.ofUtf8(""));
 
     private Scalars() {}
 
@@ -34,7 +38,8 @@ public final class Scalars {
         return new Scalar<>(
                 number("a decimal(" + precision + "," + scale + ")", text -> Casts.toDecimal(text, precision, scale)),
                 (value, conventions) -> new Numeral(conventions.decimal().fromPoint(value.toPlainString())),
-                true);
+                true,
+                () -> BigDecimal.ZERO);
     }
 
     public static ValueType<LocalDate> date(String pattern) {
@@ -46,14 +51,16 @@ public final class Scalars {
         return new Scalar<>(
                 (plain, conventions) -> written.parse(Json.text(plain).strip(), conventions.zone()),
                 (value, conventions) -> conventions.timestamps().plain(value, conventions.zone()),
-                false);
+                false,
+                () -> Instant.EPOCH);
     }
 
     private static ValueType<LocalDate> date(String name, DateTimeFormatter formatter) {
         return new Scalar<>(
                 parsed("a date (" + name + ")", text -> LocalDate.parse(text, formatter)),
                 (value, conventions) -> value.toString(),
-                false);
+                false,
+                () -> LocalDate.EPOCH);
     }
 
     /** Takes 5.0, as spreadsheets write it, but not 5.5. Nor 5.000 from a text, where it may well mean 5000. */
@@ -68,7 +75,8 @@ public final class Scalars {
                     }
                 },
                 (value, conventions) -> new Numeral(value.toString()),
-                false);
+                false,
+                () -> digits.apply("0"));
     }
 
     private static <T extends Number> ValueType<T> floating(String type, Function<String, T> parser) {
@@ -85,7 +93,8 @@ public final class Scalars {
                 (value, conventions) -> Double.isFinite(value.doubleValue())
                         ? new Numeral(conventions.decimal().fromPoint(value.toString()))
                         : value.toString(),
-                true);
+                true,
+                () -> parser.apply("0"));
     }
 
     private static boolean isDecimal(String number) {
@@ -124,7 +133,10 @@ public final class Scalars {
     }
 
     private record Scalar<T>(
-            BiFunction<Object, Conventions, T> reader, BiFunction<T, Conventions, Object> writer, boolean fractional)
+            BiFunction<Object, Conventions, T> reader,
+            BiFunction<T, Conventions, Object> writer,
+            boolean fractional,
+            Supplier<T> zero)
             implements ValueType<T> {
         @Override
         public T read(Object plain, Conventions conventions) {
@@ -134,6 +146,11 @@ public final class Scalars {
         @Override
         public Object plain(T value, Conventions conventions) {
             return writer.apply(value, conventions);
+        }
+
+        @Override
+        public T blank() {
+            return zero.get();
         }
     }
 }

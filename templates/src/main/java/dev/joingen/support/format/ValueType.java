@@ -6,6 +6,9 @@ public interface ValueType<T> {
 
     Object plain(T value, Conventions conventions);
 
+    /** A value to stand where a record needs one and it is of no account. */
+    T blank();
+
     /** Whether values can have a decimal mark. */
     default boolean fractional() {
         return false;

@@ -1,7 +1,6 @@
 package dev.joingen.support.job;
 
 import dev.joingen.support.Count;
-import dev.joingen.support.DataException;
 import dev.joingen.support.format.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -43,9 +42,7 @@ final class Admit<T> extends ProcessFunction<Read<T>, T> {
         }
         rejected.add();
         if (!reportsRejects) {
-            throw new DataException(
-                    reject.at() + ": " + reject.error()
-                            + "\nTo set such rows aside and go on, give the spec a sink for them: rejects: {file: out/rejects}");
+            throw reject.failure();
         }
         Map<String, Object> report = new LinkedHashMap<>();
         report.put("input", input);

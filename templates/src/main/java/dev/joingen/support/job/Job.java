@@ -81,6 +81,14 @@ public final class Job {
         return sources == Sources.FILES && !flags.asStream();
     }
 
+    public boolean asStream() {
+        return flags.asStream();
+    }
+
+    public boolean reportsRejects() {
+        return rejectsSink != null;
+    }
+
     /** Whether the job may be going on from an earlier run, whose output is then its own. */
     public boolean resumes() {
         ReadableConfig options = environment().getConfiguration();

@@ -1,5 +1,6 @@
 package dev.joingen.support.job;
 
+import dev.joingen.support.DataException;
 import dev.joingen.support.Input;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.TransportSerializer;
@@ -19,7 +20,14 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
      *
      * @param at where it is, such as {@code orders.csv:17}
      */
-    public record Rejected(String at, String error, String raw) {}
+    public record Rejected(String at, String error, String raw) {
+        /** For a job that has no sink for rejects. */
+        public DataException failure() {
+            return new DataException(
+                    at + ": " + error
+                            + "\nTo set such rows aside and go on, give the spec a sink for them: rejects: {file: out/rejects}");
+        }
+    }
 
     public static <T> TypeInformation<Read<T>> type(Input<T> input) {
         return new SerializedType<>(Read.class, new Serializer<>(input.rows()));

@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.DetachedJobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
@@ -96,8 +97,12 @@ final class Run implements JobListener {
 
     /** Flink wraps an error in the data in a hundred lines of its own. Any other failure keeps them. */
     private Exception plainly(Exception failure) {
-        return ExceptionUtils.findThrowableSerializedAware(
-                        failure, DataException.class, getClass().getClassLoader())
+        return Stream.of(DataException.class, JobException.class)
+                .flatMap(kind ->
+                        ExceptionUtils.findThrowableSerializedAware(
+                                failure, kind, getClass().getClassLoader())
+                                .stream())
+                .findFirst()
                 .<Exception>map(cause -> new JobException(name + " failed: " + cause.getMessage()))
                 .orElse(failure);
     }

@@ -14,6 +14,13 @@ record Summary(List<String> inputs) {
             List.of(Count.Kind.READ, Count.Kind.REJECTED, Count.Kind.LATE, Count.Kind.UNMATCHED);
 
     String table(Map<String, Object> counts) {
+        // The left of a later step is no input, but has unmatched rows too.
+        String unmatched = Count.Kind.UNMATCHED.accumulator("(.*)");
+        Stream<String> owners = counts.keySet().stream()
+                .filter(key -> key.matches(unmatched))
+                .map(key -> key.replaceFirst(unmatched, "$1"));
+        List<String> inputs =
+                Stream.concat(this.inputs.stream(), owners.sorted()).distinct().toList();
         int width = inputs.stream().mapToInt(String::length).max().orElse(0);
         String name = "  %-" + Math.max(width, "input".length()) + "s";
         StringBuilder table = new StringBuilder(name.formatted("input"));

@@ -1,5 +1,7 @@
 package dev.joingen.support.join;
 
+import dev.joingen.support.Change;
+import dev.joingen.support.Changes;
 import dev.joingen.support.serial.TransportSerializer;
 import dev.joingen.support.state.Timed;
 import java.io.IOException;
@@ -9,6 +11,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +19,15 @@ import org.jspecify.annotations.Nullable;
  * A row on its way to the join.
  *
  * @param key null if any part of it is NULL
+ * @param filtered whether it is a version that failed the filter, and so deletes its key but is never reported
  * @param whole the row as it came, if it is to be reported should it turn out late
  */
 record Arrival<I, K, S extends Timed>(
-        @Nullable K key, S kept, @Nullable I whole) {
+        @Nullable K key, S kept, @Nullable I whole, boolean filtered) {
+    Arrival(@Nullable K key, S kept, @Nullable I whole) {
+        this(key, kept, whole, false);
+    }
+
     /** Applies the filter, and takes the key and the fields that the join uses. */
     record Prepare<I, K, S extends Timed>(JoinSide<I, K, S> side, boolean lateRows)
             implements FlatMapFunction<I, Arrival<I, K, S>> {
@@ -28,6 +36,30 @@ record Arrival<I, K, S extends Timed>(
             if (side.accepts(row)) {
                 Keyed<K, S> keyed = side.keyed(row);
                 out.collect(new Arrival<>(keyed.key(), keyed.row(), lateRows ? row : null));
+            }
+        }
+    }
+
+    /** The same for the right input of a temporal join. */
+    record PrepareVersion<I, K, S extends Timed>(JoinSide<I, K, S> side, boolean lateRows)
+            implements FlatMapFunction<Change<I>, Arrival<I, K, S>> {
+        @Override
+        public void flatMap(Change<I> change, Collector<Arrival<I, K, S>> out) {
+            // The row that follows it has the same key, and is the new version.
+            if (change.kind() == RowKind.UPDATE_BEFORE) {
+                return;
+            }
+            Changes<I> changes = new Changes<>(side);
+            I row = change.row();
+            long time = EventTime.millis(changes.time(change));
+            if (changes.accepts(change)) {
+                changes.require(change);
+                out.collect(new Arrival<>(
+                        side.key(row),
+                        change.adds() ? side.keep(row, time) : side.deletion(row, time),
+                        lateRows ? row : null));
+            } else if (side.changing() && changes.problem(change) == null) {
+                out.collect(new Arrival<>(side.key(row), side.deletion(row, time), null, true));
             }
         }
     }
@@ -49,6 +81,7 @@ record Arrival<I, K, S extends Timed>(
         private static final long serialVersionUID = 1L;
         private static final int HAS_KEY = 1;
         private static final int HAS_WHOLE = 2;
+        private static final int FILTERED = 4;
 
         private final TypeSerializer<K> keys;
         private final TypeSerializer<S> kept;
@@ -62,7 +95,9 @@ record Arrival<I, K, S extends Timed>(
 
         @Override
         public void serialize(Arrival<I, K, S> arrival, DataOutputView out) throws IOException {
-            out.writeByte((arrival.key() == null ? 0 : HAS_KEY) | (arrival.whole() == null ? 0 : HAS_WHOLE));
+            out.writeByte((arrival.key() == null ? 0 : HAS_KEY)
+                    | (arrival.whole() == null ? 0 : HAS_WHOLE)
+                    | (arrival.filtered() ? FILTERED : 0));
             if (arrival.key() != null) {
                 keys.serialize(arrival.key(), out);
             }
@@ -78,7 +113,8 @@ record Arrival<I, K, S extends Timed>(
             return new Arrival<>(
                     (present & HAS_KEY) == 0 ? null : keys.deserialize(in),
                     kept.deserialize(in),
-                    (present & HAS_WHOLE) == 0 ? null : whole.deserialize(in));
+                    (present & HAS_WHOLE) == 0 ? null : whole.deserialize(in),
+                    (present & FILTERED) != 0);
         }
 
         @Override

@@ -1,8 +1,10 @@
 package dev.joingen.support.join;
 
+import dev.joingen.support.Change;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.state.Timed;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
@@ -14,7 +16,24 @@ record Arrivals<A, B, K, L extends Timed, R extends Timed, O>(
             Step<A, B, K, L, R, O> step, DataStream<A> left, DataStream<B> right, JoinOptions options) {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
         return new Arrivals<>(
-                place, prepare(place, left, step.left(), "left"), prepare(place, right, step.right(), "right"));
+                place,
+                leftOf(place, left),
+                prepare(place, right, step.right(), new Arrival.Prepare<>(step.right(), options.lateRows()), "right"));
+    }
+
+    /** For a temporal step. */
+    static <A, B, K, L extends Timed, R extends Timed, O> Arrivals<A, B, K, L, R, O> ofVersions(
+            Step<A, B, K, L, R, O> step, DataStream<A> left, DataStream<Change<B>> right, JoinOptions options) {
+        Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
+        return new Arrivals<>(
+                place,
+                leftOf(place, left),
+                prepare(
+                        place,
+                        right,
+                        step.right(),
+                        new Arrival.PrepareVersion<>(step.right(), options.lateRows()),
+                        "right"));
     }
 
     SingleOutputStreamOperator<O> into(GatedOperator<A, B, K, L, R, O> operator) {
@@ -30,11 +49,21 @@ record Arrivals<A, B, K, L extends Timed, R extends Timed, O>(
         return Joined.of(gate, place.step().left(), place.step().right(), place.options());
     }
 
-    private static <I, K, S extends Timed> DataStream<Arrival<I, K, S>> prepare(
-            Placement<?, ?, K, ?, ?, ?> place, DataStream<I> rows, JoinSide<I, K, S> side, String position) {
+    private static <A, K, L extends Timed> DataStream<Arrival<A, K, L>> leftOf(
+            Placement<A, ?, K, L, ?, ?> place, DataStream<A> rows) {
+        JoinSide<A, K, L> side = place.step().left();
+        return prepare(
+                place, rows, side, new Arrival.Prepare<>(side, place.options().lateRows() && !side.isResult()), "left");
+    }
+
+    private static <T, I, K, S extends Timed> DataStream<Arrival<I, K, S>> prepare(
+            Placement<?, ?, K, ?, ?, ?> place,
+            DataStream<T> rows,
+            JoinSide<I, K, S> side,
+            FlatMapFunction<T, Arrival<I, K, S>> function,
+            String position) {
         DataStream<Arrival<I, K, S>> prepared = rows.flatMap(
-                new Arrival.Prepare<>(side, place.options().lateRows()),
-                new SerializedType<>(Arrival.class, new Arrival.Serializer<>(place.keys(), side)));
+                function, new SerializedType<>(Arrival.class, new Arrival.Serializer<>(place.keys(), side)));
         Wiring.followParallelism(prepared, rows);
         return place.named(prepared, position, "key " + side.name());
     }

@@ -1,5 +1,6 @@
 package dev.joingen.support.join;
 
+import dev.joingen.support.Input;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -18,23 +19,22 @@ public final class EventTime {
     private EventTime() {}
 
     /** Watermarks at Flink's usual interval: the greatest time seen, less the delay, less a millisecond. */
-    public static <I> WatermarkStrategy<I> periodic(TimedInput<I> input) {
+    public static <I> WatermarkStrategy<I> periodic(Input<I> input) {
         return flowing(input, false);
     }
 
     /** The same watermarks after every row, so that the order of the rows alone decides which are late. */
-    public static <I> WatermarkStrategy<I> afterEveryRow(TimedInput<I> input) {
+    public static <I> WatermarkStrategy<I> afterEveryRow(Input<I> input) {
         return flowing(input, true);
     }
 
     /** Time stands still until the input ends, so that no row is late. */
-    public static <I> WatermarkStrategy<I> heldBack(TimedInput<I> input) {
+    public static <I> WatermarkStrategy<I> heldBack(Input<I> input) {
         return stamped(input, WatermarkStrategy.forGenerator(context -> new HeldBack<>()));
     }
 
-    /** Why the row has no event time that a join can use, or null if it has one. */
-    static <I> @Nullable String problem(TimedInput<I> input, I row) {
-        Instant time = input.time(row);
+    /** Why a row with this time cannot take part, or null if it can. */
+    public static @Nullable String problem(Input<?> input, @Nullable Instant time) {
         if (usable(time)) {
             return null;
         }
@@ -42,8 +42,8 @@ public final class EventTime {
                 + (time == null ? "NULL" : time + ", outside the years 0 to 9999");
     }
 
-    static <I> long orNone(TimedInput<I> input, I row) {
-        Instant time = input.time(row);
+    /** {@link Long#MIN_VALUE} for a time that is missing or out of range. */
+    static long millis(@Nullable Instant time) {
         return time != null && usable(time) ? time.toEpochMilli() : Long.MIN_VALUE;
     }
 
@@ -51,7 +51,7 @@ public final class EventTime {
         return time != null && !time.isBefore(FIRST) && !time.isAfter(LAST);
     }
 
-    private static <I> WatermarkStrategy<I> flowing(TimedInput<I> input, boolean everyRow) {
+    private static <I> WatermarkStrategy<I> flowing(Input<I> input, boolean everyRow) {
         long delay = input.delay().toMillis();
         WatermarkStrategy<I> strategy =
                 stamped(input, WatermarkStrategy.forGenerator(context -> new Flowing<>(delay, everyRow)));
@@ -59,8 +59,8 @@ public final class EventTime {
         return idle == null ? strategy : strategy.withIdleness(idle);
     }
 
-    private static <I> WatermarkStrategy<I> stamped(TimedInput<I> input, WatermarkStrategy<I> strategy) {
-        return strategy.withTimestampAssigner((row, stamp) -> input.millis(row));
+    private static <I> WatermarkStrategy<I> stamped(Input<I> input, WatermarkStrategy<I> strategy) {
+        return strategy.withTimestampAssigner((row, stamp) -> millis(input.time(row)));
     }
 
     private static final class Flowing<I> implements WatermarkGenerator<I> {

@@ -10,6 +10,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,10 +43,11 @@ final class Gate<I> {
     /**
      * Whether the row is on time. If not, it is reported.
      *
+     * @param row null if late rows are only counted
      * @param due the time of the first result that the row could change
      */
-    boolean admits(Arrival<I, ?, ?> arrival, long due) {
-        if (!sawRow) {
+    boolean admits(@Nullable I row, long time, long due) {
+        if (!sawRow && !input.isResult()) {
             sawRow = true;
             watchForWatermark();
         }
@@ -53,14 +55,13 @@ final class Gate<I> {
         if (due > reached) {
             return true;
         }
+        if (input.isResult()) {
+            throw new IllegalStateException("a result of " + input.name() + " at " + Instant.ofEpochMilli(time)
+                    + " is behind the next step's watermark, " + Instant.ofEpochMilli(reached));
+        }
         late.add();
-        I row = arrival.whole();
         if (row != null) {
-            output.collect(
-                    tag,
-                    new StreamRecord<>(
-                            new Late<>(row, Instant.ofEpochMilli(reached)),
-                            arrival.kept().time()));
+            output.collect(tag, new StreamRecord<>(new Late<>(row, Instant.ofEpochMilli(reached)), time));
         }
         return false;
     }

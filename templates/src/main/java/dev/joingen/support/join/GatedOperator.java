@@ -1,14 +1,8 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.state.Timed;
-import java.util.List;
-import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -17,26 +11,25 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * The part of a timed join that is the same on every strategy. It keeps the clock, reports late rows, and settles rows
  * with a NULL key. A subclass gets the rest.
  */
-abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> extends AbstractStreamOperator<O>
+abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> extends SelfKeyedOperator<O>
         implements TwoInputStreamOperator<Arrival<A, K, L>, Arrival<B, K, R>, O> {
     private static final long serialVersionUID = 1L;
 
     final Step<A, B, K, L, R, O> step;
     private final Timing timing;
+    private final Timing leftTiming;
 
     transient JoinClock clock;
     transient Results<K, L, R, O> results;
     private transient Gate<A> leftGate;
     private transient Gate<B> rightGate;
-    private transient ListState<long[]> savedClocks;
+    transient SavedClocks savedClocks;
     private transient long reached;
-
-    /** The greatest bucket in the restored state, or {@link Long#MIN_VALUE}. */
-    transient long restoredThrough;
 
     GatedOperator(Step<A, B, K, L, R, O> step, Timing timing) {
         this.step = step;
         this.timing = timing;
+        this.leftTiming = timing.left();
     }
 
     /** Takes a row that is on time. */
@@ -59,19 +52,9 @@ abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> exten
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        savedClocks = context.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>("clocks", LongPrimitiveArraySerializer.INSTANCE));
         clock = new JoinClock();
+        savedClocks = new SavedClocks(context, getRuntimeContext().getTaskInfo(), clock);
         reached = Long.MIN_VALUE;
-        restoredThrough = Long.MIN_VALUE;
-        TaskInfo task = getRuntimeContext().getTaskInfo();
-        for (long[] entry : savedClocks.get()) {
-            JoinClock.Checkpoint saved = JoinClock.Checkpoint.of(entry);
-            if (saved.concerns(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks())) {
-                clock.restore(saved);
-                restoredThrough = Math.max(restoredThrough, saved.greatestBucket());
-            }
-        }
     }
 
     @Override
@@ -90,13 +73,13 @@ abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> exten
         Arrival<A, K, L> arrival = record.getValue();
         L row = arrival.kept();
         K key = arrival.key();
-        if (!leftGate.admits(arrival, timing.firstDue(row.time()))) {
+        if (!leftGate.admits(arrival.whole(), row.time(), leftTiming.firstDue(row.time()))) {
             return;
         }
         if (key != null) {
             left(key, row);
         } else {
-            timing.alone(row.time(), (start, end, stamp) -> results.unmatchedLeft(null, row, start, end, stamp));
+            leftTiming.alone(row.time(), (start, end, stamp) -> results.unmatchedLeft(null, row, start, end, stamp));
         }
     }
 
@@ -105,7 +88,10 @@ abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> exten
         Arrival<B, K, R> arrival = record.getValue();
         R row = arrival.kept();
         K key = arrival.key();
-        if (!rightGate.admits(arrival, timing.firstDue(row.time()))) {
+        boolean onTime =
+                arrival.filtered() || rightGate.admits(arrival.whole(), row.time(), timing.firstDue(row.time()));
+        // A late version is reported and still kept, so that rows not yet emitted get no stale value.
+        if (!onTime && !(timing instanceof Timing.Versions)) {
             return;
         }
         if (key != null) {
@@ -145,29 +131,6 @@ abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> exten
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        TaskInfo task = getRuntimeContext().getTaskInfo();
-        JoinClock.Checkpoint own =
-                clock.save(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks(), greatestSavedBucket());
-        savedClocks.update(List.of(own.toArray()));
-    }
-
-    // Flink's current key is set only when keyed state is needed. Most rows need none, and a NULL key has none.
-
-    @Override
-    @SuppressWarnings("rawtypes")
-    public void setKeyContextElement1(StreamRecord record) {}
-
-    @Override
-    @SuppressWarnings("rawtypes")
-    public void setKeyContextElement2(StreamRecord record) {}
-
-    @Override
-    public boolean hasKeyContext1() {
-        return false;
-    }
-
-    @Override
-    public boolean hasKeyContext2() {
-        return false;
+        savedClocks.save(clock, greatestSavedBucket());
     }
 }

@@ -22,7 +22,7 @@ final class IntervalOperator<A, B, K, L extends Timed, R extends Timed, O> exten
     private final long to;
 
     IntervalOperator(Step<A, B, K, L, R, O> step, long from, long to, @Nullable MemorySize bufferSize) {
-        super(step, Timing.INSTANTS, bufferSize);
+        super(step, Timing.instants(), bufferSize);
         this.from = from;
         this.to = to;
     }

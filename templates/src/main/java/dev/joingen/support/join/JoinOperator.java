@@ -54,7 +54,7 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
                 this,
                 (InternalListState<K, Long, Chunk<L, R>>) chunks,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this));
-        store = new CellStore<>(backend, leftRows, rightRows, bufferBytes(), restoredThrough);
+        store = new CellStore<>(backend, leftRows, rightRows, bufferBytes(), savedClocks.restoredThrough());
         getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
     }
 

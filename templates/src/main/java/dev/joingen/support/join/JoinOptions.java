@@ -27,7 +27,7 @@ public final class JoinOptions {
     }
 
     String uidFor(String name) {
-        return uid == null ? name : uid;
+        return uid == null ? name : uid + "." + name;
     }
 
     boolean lateRows() {

@@ -1,9 +1,8 @@
 package dev.joingen.support.join;
 
-import dev.joingen.support.DataException;
 import dev.joingen.support.Input;
-import dev.joingen.support.Printable;
 import dev.joingen.support.serial.RowSerializer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +17,33 @@ public interface JoinSide<I, K, S> extends Input<I> {
     @Nullable
     K key(I row);
 
-    /** The time is of no account where the input has none. */
+    /** The time is of no account where the bound needs none. */
     S keep(I row, long time);
 
     RowSerializer<S> keptRows();
 
+    /** On the right of a temporal join: the version that says that the row's key has none from this time on. */
+    default S deletion(I row, long time) {
+        throw new UnsupportedOperationException(name() + " has no deletions");
+    }
+
+    default boolean isDeletion(S kept) {
+        return false;
+    }
+
+    /** On the right of a lookup: the fields that make the key. None if it is computed. */
+    default List<String> keyFields() {
+        return List.of();
+    }
+
+    /** The values for those fields. */
+    default List<Object> keyValues(K key) {
+        return List.of(key);
+    }
+
     /** The key and the kept fields of a row that passes the filter. If it lacks what it needs, the job fails. */
     default Keyed<K, S> keyed(I row) {
-        String problem = problem(row);
-        if (problem != null) {
-            throw new DataException(problem + "; row: " + Printable.line(String.valueOf(row)));
-        }
-        return new Keyed<>(key(row), keep(row, millis(row)));
+        require(row);
+        return new Keyed<>(key(row), keep(row, EventTime.millis(time(row))));
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.support.join;
 
+import dev.joingen.support.Change;
 import dev.joingen.support.state.Timed;
 import java.time.Duration;
 import org.apache.flink.configuration.ConfigOption;
@@ -22,9 +23,34 @@ public final class NativeJoin<A, B, K, L extends Timed, R extends Timed, O> {
     private final @Nullable MemorySize bufferSize;
 
     public NativeJoin(Step<A, B, K, L, R, O> step, DataStream<A> left, DataStream<B> right, JoinOptions options) {
-        this.step = step;
-        this.arrivals = Arrivals.of(step, left, right, options);
-        this.bufferSize = left.getExecutionEnvironment().getConfiguration().get(BUFFER_SIZE);
+        this(Arrivals.of(step, left, right, options));
+    }
+
+    private NativeJoin(Arrivals<A, B, K, L, R, O> arrivals) {
+        this.step = arrivals.place().step();
+        this.arrivals = arrivals;
+        this.bufferSize = arrivals.place().environment().getConfiguration().get(BUFFER_SIZE);
+    }
+
+    /** A version is at most {@code maxAge} old, unless that is null. */
+    public static <A, B, K, L extends Timed, R extends Timed, O> Joined<A, B, O> temporal(
+            Step<A, B, K, L, R, O> step,
+            DataStream<A> left,
+            DataStream<Change<B>> right,
+            JoinOptions options,
+            @Nullable Duration maxAge) {
+        NativeJoin<A, B, K, L, R, O> join = new NativeJoin<>(Arrivals.ofVersions(step, left, right, options));
+        return join.wire("temporal", new TemporalOperator<>(step, maxAge, join.bufferSize));
+    }
+
+    /** In the windows of the step before. */
+    public Joined<A, B, O> sharedWindow(Windows windows) {
+        return wire("window", new SharedWindowOperator<>(step, windows, bufferSize));
+    }
+
+    /** Its watermark stays behind the start of every open session. */
+    public Joined<A, B, O> sessionBeforeTimedStep(Duration gap) {
+        return wire("session", new SessionOperator<>(step, gap.toMillis(), true, bufferSize));
     }
 
     public Joined<A, B, O> window(Windows windows) {
@@ -32,7 +58,7 @@ public final class NativeJoin<A, B, K, L extends Timed, R extends Timed, O> {
     }
 
     public Joined<A, B, O> session(Duration gap) {
-        return wire("session", new SessionOperator<>(step, gap.toMillis(), bufferSize));
+        return wire("session", new SessionOperator<>(step, gap.toMillis(), false, bufferSize));
     }
 
     /** Both ends are inclusive. */

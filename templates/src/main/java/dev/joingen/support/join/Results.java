@@ -1,6 +1,8 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.Count;
+import dev.joingen.support.state.Timed;
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
@@ -65,6 +67,19 @@ public final class Results<K, L, R, O> {
             for (int i = matchedRights.nextClearBit(0); i < rights.size(); i = matchedRights.nextClearBit(i + 1)) {
                 unmatchedRight(key, rights.get(i), start, end, stamp);
             }
+        }
+    }
+
+    /** Joins a left row of a temporal join with the newest version at its time, if there is one. */
+    public void version(JoinSide<?, K, R> versions, K key, L left, @Nullable R newest, @Nullable Duration maxAge) {
+        long time = ((Timed) left).time();
+        boolean valid = newest != null
+                && !versions.isDeletion(newest)
+                && (maxAge == null || time - ((Timed) newest).time() <= maxAge.toMillis());
+        if (newest != null && valid && logic.matches(key, left, newest)) {
+            match(key, left, newest, 0, 0, time);
+        } else {
+            unmatchedLeft(key, left, 0, 0, time);
         }
     }
 

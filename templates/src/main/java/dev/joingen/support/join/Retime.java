@@ -2,11 +2,13 @@ package dev.joingen.support.join;
 
 import dev.joingen.support.Wiring;
 import java.io.Serializable;
+import java.time.Duration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /** Stamps rows with a time of their own, and moves the watermark by a constant. */
 public final class Retime<T> extends AbstractStreamOperator<T> implements OneInputStreamOperator<T, T> {
@@ -19,17 +21,37 @@ public final class Retime<T> extends AbstractStreamOperator<T> implements OneInp
 
     private final Stamp<T> stamp;
     private final long distance;
+    private final boolean passesIdleness;
 
-    private Retime(Stamp<T> stamp, long distance) {
+    private Retime(Stamp<T> stamp, long distance, boolean passesIdleness) {
+        this.passesIdleness = passesIdleness;
         this.stamp = stamp;
         this.distance = distance;
     }
 
     public static <T> DataStream<T> of(DataStream<T> rows, Stamp<T> stamp, long distance) {
-        DataStream<T> retimed =
-                Wiring.chained(rows.transform("set times", rows.getType(), new Retime<>(stamp, distance)));
+        return new Retime<>(stamp, distance, true).after(rows);
+    }
+
+    /**
+     * A step's results, with a watermark that none of them is behind. They never count as idle: the step may hold rows,
+     * and the next one's time must not pass those.
+     */
+    public static <T> DataStream<T> forNextStep(DataStream<T> rows, Duration holdBack) {
+        return new Retime<T>((row, time) -> time, -holdBack.toMillis(), false).after(rows);
+    }
+
+    private DataStream<T> after(DataStream<T> rows) {
+        DataStream<T> retimed = Wiring.chained(rows.transform("set times", rows.getType(), this));
         Wiring.followParallelism(retimed, rows);
         return retimed;
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        if (passesIdleness) {
+            super.processWatermarkStatus(status);
+        }
     }
 
     /** The end of time stays where it is, and so does its beginning. */

@@ -6,7 +6,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,15 +19,46 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A bucket is so narrow that all the rows of a cell share a session. A session is therefore a run of neighbouring
  * cells, and its last cell emits it. Nothing is merged or rewritten as a session grows.
+ *
+ * <p>Where a timed step follows, a cell's progress is the negated start of its session, as far as that is known.
  */
 final class SessionOperator<A, B, K, L extends Timed, R extends Timed, O> extends JoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final long gap;
 
-    SessionOperator(Step<A, B, K, L, R, O> step, long gap, @Nullable MemorySize bufferSize) {
+    private final boolean feedsTimedStep;
+    private transient OpenSessions open;
+    private transient ListState<long[]> savedOpen;
+
+    SessionOperator(Step<A, B, K, L, R, O> step, long gap, boolean feedsTimedStep, @Nullable MemorySize bufferSize) {
         super(step, new Timing.Sessions(gap), bufferSize);
         this.gap = gap;
+        this.feedsTimedStep = feedsTimedStep;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        open = new OpenSessions();
+        savedOpen = context.getOperatorStateStore()
+                .getUnionListState(new ListStateDescriptor<>("open sessions", LongPrimitiveArraySerializer.INSTANCE));
+        savedOpen.get().forEach(note -> open.note(note[0], note[1]));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        savedOpen.update(open.notes());
+    }
+
+    /** A session that has not been woken yet began less than the gap ago. */
+    @Override
+    long heldBack(long watermark) {
+        if (!feedsTimedStep || watermark == Long.MAX_VALUE) {
+            return watermark;
+        }
+        return Math.min(Retime.moved(watermark, -gap), open.earliest(watermark) - 1);
     }
 
     @Override
@@ -46,12 +82,35 @@ final class SessionOperator<A, B, K, L extends Timed, R extends Timed, O> extend
         long end = cell.lastTime() + gap;
         if (end > watermark) {
             store.schedule(cell, end);
+        } else if (following(cell) == null) {
+            emit(sessionEndingIn(cell), end);
             return;
         }
-        Cell<K, L, R> next = store.find(cell.key(), cell.bucket() + 1);
-        if (next == null || next.firstTime() > end) {
-            emit(sessionEndingIn(cell), end);
+        if (feedsTimedStep && watermark != Long.MAX_VALUE) {
+            noteOpen(cell, watermark);
         }
+    }
+
+    /** The next cell of the same session. */
+    private @Nullable Cell<K, L, R> following(Cell<K, L, R> cell) throws Exception {
+        Cell<K, L, R> next = store.find(cell.key(), cell.bucket() + 1);
+        return next != null && next.firstTime() <= cell.lastTime() + gap ? next : null;
+    }
+
+    /** Hands the session's start on to its first cell that is still to be woken. */
+    private void noteOpen(Cell<K, L, R> woken, long watermark) throws Exception {
+        woken.progressTo(-woken.firstTime());
+        Cell<K, L, R> cell = woken;
+        while (cell.lastTime() + gap <= watermark) {
+            Cell<K, L, R> next = following(cell);
+            // The session ends at this watermark, or a cell that is due as well knows the start and hands it on.
+            if (next == null || (next.progress() >= woken.progress() && next.lastTime() + gap <= watermark)) {
+                return;
+            }
+            next.progressTo(woken.progress());
+            cell = next;
+        }
+        open.note(-cell.progress(), cell.lastTime() + gap);
     }
 
     private Deque<Cell<K, L, R>> sessionEndingIn(Cell<K, L, R> last) throws Exception {

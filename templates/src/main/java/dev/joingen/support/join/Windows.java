@@ -54,6 +54,11 @@ public sealed interface Windows extends Timing {
     }
 
     @Override
+    default long start(long end, long flinksStart) {
+        return start(end);
+    }
+
+    @Override
     default void alone(long time, Visit visit) {
         for (long end = end(time); start(end) <= time; end = end(end)) {
             visit.window(start(end), end, end - 1);

@@ -78,7 +78,8 @@ public abstract class NestingSerializer<T> extends ImmutableSerializer<T> {
             try {
                 Constructor<?> constructor = type.getDeclaredConstructors()[0];
                 constructor.setAccessible(true);
-                return (NestingSerializer<T>) constructor.newInstance((Object[]) nested);
+                return (NestingSerializer<T>)
+                        constructor.newInstance(constructor.isVarArgs() ? new Object[] {nested} : nested);
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("cannot make a " + type.getName(), e);
             }

@@ -1,18 +1,23 @@
 package dev.joingen.support.sql;
 
 import dev.joingen.support.JobException;
+import dev.joingen.support.Wiring;
+import dev.joingen.support.changing.Delta;
 import dev.joingen.support.join.JoinLogic;
 import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Placement;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 
 /** A step's query, in a table environment of its own, so that no other query's settings reach it. */
 final class Query<K, L, R> {
@@ -45,18 +50,30 @@ final class Query<K, L, R> {
     }
 
     /** Makes the side's table, whose {@code rowtime} is the rows' timestamp. */
-    <S> void timedTable(SqlSide<K, S> side, DataStream<Keyed<K, S>> rows) {
+    <S> void timedTable(SqlSide<K, S> side, DataStream<Keyed<K, S>> rows, Schema.Builder schema) {
         SqlSide.Codec<K, S> codec = side.codec();
-        tables.createTemporaryView(
-                side.table(),
-                rows.map(codec::row, type(side.columns())).name("table " + side.table()),
-                timed().build());
+        schema.columnByMetadata("rowtime", "TIMESTAMP_LTZ(3)").watermark("rowtime", "SOURCE_WATERMARK()");
+        DataStream<Row> table = rows.map(codec::row, type(side.columns())).name("table " + side.table());
+        tables.createTemporaryView("`" + side.table() + "`", table, schema.build());
     }
 
-    static Schema.Builder timed() {
-        return Schema.newBuilder()
-                .columnByMetadata("rowtime", "TIMESTAMP_LTZ(3)")
-                .watermark("rowtime", "SOURCE_WATERMARK()");
+    /** Makes the side's table from its exact changes. */
+    <S> void changingTable(SqlSide<K, S> side, DataStream<Delta<K, S>> deltas, Schema.Builder schema) {
+        SqlSide.Codec<K, S> codec = side.codec();
+        FlatMapFunction<Delta<K, S>, Row> rows = (delta, out) -> {
+            if (delta.before() != null) {
+                Row row = codec.row(new Keyed<>(delta.key(), delta.before()));
+                row.setKind(RowKind.DELETE);
+                out.collect(row);
+            }
+            if (delta.after() != null) {
+                out.collect(codec.row(new Keyed<>(delta.key(), delta.after())));
+            }
+        };
+        DataStream<Row> table = deltas.flatMap(rows, type(side.columns())).name("table " + side.table());
+        Wiring.followParallelism(table, deltas);
+        tables.createTemporaryView(
+                "`" + side.table() + "`", tables.fromChangelogStream(table, schema.build(), ChangelogMode.all()));
     }
 
     static TypeInformation<Row> type(List<DataTypes.Field> columns) {

@@ -2,15 +2,23 @@ package dev.joingen.support.sql;
 
 import dev.joingen.support.join.Gated;
 import dev.joingen.support.join.Joined;
+import dev.joingen.support.join.Results;
 import dev.joingen.support.join.Retime;
 import dev.joingen.support.join.Step;
+import dev.joingen.support.join.Timing;
 import dev.joingen.support.state.Timed;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
 import org.apache.flink.types.Row;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a timed step's query. The query gives the kept columns of the left side, then those of the right one, then its
@@ -31,14 +39,14 @@ public final class SqlJoin<A, B, K, L extends Timed, R extends Timed, O> {
     }
 
     public Joined<A, B, O> window() {
-        query.timedTable(sql.left(), gated.left());
-        query.timedTable(sql.right(), gated.right());
+        query.timedTable(sql.left(), gated.left(), Schema.newBuilder());
+        query.timedTable(sql.right(), gated.right(), Schema.newBuilder());
         return results(Retime.of(query.rows("WindowJoin"), (row, time) -> millis(row, 1) - 1, 0), true);
     }
 
     public Joined<A, B, O> interval() {
-        query.timedTable(sql.left(), shifted(gated.left()));
-        query.timedTable(sql.right(), shifted(gated.right()));
+        query.timedTable(sql.left(), shifted(gated.left()), Schema.newBuilder());
+        query.timedTable(sql.right(), shifted(gated.right()), Schema.newBuilder());
         int leftTime = sql.left().codec().width() - 1;
         Retime.Stamp<Row> stamp = (row, time) -> {
             Instant own = row.getFieldAs(row.getField(leftTime) != null ? leftTime : row.getArity() - 1);
@@ -48,7 +56,41 @@ public final class SqlJoin<A, B, K, L extends Timed, R extends Timed, O> {
         return results(Retime.of(query.rows("IntervalJoin"), stamp, -SHIFT - 1), false);
     }
 
-    static <T> DataStream<T> shifted(DataStream<T> rows) {
+    /**
+     * The query finds each left row's newest version, of which deletions are some. Whether that is a match is decided
+     * after it, since a condition within the query could be applied before the version is chosen.
+     */
+    public Joined<A, B, O> temporal(@Nullable Duration maxAge) {
+        List<DataTypes.Field> columns = sql.right().columns();
+        String[] keys = new String[sql.right().keyColumns()];
+        Schema.Builder versions = Schema.newBuilder();
+        for (int i = 0; i < columns.size(); i++) {
+            DataTypes.Field column = columns.get(i);
+            versions.column(
+                    column.getName(), i < keys.length ? column.getDataType().notNull() : column.getDataType());
+        }
+        Arrays.setAll(keys, i -> columns.get(i).getName());
+        query.timedTable(sql.left(), shifted(gated.left()), Schema.newBuilder());
+        query.timedTable(sql.right(), shifted(gated.right()), versions.primaryKey(keys));
+        SqlSide.Codec<K, L> left = sql.left().codec();
+        SqlSide.Codec<K, R> right = sql.right().codec();
+        Step<A, B, K, L, R, O> step = gated.step();
+        @SuppressWarnings("NullAway") // As in Query.
+        FlatMapFunction<Row, O> select =
+                (row, out) -> new Results<>(step.type(), step.logic(), (result, time) -> out.collect(result))
+                        .version(
+                                step.right(),
+                                null,
+                                left.kept(row::getField, 0),
+                                right.kept(row::getField, left.width()),
+                                maxAge);
+        Retime.Stamp<Row> stamp =
+                (row, time) -> row.<Instant>getFieldAs(left.width() - 1).toEpochMilli();
+        DataStream<Row> rows = Retime.of(query.rows("TemporalJoin"), stamp, -SHIFT);
+        return gated.with(gated.place().named(rows.flatMap(select, step.resultType()), "select", "select"));
+    }
+
+    private static <T> DataStream<T> shifted(DataStream<T> rows) {
         return Retime.of(rows, (row, time) -> time + SHIFT, SHIFT);
     }
 
@@ -56,13 +98,14 @@ public final class SqlJoin<A, B, K, L extends Timed, R extends Timed, O> {
         SqlSide.Codec<K, L> left = sql.left().codec();
         SqlSide.Codec<K, R> right = sql.right().codec();
         Step<A, B, K, L, R, O> step = gated.step();
+        Timing timing = gated.timing();
         FlatMapFunction<Row, O> select = (row, out) -> {
             O result = step.logic()
                     .result(
                             null,
                             left.kept(row::getField, 0),
                             step.type().emitsPairs() ? right.kept(row::getField, left.width()) : null,
-                            windowed ? millis(row, 2) : 0,
+                            windowed ? timing.start(millis(row, 1), millis(row, 2)) : 0,
                             windowed ? millis(row, 1) : 0);
             if (result != null) {
                 out.collect(result);

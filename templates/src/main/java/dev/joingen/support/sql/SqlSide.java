@@ -30,7 +30,7 @@ public record SqlSide<K, S>(
 
     /** The functions alone, for use in operators. */
     Codec<K, S> codec() {
-        return new Codec<>(columns.size() - keyColumns, key, toColumns, fromColumns);
+        return new Codec<>(keyColumns, columns.size() - keyColumns, key, toColumns, fromColumns);
     }
 
     /** A kept row as one value, for those with fields that have no plain SQL type. */
@@ -47,13 +47,15 @@ public record SqlSide<K, S>(
     }
 
     record Codec<K, S>(
+            int keyColumns,
             int width,
             SerializableFunction<K, Row> key,
             SerializableFunction<S, Row> toColumns,
             SerializableFunction<Row, S> fromColumns)
             implements Serializable {
         Row row(Keyed<K, S> keyed) {
-            return Row.join(key.apply(keyed.key()), toColumns.apply(keyed.row()));
+            K own = keyed.key();
+            return Row.join(own == null ? new Row(keyColumns) : key.apply(own), toColumns.apply(keyed.row()));
         }
 
         /** The kept row whose columns begin at the index, or null if an outer join has padded them. */

@@ -9,7 +9,6 @@ import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Results;
 import dev.joingen.support.join.Step;
 import dev.joingen.support.join.Timing;
-import dev.joingen.support.join.Windows;
 import dev.joingen.support.state.Timed;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,7 +100,7 @@ public final class CoGroupPairs<K, L extends Timed, R extends Timed>
         @Override
         public void processElement(Pair<K, L, R> pair, Context context, Collector<O> out) {
             long end = context.timestamp() + 1;
-            long start = timing instanceof Windows windows ? windows.start(end) : pair.start();
+            long start = timing.start(end, pair.start());
             O row = logic.result(pair.key(), pair.left(), pair.right(), start, end);
             if (row != null) {
                 out.collect(row);

@@ -1,8 +1,5 @@
 package dev.joingen.support.stock;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Placement;
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializedType;
@@ -15,21 +12,12 @@ import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A left row, a right row, or both.
+ * A pair of rows, or one that has no partner.
  *
  * @param start the start of their session, where a window function cannot be asked
  */
 public record Pair<K, L, R>(
         K key, @Nullable L left, @Nullable R right, long start) {
-    /** Tags a row as the left input's. */
-    public static <K, L, R> Pair<K, L, R> ofLeft(Keyed<K, L> row) {
-        return new Pair<>(requireNonNull(row.key()), row.row(), null, 0);
-    }
-
-    public static <K, L, R> Pair<K, L, R> ofRight(Keyed<K, R> row) {
-        return new Pair<>(requireNonNull(row.key()), null, row.row(), 0);
-    }
-
     public static <K, L, R> TypeInformation<Pair<K, L, R>> type(Placement<?, ?, K, L, R, ?> place) {
         return new SerializedType<>(
                 Pair.class,

@@ -2,53 +2,74 @@ package dev.joingen.support.stock;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Results;
 import dev.joingen.support.join.Step;
+import dev.joingen.support.join.Timing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
 import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.util.Collector;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Joins the tagged rows of one key and window. It goes by their tags, and not by their number: a key can come twice on
- * one side and never on the other.
+ * Joins the tagged rows of one key and window, step by step. It goes by their tags, and not by their number: a key can
+ * come twice on one side and never on the other.
+ *
+ * <p>The types of the steps differ, and {@link UnionJoin} has checked that each takes what the one before gives.
  */
-public final class PairByTag<K, L, R, O> extends ProcessWindowFunction<Pair<K, L, R>, O, K, TimeWindow> {
+@SuppressWarnings("unchecked")
+public final class PairByTag<K, O> extends ProcessWindowFunction<Tagged<K>, O, K, TimeWindow> {
     private static final long serialVersionUID = 1L;
 
-    private final Step<?, ?, K, L, R, O> step;
-    private transient Results<K, L, R, O> results;
-    private transient @Nullable Collector<O> out;
+    private final Step<?, ?, ?, ?, ?, ?>[] steps;
+    private final Timing timing;
+    private transient List<Results<K, Object, Object, Object>> results;
+    private transient List<Object> emitted;
 
-    public PairByTag(Step<?, ?, K, L, R, O> step) {
-        this.step = step;
+    PairByTag(List<Step<?, ?, K, ?, ?, ?>> steps, Timing timing) {
+        this.steps = steps.toArray(Step<?, ?, ?, ?, ?, ?>[]::new);
+        this.timing = timing;
     }
 
     @Override
     public void open(OpenContext context) {
-        results = new Results<>(
-                        step.type(),
-                        step.logic(),
-                        (row, time) -> requireNonNull(out).collect(row))
-                .counted(step, getRuntimeContext());
+        emitted = new ArrayList<>();
+        results = new ArrayList<>();
+        for (int i = 0; i < steps.length; i++) {
+            results.add(new Results<>(step(i).type(), step(i).logic(), (row, time) -> emitted.add(row))
+                    .counted(step(i), getRuntimeContext()));
+        }
     }
 
     @Override
-    public void process(K key, Context context, Iterable<Pair<K, L, R>> rows, Collector<O> collector) {
-        out = collector;
-        List<L> lefts = new ArrayList<>();
-        List<R> rights = new ArrayList<>();
-        for (Pair<K, L, R> row : rows) {
-            if (row.left() != null) {
-                lefts.add(row.left());
-            } else {
-                rights.add(requireNonNull(row.right()));
-            }
+    public void process(K key, Context context, Iterable<Tagged<K>> rows, Collector<O> out) {
+        List<List<Object>> inputs = Stream.<List<Object>>generate(ArrayList::new)
+                .limit(steps.length + 1L)
+                .toList();
+        rows.forEach(row -> inputs.get(row.tag()).add(row.row()));
+        long end = context.window().getEnd();
+        long start = timing.start(end, context.window().getStart());
+        results.get(0).window(key, inputs.get(0), inputs.get(1), start, end, end - 1);
+        for (int i = 1; i < steps.length; i++) {
+            // A padded row can lack the key that its partner had.
+            Map<Boolean, List<Object>> byHavingKey = emitted.stream()
+                    .map(step(i).left()::keyed)
+                    .collect(Collectors.partitioningBy(
+                            row -> row.key() != null, Collectors.mapping(Keyed::row, Collectors.toList())));
+            emitted.clear();
+            results.get(i).window(null, requireNonNull(byHavingKey.get(false)), List.of(), start, end, end - 1);
+            results.get(i).window(key, requireNonNull(byHavingKey.get(true)), inputs.get(i + 1), start, end, end - 1);
         }
-        TimeWindow window = context.window();
-        results.window(key, lefts, rights, window.getStart(), window.getEnd(), window.maxTimestamp());
+        emitted.forEach(row -> out.collect((O) row));
+        emitted.clear();
+    }
+
+    private Step<Object, Object, K, Object, Object, Object> step(int index) {
+        return (Step<Object, Object, K, Object, Object, Object>) steps[index];
     }
 }

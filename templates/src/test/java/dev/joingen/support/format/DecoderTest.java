@@ -39,7 +39,7 @@ class DecoderTest {
     private static List<String> json(String text) throws IOException {
         Text file =
                 new Text("f", new ByteArrayInputStream(text.replace('\'', '"').getBytes(UTF_8)), null);
-        return all(new JsonDecoder<>(file, shape(), Conventions.STANDARD));
+        return all(JsonDecoder.of(file, shape(), Conventions.STANDARD));
     }
 
     private static List<String> all(Decoder<String> decoder) throws IOException {

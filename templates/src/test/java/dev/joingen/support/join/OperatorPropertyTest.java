@@ -110,7 +110,7 @@ class OperatorPropertyTest {
                 case SLIDING -> new WindowOperator<>(step, Windows.sliding(unit.plusMillis(b), unit, offset), buffer);
                 case CUMULATIVE ->
                     new WindowOperator<>(step, Windows.cumulative(unit.multipliedBy(4), unit, offset), buffer);
-                case SESSION -> new SessionOperator<>(step, a + 3, buffer);
+                case SESSION -> new SessionOperator<>(step, a + 3, true, buffer);
                 case INTERVAL -> new IntervalOperator<>(step, c, c + b - 1, buffer);
             };
         }

@@ -22,7 +22,11 @@ class OperatorTest {
     }
 
     private static Subtasks sessions(long gap) throws Exception {
-        return new Subtasks(() -> new SessionOperator<>(Subtasks.step(JoinType.FULL), gap, null), false);
+        return new Subtasks(() -> new SessionOperator<>(Subtasks.step(JoinType.FULL), gap, false, null), false);
+    }
+
+    private static Subtasks temporal(Duration maxAge) throws Exception {
+        return new Subtasks(() -> new TemporalOperator<>(Subtasks.step(JoinType.LEFT), maxAge, null), false);
     }
 
     private static Event row(int id, long time) {
@@ -126,6 +130,64 @@ class OperatorTest {
         try (Subtasks join = tumbling(JoinType.INNER)) {
             assertThat(join.left(row(1, 0)).right(row(2, 1)).backendSize()).isZero();
             assertThat(join.stateSize()).as("one cell and its timer").isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aLeftRowWaitsForAQuietRightSideAndGetsTheVersionOfItsTime() throws Exception {
+        try (Subtasks join = temporal(null)) {
+            join.right(row(1, 0))
+                    .left(row(10, 20))
+                    .left(row(11, 30))
+                    .left(row(12, 40))
+                    .leftWatermark(100);
+            assertThat(join.results()).isEmpty();
+            join.right(row(2, 20))
+                    .restart(2)
+                    .right(row(3, 20))
+                    .right(row(-1, 35))
+                    .rightWatermark(40);
+            assertThat(join.results()).containsExactly("10-3", "11-", "12-");
+        }
+    }
+
+    @Test
+    void aLateVersionIsReportedAndStillUsed() throws Exception {
+        try (Subtasks join = temporal(null)) {
+            join.right(row(1, 0))
+                    .watermark(50)
+                    .right(row(2, 40))
+                    .left(row(10, 60))
+                    .watermark(60);
+            assertThat(join.late()).containsExactly(2);
+            assertThat(join.results()).containsExactly("10-2");
+        }
+    }
+
+    @Test
+    void oldVersionsAreDroppedAsTheWatermarkPasses() throws Exception {
+        try (Subtasks join = temporal(Duration.ofMillis(10))) {
+            join.right(row(1, 0)).watermark(0);
+            long early = join.checkpoint().getStateSize();
+            for (int time = 1; time < 500; time++) {
+                join.right(row(1, time)).left(row(2, time)).watermark(time);
+            }
+            assertThat(join.checkpoint().getStateSize()).isLessThan(early + 100);
+            assertThat(join.left(row(3, 509)).left(row(4, 510)).watermark(510).results())
+                    .endsWith("3-1", "4-");
+            assertThat(join.stateSize()).isZero();
+        }
+    }
+
+    @Test
+    void beforeATimedStepTheWatermarkStaysBehindEveryOpenSession() throws Exception {
+        try (Subtasks join =
+                new Subtasks(() -> new SessionOperator<>(Subtasks.step(JoinType.LEFT), 5, true, null), false)) {
+            for (int time = 100; time <= 200; time += 4) {
+                join.left(row(time, time)).watermark(time - 1);
+            }
+            assertThat(join.restart(1).watermark(204).outputWatermark()).isEqualTo(99);
+            assertThat(join.watermark(205).outputWatermark()).isEqualTo(200);
         }
     }
 

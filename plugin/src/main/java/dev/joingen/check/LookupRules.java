@@ -1,0 +1,57 @@
+package dev.joingen.check;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Setting;
+import dev.joingen.spec.Strategy;
+import java.util.List;
+
+/** What a lookup asks of its table and its options. */
+record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span span) {
+    void check() {
+        Input table = step.right();
+        Endpoint source = table.source();
+        if (table.isChanging()) {
+            diagnostics.error(
+                    table.span(),
+                    table.name() + " is a changing input, which a lookup cannot take",
+                    "a table needs no primary_key to be looked up");
+        }
+        if (source != null && source.isEndless()) {
+            diagnostics.error(
+                    source.span(), "a lookup's file is not watched", "to read it anew, write lookup: {refresh: 10m}");
+        }
+        boolean file = source != null && source.kind() == Endpoint.Kind.FILE;
+        boolean preload = lookup.options().get("preload") instanceof Setting.Flag flag ? flag.value() : file;
+        if (file && !preload) {
+            diagnostics.error(span, "a file is always preloaded");
+        } else if (preload && lookup.options().keySet().stream().anyMatch(key -> key.matches("cache.*|concurrency"))) {
+            diagnostics.error(
+                    span, "a preloaded table has no cache and no concurrency", "it takes refresh, retry and timeout");
+        } else if (!preload && source != null && lookup.options().containsKey("refresh")) {
+            diagnostics.error(span, "refresh is for a preloaded table", "add preload: true, or set cache: {ttl: ...}");
+        }
+        if (step.strategy() == Strategy.SQL && !file && (preload || lookup.options().containsKey("concurrency"))) {
+            diagnostics.error(
+                    span,
+                    "the strategy sql asks for one key at a time, so it takes no preload and no concurrency",
+                    "these can run it: native");
+        }
+        for (Step.Key key :
+                preload || (source == null && step.strategy() != Strategy.SQL) ? List.<Step.Key>of() : step.keys()) {
+            if (Step.plainField(key.right()).isEmpty()) {
+                diagnostics.error(
+                        key.right().span(),
+                        "a database is asked by its columns, and this key is computed",
+                        "compute it on the left, or add preload: true");
+            } else if (step.strategy() == Strategy.SQL && !key.type().isSqlKey()) {
+                diagnostics.error(
+                        key.right().span(),
+                        "the strategy sql cannot look up a key of " + key.type(),
+                        "these can run it: native");
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.joingen.support.changing;
+
+import java.io.Serializable;
+import java.time.Duration;
+import org.apache.flink.api.common.state.StateDescriptor;
+import org.apache.flink.api.common.state.StateTtlConfig;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one side of an unbounded join keeps its rows.
+ *
+ * @param ttl for how long after a row was last written, by the wall clock; null for ever
+ */
+public record Keep(Layout layout, @Nullable Duration ttl) implements Serializable {
+    /** Chosen by what is known of the input. */
+    public enum Layout {
+        /** The join key is the primary key, so a key has one row. */
+        ONE_ROW,
+        /** The input has another primary key. */
+        BY_PRIMARY_KEY,
+        /** It has none, so equal rows are counted. */
+        COUNTED
+    }
+
+    public static Keep forever(Layout layout) {
+        return new Keep(layout, null);
+    }
+
+    /** Has the state backend remove what has expired. */
+    <D extends StateDescriptor<?, ?>> D expiring(D descriptor) {
+        if (ttl != null) {
+            descriptor.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());
+        }
+        return descriptor;
+    }
+}

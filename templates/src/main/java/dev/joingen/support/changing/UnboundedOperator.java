@@ -1,0 +1,200 @@
+package dev.joingen.support.changing;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.Count;
+import dev.joingen.support.join.JoinLogic;
+import dev.joingen.support.join.JoinSide;
+import dev.joingen.support.join.JoinType;
+import dev.joingen.support.join.SelfKeyedOperator;
+import dev.joingen.support.join.Step;
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SQL's regular join, as a changelog. Each row counts its matches. When the count leaves or reaches 0, the row's result
+ * without a partner is taken back or emitted; in a semi join it is the other way round.
+ */
+final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
+        implements TwoInputStreamOperator<Delta<K, L>, Delta<K, R>, Change<O>> {
+    private static final long serialVersionUID = 1L;
+
+    private final Step<?, ?, K, L, R, O> step;
+    private final Keep keepLeft;
+    private final Keep keepRight;
+    private transient Side<L, R> left;
+    private transient Side<R, L> right;
+    private transient Count matched;
+    private transient StreamRecord<Change<O>> record;
+
+    UnboundedOperator(Step<?, ?, K, L, R, O> step, Keep keepLeft, Keep keepRight) {
+        this.step = step;
+        this.keepLeft = keepLeft;
+        this.keepRight = keepRight;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        JoinLogic<K, L, R, O> logic = step.logic();
+        JoinType type = step.type();
+        record = new StreamRecord<>(null);
+        matched = new Count(getRuntimeContext(), Count.Kind.MATCHED, step.name());
+        left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI) {
+            @Override
+            boolean matches(K key, L own, R other) {
+                return logic.matches(key, own, other);
+            }
+
+            @Override
+            @Nullable
+            O result(@Nullable K key, L own, @Nullable R other) {
+                return logic.result(key, own, other, 0, 0);
+            }
+        };
+        right = new Side<>("right", step.right(), keepRight, type.emitsUnmatchedRight()) {
+            @Override
+            boolean matches(K key, R own, L other) {
+                return logic.matches(key, other, own);
+            }
+
+            @Override
+            @Nullable
+            O result(@Nullable K key, R own, @Nullable L other) {
+                return logic.result(key, other, own, 0, 0);
+            }
+        };
+    }
+
+    @Override
+    public void processElement1(StreamRecord<Delta<K, L>> element) throws Exception {
+        left.apply(element.getValue(), right);
+    }
+
+    @Override
+    public void processElement2(StreamRecord<Delta<K, R>> element) throws Exception {
+        right.apply(element.getValue(), left);
+    }
+
+    private void emit(RowKind kind, @Nullable O row, int copies) {
+        for (int i = 0; row != null && i < copies; i++) {
+            output.collect(record.replace(new Change<>(kind, row)));
+        }
+    }
+
+    /** One input, with rows of {@code S}, whose partners are of {@code T}. */
+    private abstract class Side<S, T> {
+        private final KeyRows<S> rows;
+        private final Keep keep;
+
+        /** The count of rows that are emitted alone, or null if this side's never are. */
+        private final @Nullable Count alone;
+
+        /** How many partners the row that is being applied has. */
+        private int partners;
+
+        Side(String position, JoinSide<?, K, S> side, Keep keep, boolean emitsAlone) {
+            this.rows = KeyRows.open(getRuntimeContext(), position, keep, side.keptRows());
+            this.keep = keep;
+            boolean semi = step.type() == JoinType.SEMI;
+            this.alone = !emitsAlone
+                    ? null
+                    : semi ? matched : new Count(getRuntimeContext(), Count.Kind.UNMATCHED, side.name());
+        }
+
+        abstract boolean matches(K key, S own, T other);
+
+        abstract @Nullable O result(@Nullable K key, S own, @Nullable T other);
+
+        void apply(Delta<K, S> delta, Side<T, S> others) throws Exception {
+            K key = delta.key();
+            if (key == null) {
+                emitAlone(null, delta.before(), 0, -1);
+                emitAlone(null, delta.after(), 0, 1);
+                return;
+            }
+            setCurrentKey(key);
+            // Counted rows have no identity, so there a change either adds a copy or removes one.
+            boolean counted = keep.layout() == Keep.Layout.COUNTED;
+            S named = counted ? delta.row() : null;
+            Stored<S> entry = rows.get(delta.id(), named);
+            Stored<S> old = entry != null && isAlive(entry) ? entry : null;
+            S goes = old == null || (counted && delta.after() != null) ? null : old.row();
+            S comes = delta.after();
+            int matches = old == null ? 0 : old.matches();
+            if (!Objects.equals(goes, comes)) {
+                emitAlone(key, goes, matches, -1);
+                int found = pairAll(key, goes, comes, others);
+                // Copies share a count, which must stay the one by which the earlier ones were emitted.
+                matches = counted && old != null ? matches : found;
+                emitAlone(key, comes, matches, 1);
+            }
+            int copies = (old == null ? 0 : old.copies()) + (comes == null ? 0 : 1) - (goes == null ? 0 : 1);
+            if (comes != null) {
+                rows.put(delta.id(), named, new Stored<>(comes, copies, matches, keep.ttl() == null ? 0 : now()));
+            } else if (old != null) {
+                rows.put(
+                        delta.id(),
+                        named,
+                        copies == 0 ? null : new Stored<>(old.row(), copies, matches, old.written()));
+            }
+        }
+
+        /** Takes back the pairs of one row and emits those of the other. Returns how many partners the new one has. */
+        private int pairAll(K key, @Nullable S goes, @Nullable S comes, Side<T, S> others) throws Exception {
+            partners = 0;
+            others.rows.update(other -> others.isAlive(other) ? pair(key, goes, comes, other, others) : other);
+            return partners;
+        }
+
+        private Stored<T> pair(K key, @Nullable S goes, @Nullable S comes, Stored<T> other, Side<T, S> others) {
+            boolean was = goes != null && matches(key, goes, other.row());
+            boolean is = comes != null && matches(key, comes, other.row());
+            int change = (is ? 1 : 0) - (was ? 1 : 0);
+            int after = Math.max(0, other.matches() + change);
+            boolean flips = (other.matches() == 0) != (after == 0);
+            partners += is ? other.copies() : 0;
+            if (flips) {
+                others.emitAlone(key, other.row(), other.matches(), -other.copies());
+            }
+            if (step.type().emitsPairs()) {
+                matched.add((long) change * other.copies());
+                emitPair(key, was ? goes : null, is ? comes : null, other);
+            }
+            if (flips) {
+                others.emitAlone(key, other.row(), after, other.copies());
+            }
+            return change == 0 || others.alone == null ? other : other.withMatches(after);
+        }
+
+        private void emitPair(K key, @Nullable S goes, @Nullable S comes, Stored<T> other) {
+            O before = goes == null ? null : result(key, goes, other.row());
+            O after = comes == null ? null : result(key, comes, other.row());
+            if (!Objects.equals(before, after)) {
+                emit(after == null ? RowKind.DELETE : RowKind.UPDATE_BEFORE, before, other.copies());
+                emit(before == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, after, other.copies());
+            }
+        }
+
+        /** Emits copies of the row without a partner, or takes them back, if a row with so many matches has such a result. */
+        private void emitAlone(@Nullable K key, @Nullable S row, int matches, int copies) {
+            if (row != null && alone != null && (matches > 0) == (step.type() == JoinType.SEMI)) {
+                alone.add(copies);
+                emit(copies > 0 ? RowKind.INSERT : RowKind.DELETE, result(key, row, null), Math.abs(copies));
+            }
+        }
+
+        /** The backend's own clock starts again whenever a row's count is written, so it serves only to clean up. */
+        private boolean isAlive(Stored<S> entry) {
+            Duration ttl = keep.ttl();
+            return ttl == null || now() - entry.written() < ttl.toMillis();
+        }
+
+        private long now() {
+            return getProcessingTimeService().getCurrentProcessingTime();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.joingen.support.changing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.Event;
+import dev.joingen.support.join.JoinLogic;
+import dev.joingen.support.join.JoinType;
+import dev.joingen.support.join.Keyed;
+import dev.joingen.support.join.Step;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The order and kinds of a changelog's entries, and what a ttl does. */
+class UnboundedOperatorTest {
+    private static final Keep ONE = Keep.forever(Keep.Layout.ONE_ROW);
+    private static final Keep COUNTED = Keep.forever(Keep.Layout.COUNTED);
+
+    private KeyedTwoInputStreamOperatorTestHarness<String, Delta<String, Event>, Delta<String, Event>, Change<String>>
+            harness;
+
+    private record Logic() implements JoinLogic<String, Event, Event, String> {
+        @Override
+        public String result(String key, Event left, Event right, long start, long end) {
+            return (left == null ? "" : left.id()) + "/" + (right == null ? "" : right.id());
+        }
+    }
+
+    private void open(Keep left, Keep right, OperatorSubtaskState state) throws Exception {
+        Step<Event, Event, String, Event, Event, String> step = new Step<>(
+                "test",
+                JoinType.LEFT,
+                new Event.Side("a"),
+                new Event.Side("b"),
+                new Logic(),
+                Types.STRING,
+                Types.STRING);
+        harness = new KeyedTwoInputStreamOperatorTestHarness<>(
+                new UnboundedOperator<>(step, left, right), new Delta.Route<>(), new Delta.Route<>(), Types.STRING);
+        harness.setup(Change.serializer(StringSerializer.INSTANCE));
+        harness.initializeState(state);
+        harness.open();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        harness.close();
+    }
+
+    private static Delta<String, Event> delta(int id) {
+        return Delta.of(new Keyed<>("k", new Event(Math.abs(id), "k", 0)), "", id > 0);
+    }
+
+    /** What comes of adding the row with the id, or of deleting the one with the negated id. */
+    private List<String> left(int id) throws Exception {
+        harness.processElement1(delta(id), 0);
+        return drain();
+    }
+
+    private List<String> right(int id) throws Exception {
+        harness.processElement2(delta(id), 0);
+        return drain();
+    }
+
+    private List<String> drain() {
+        List<String> changes = harness.extractOutputValues().stream()
+                .map(change -> change.kind().shortString() + " " + change.row())
+                .toList();
+        harness.getOutput().clear();
+        return changes;
+    }
+
+    @Test
+    void aPaddedRowGoesWithItsFirstMatchAndReturnsAfterItsLast() throws Exception {
+        open(COUNTED, COUNTED, null);
+        assertThat(left(1)).containsExactly("+I 1/");
+        assertThat(right(7)).containsExactly("-D 1/", "+I 1/7");
+        assertThat(right(7)).containsExactly("+I 1/7");
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        harness.close();
+        open(COUNTED, COUNTED, state);
+        assertThat(right(-8)).isEmpty();
+        assertThat(right(-7)).containsExactly("-D 1/7");
+        assertThat(right(-7)).containsExactly("-D 1/7", "+I 1/");
+        assertThat(left(-1)).containsExactly("-D 1/");
+        assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void anUpdateDoesNotPassThroughThePaddedRow() throws Exception {
+        open(ONE, ONE, null);
+        assertThat(right(7)).isEmpty();
+        assertThat(left(1)).containsExactly("+I 1/7");
+        assertThat(right(8)).containsExactly("-U 1/7", "+U 1/8");
+        assertThat(right(8)).isEmpty();
+    }
+
+    @Test
+    void aRowExpiresItsTtlAfterItWasWrittenHoweverOftenItMatches() throws Exception {
+        open(new Keep(Keep.Layout.COUNTED, Duration.ofSeconds(10)), COUNTED, null);
+        left(1);
+        harness.advanceTime(9_999);
+        assertThat(right(7)).containsExactly("-D 1/", "+I 1/7");
+        harness.advanceTime(1);
+        assertThat(right(8)).isEmpty();
+        assertThat(left(-1)).isEmpty();
+        assertThat(left(2)).containsExactlyInAnyOrder("+I 2/7", "+I 2/8");
+    }
+}
