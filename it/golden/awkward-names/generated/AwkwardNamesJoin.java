@@ -35,7 +35,8 @@ public final class AwkwardNamesJoin {
      */
     public static Result join(DataStream<AwkwardNamesClass> class_,
             DataStream<AwkwardNamesKey> key2, JoinOptions options) {
-        return new Result(wire(class_, key2, options));
+        var joined = wire(class_, key2, options);
+        return new Result(joined.rows(), joined);
     }
 
     /**
@@ -63,9 +64,13 @@ public final class AwkwardNamesJoin {
      * The streams that come out of the join.
      */
     public static final class Result {
-        private final Joined<AwkwardNamesClass, AwkwardNamesKey, AwkwardNamesRow> joined;
+        private final DataStream<AwkwardNamesRow> rows;
 
-        private Result(Joined<AwkwardNamesClass, AwkwardNamesKey, AwkwardNamesRow> joined) {
+        private final Joined<AwkwardNamesClass, AwkwardNamesKey, ?> joined;
+
+        private Result(DataStream<AwkwardNamesRow> rows,
+                Joined<AwkwardNamesClass, AwkwardNamesKey, ?> joined) {
+            this.rows = rows;
             this.joined = joined;
         }
 
@@ -73,7 +78,7 @@ public final class AwkwardNamesJoin {
          * The joined rows.
          */
         public DataStream<AwkwardNamesRow> rows() {
-            return joined.rows();
+            return rows;
         }
 
         /**

@@ -25,9 +25,9 @@ import org.apache.flink.core.memory.DataOutputView;
  * The keys, the kept fields and the expressions of the join of class with key.
  */
 final class AwkwardNamesStep {
-    static final JoinSide<AwkwardNamesClass, Key, Left> LEFT = new LeftSide();
+    static final LeftSide LEFT = new LeftSide();
 
-    static final JoinSide<AwkwardNamesKey, Key, Right> RIGHT = new RightSide();
+    static final RightSide RIGHT = new RightSide();
 
     static final Step<AwkwardNamesClass, AwkwardNamesKey, Key, Left, Right, AwkwardNamesRow> STEP = new Step<>(
             "AwkwardNames",
@@ -70,7 +70,7 @@ final class AwkwardNamesStep {
         }
     }
 
-    private static final class LeftSide implements JoinSide<AwkwardNamesClass, Key, Left> {
+    static final class LeftSide implements JoinSide<AwkwardNamesClass, Key, Left> {
         private static final long serialVersionUID = 1L;
 
         @Override
@@ -124,7 +124,7 @@ final class AwkwardNamesStep {
         }
     }
 
-    private static final class RightSide implements JoinSide<AwkwardNamesKey, Key, Right> {
+    static final class RightSide implements JoinSide<AwkwardNamesKey, Key, Right> {
         private static final long serialVersionUID = 1L;
 
         @Override

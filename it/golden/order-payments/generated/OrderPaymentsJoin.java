@@ -33,7 +33,8 @@ public final class OrderPaymentsJoin {
      */
     public static Result join(DataStream<OrderPaymentsOrders> orders,
             DataStream<OrderPaymentsPayments> payments, JoinOptions options) {
-        return new Result(wire(orders, payments, options));
+        var joined = wire(orders, payments, options);
+        return new Result(joined.rows(), joined);
     }
 
     /**
@@ -61,10 +62,13 @@ public final class OrderPaymentsJoin {
      * The streams that come out of the join.
      */
     public static final class Result {
-        private final Joined<OrderPaymentsOrders, OrderPaymentsPayments, OrderPaymentsRow> joined;
+        private final DataStream<OrderPaymentsRow> rows;
 
-        private Result(
-                Joined<OrderPaymentsOrders, OrderPaymentsPayments, OrderPaymentsRow> joined) {
+        private final Joined<OrderPaymentsOrders, OrderPaymentsPayments, ?> joined;
+
+        private Result(DataStream<OrderPaymentsRow> rows,
+                Joined<OrderPaymentsOrders, OrderPaymentsPayments, ?> joined) {
+            this.rows = rows;
             this.joined = joined;
         }
 
@@ -72,7 +76,7 @@ public final class OrderPaymentsJoin {
          * The joined rows.
          */
         public DataStream<OrderPaymentsRow> rows() {
-            return joined.rows();
+            return rows;
         }
 
         /**

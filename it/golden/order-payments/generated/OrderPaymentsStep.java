@@ -27,9 +27,9 @@ import org.apache.flink.core.memory.DataOutputView;
  * The keys, the kept fields and the expressions of the join of orders with payments.
  */
 final class OrderPaymentsStep {
-    static final JoinSide<OrderPaymentsOrders, Long, Left> LEFT = new LeftSide();
+    static final LeftSide LEFT = new LeftSide();
 
-    static final JoinSide<OrderPaymentsPayments, Long, Right> RIGHT = new RightSide();
+    static final RightSide RIGHT = new RightSide();
 
     static final Step<OrderPaymentsOrders, OrderPaymentsPayments, Long, Left, Right, OrderPaymentsRow> STEP = new Step<>(
             "OrderPayments",
@@ -82,7 +82,7 @@ final class OrderPaymentsStep {
         }
     }
 
-    private static final class LeftSide implements JoinSide<OrderPaymentsOrders, Long, Left> {
+    static final class LeftSide implements JoinSide<OrderPaymentsOrders, Long, Left> {
         private static final long serialVersionUID = 1L;
 
         @Override
@@ -136,7 +136,7 @@ final class OrderPaymentsStep {
         }
     }
 
-    private static final class RightSide implements JoinSide<OrderPaymentsPayments, Long, Right> {
+    static final class RightSide implements JoinSide<OrderPaymentsPayments, Long, Right> {
         private static final long serialVersionUID = 1L;
 
         @Override

@@ -17,10 +17,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that watch folders: results come while the input goes on, state stays flat, and a restore loses nothing. */
 class EndlessJobTest {
@@ -29,7 +29,10 @@ class EndlessJobTest {
             "EndlessTumbling", "window: {type: tumbling, size: 10s}",
             "EndlessSliding", "window: {type: sliding, size: 10s, slide: 4s}",
             "EndlessSession", "window: {type: session, gap: 10s}",
-            "EndlessInterval", "interval: {from: -5s, to: 10s}");
+            "EndlessInterval", "interval: {from: -5s, to: 10s}",
+            "EndlessCogroup", "window: {type: session, gap: 10s}, strategy: cogroup",
+            "EndlessUnion", "window: {type: tumbling, size: 10s}, strategy: union",
+            "EndlessSql", "interval: {from: -5s, to: 10s}, strategy: sql");
 
     @TempDir
     Path dir;
@@ -79,15 +82,16 @@ class EndlessJobTest {
         }
     }
 
-    @Test
-    void aRestoreAtAnotherParallelismLosesAndDoublesNothing() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"EndlessInterval", "EndlessCogroup", "EndlessUnion", "EndlessSql"})
+    void aRestoreAtAnotherParallelismLosesAndDoublesNothing(String name) throws Exception {
         String[] rocksDb = {"--conf", "state.backend.type=rocksdb"};
-        try (Jobs.Running job = Jobs.start("EndlessInterval", dir, rocksDb)) {
+        try (Jobs.Running job = Jobs.start(name, dir, rocksDb)) {
             feed(job, 1);
         }
         String checkpoints = dir.resolve("checkpoints").toString();
-        try (Jobs.Running job = Jobs.start(
-                "EndlessInterval", dir, rocksDb[0], rocksDb[1], "--parallelism", "3", "--restore", checkpoints)) {
+        try (Jobs.Running job =
+                Jobs.start(name, dir, rocksDb[0], rocksDb[1], "--parallelism", "3", "--restore", checkpoints)) {
             feed(job, 1);
         }
         List<String> settled = IntStream.range(0, 2 * BATCH - 500)

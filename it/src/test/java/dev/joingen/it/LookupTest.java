@@ -46,6 +46,24 @@ class LookupTest {
             job: {checkpoints: {every: 200ms, dir: '${dir}/checkpoints'}, config: {restart-strategy.type: none}}
             """;
 
+    private static final String BETWEEN = """
+            inputs:
+              visits: &visits
+                fields: {id: long, t: {type: timestamp, from: shop, format: epoch-seconds}}
+                time: {field: t}
+                source: {file: '${dir}/visits', watch: 50ms}
+              users:
+                fields: {id: int, credit: int}
+                source: {jdbc: '${db}', table: users, user: tester, password: '${password}'}
+              again: *visits
+            join:
+              - {left: visits, right: users, keys: [id], lookup: {}, strategy: %s}
+              - {right: again, keys: {visits.id: id}, window: {type: tumbling, size: 10s}}
+            output: {select: [users.id, credit], sink: {file: '${dir}/rows'}}
+            late: drop
+            job: {checkpoints: {every: 200ms, dir: '${dir}/checkpoints'}, config: {restart-strategy.type: none}}
+            """;
+
     private static Postgres database;
 
     @TempDir
@@ -67,6 +85,7 @@ class LookupTest {
             specs.put(
                     "Lookup" + name,
                     SPEC.formatted("", "[id, shop]", "retry: {attempts: 2, pause: 10ms}", strategy, all));
+            specs.put("Between" + name, BETWEEN.formatted(strategy));
             specs.put(
                     "Patient" + name,
                     SPEC.formatted(", watch: 50ms", "[id]", "retry: {attempts: 1000, pause: 50ms}", strategy, "name"));
@@ -166,6 +185,16 @@ class LookupTest {
             database.start();
         }
         assertThat(rows()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("strategies")
+    void timeGoesOnThroughALookup(String strategy) throws Exception {
+        visit("1", Stream.of("100,1", "101,10"));
+        try (Jobs.Running job = Jobs.start("Between" + strategy, dir, flags())) {
+            job.await("the first window", () -> !rows().isEmpty());
+        }
+        assertThat(rows()).containsExactly("100,0");
     }
 
     @Test

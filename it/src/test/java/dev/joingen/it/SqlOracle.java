@@ -73,7 +73,7 @@ final class SqlOracle {
 
     private static void load(Connection database, String table, List<RandomJoin.Row> rows) throws SQLException {
         try (Statement statement = database.createStatement()) {
-            statement.execute("CREATE TABLE " + table + " (id INT, k VARCHAR, n INT, d DECIMAL(5,2), v INT, t BIGINT)");
+            statement.execute("CREATE TABLE " + table + " (id INT, k VARCHAR, n INT, d DECIMAL(9,2), v INT, t BIGINT)");
         }
         try (PreparedStatement insert =
                 database.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?, ?, ?)")) {

@@ -64,7 +64,7 @@ class StrategyTest {
         String name = "Graph" + Integer.toHexString((strategy + step).hashCode());
         Build.compile(Map.of(name, spec(step + ", strategy: " + strategy, "a.id")));
         assertThat(operators(name, "A", "B"))
-                .filteredOn(operator -> operator.matches(".*(Join|Window)\\w*Operator.*|.*IntervalJoin.*"))
+                .filteredOn(operator -> operator.matches(".*(JoinOperator|WindowOperator|IntervalJoin).*"))
                 .singleElement()
                 .asString()
                 .contains(classes.split(" ", -1));
@@ -73,7 +73,7 @@ class StrategyTest {
     @ParameterizedTest
     @CsvSource({"a.k, 1", "b.k, 1", "b.s, 2"})
     void unionStepsOnOneKeyAreOneOperator(String key, int count) throws Exception {
-        String name = "Fused" + JavaNames.upperCamel(key);
+        String name = "Fused" + JavaNames.upperCamel(key.replace(".", ""));
         Build.compile(Map.of(name, INPUTS + """
                   c: *input
                 join:

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -131,6 +132,27 @@ class TimedChainPropertyTest {
         List<JsonNode> rows = Jobs.rows(dir.resolve("rows"));
         assertThat(rows.stream().map(RandomJoin::shown))
                 .as(test.spec(strategy))
+                .containsExactlyInAnyOrderElementsOf(expected(test, inputs));
+    }
+
+    /** A held-back watermark is nearly the least number there is, and a stock operator subtracts its delay from it. */
+    @Test
+    void aHeldBackWatermarkDoesNotWrapAroundInSql(@TempDir Path dir) throws Exception {
+        RandomJoin step = new RandomJoin(0, RandomJoin.Kind.INTERVAL, "inner", 100, 600, -300, 0, 0);
+        Case test = new Case(0, step, step, false, false);
+        Build.compile(Map.of("HeldBackChain", test.spec("sql")));
+        List<List<RandomJoin.Row>> inputs =
+                IntStream.range(0, 3).mapToObj(step::rows).toList();
+        for (int side = 0; side < 3; side++) {
+            // Rows that the job must read, and that pair with nothing, give the watermark time to be sent first.
+            Stream<String> padding = Stream.generate(() -> "{\"t\":0}").limit(20_000);
+            Files.write(
+                    dir.resolve(side + ".jsonl"),
+                    Stream.concat(padding, inputs.get(side).stream().map(RandomJoin.Row::json))
+                            .toList());
+        }
+        Jobs.run("HeldBackChain", dir, "--conf", "pipeline.auto-watermark-interval=1ms");
+        assertThat(Jobs.rows(dir.resolve("rows")).stream().map(RandomJoin::shown))
                 .containsExactlyInAnyOrderElementsOf(expected(test, inputs));
     }
 

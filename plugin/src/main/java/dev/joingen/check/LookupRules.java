@@ -33,7 +33,9 @@ record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span
         } else if (!preload && source != null && lookup.options().containsKey("refresh")) {
             diagnostics.error(span, "refresh is for a preloaded table", "add preload: true, or set cache: {ttl: ...}");
         }
-        if (step.strategy() == Strategy.SQL && !file && (preload || lookup.options().containsKey("concurrency"))) {
+        if (step.strategy() == Strategy.SQL
+                && !file
+                && (preload || lookup.options().containsKey("concurrency"))) {
             diagnostics.error(
                     span,
                     "the strategy sql asks for one key at a time, so it takes no preload and no concurrency",

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 @Mojo(
         name = "generate",
         defaultPhase = LifecyclePhase.GENERATE_SOURCES,
-        requiresDependencyResolution = ResolutionScope.COMPILE,
+        requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME,
         threadSafe = true)
 public final class GenerateMojo extends SpecMojo {
     /** Where the generated sources go. */

@@ -3,6 +3,7 @@ package dev.joingen.support.changing;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -100,12 +101,17 @@ interface KeyRows<S> {
 
         @Override
         public void update(UnaryOperator<Stored<S>> function) throws Exception {
+            // With a ttl, Flink iterates over copies of the entries, so setValue would write nothing.
+            Map<I, V> changed = new HashMap<>();
             for (Map.Entry<I, V> entry : state.entries()) {
                 Stored<S> stored = unpack.apply(entry.getKey(), entry.getValue());
                 Stored<S> updated = function.apply(stored);
                 if (!updated.equals(stored)) {
-                    entry.setValue(pack.apply(updated));
+                    changed.put(entry.getKey(), pack.apply(updated));
                 }
+            }
+            if (!changed.isEmpty()) {
+                state.putAll(changed);
             }
         }
     }

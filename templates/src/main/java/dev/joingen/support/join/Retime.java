@@ -54,9 +54,15 @@ public final class Retime<T> extends AbstractStreamOperator<T> implements OneInp
         }
     }
 
-    /** The end of time stays where it is, and so does its beginning. */
+    /**
+     * The end of time stays where it is, even after a stock operator has taken its delay off it. So does the beginning,
+     * unless it is moved forward: then it goes to 0, where that delay cannot make it wrap around.
+     */
     static long moved(long watermark, long distance) {
-        return watermark == Long.MAX_VALUE || watermark < Long.MIN_VALUE / 2 ? watermark : watermark + distance;
+        if (watermark < Long.MIN_VALUE / 2) {
+            return distance > 0 ? 0 : watermark;
+        }
+        return watermark > Long.MAX_VALUE / 2 ? Long.MAX_VALUE : watermark + distance;
     }
 
     @Override

@@ -52,9 +52,9 @@ final class Query<K, L, R> {
     /** Makes the side's table, whose {@code rowtime} is the rows' timestamp. */
     <S> void timedTable(SqlSide<K, S> side, DataStream<Keyed<K, S>> rows, Schema.Builder schema) {
         SqlSide.Codec<K, S> codec = side.codec();
-        schema.columnByMetadata("rowtime", "TIMESTAMP_LTZ(3)").watermark("rowtime", "SOURCE_WATERMARK()");
         DataStream<Row> table = rows.map(codec::row, type(side.columns())).name("table " + side.table());
-        tables.createTemporaryView("`" + side.table() + "`", table, schema.build());
+        tables.createTemporaryView(
+                "`" + side.table() + "`", table, withRowtime(schema).build());
     }
 
     /** Makes the side's table from its exact changes. */
@@ -76,7 +76,11 @@ final class Query<K, L, R> {
                 "`" + side.table() + "`", tables.fromChangelogStream(table, schema.build(), ChangelogMode.all()));
     }
 
-    static TypeInformation<Row> type(List<DataTypes.Field> columns) {
+    static Schema.Builder withRowtime(Schema.Builder schema) {
+        return schema.columnByMetadata("rowtime", "TIMESTAMP_LTZ(3)").watermark("rowtime", "SOURCE_WATERMARK()");
+    }
+
+    private static TypeInformation<Row> type(List<DataTypes.Field> columns) {
         return ExternalTypeInfo.of(DataTypes.ROW(columns));
     }
 

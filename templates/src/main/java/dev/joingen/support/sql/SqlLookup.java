@@ -3,12 +3,14 @@ package dev.joingen.support.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.changing.Delta;
 import dev.joingen.support.changing.Deltas;
 import dev.joingen.support.changing.Keep;
 import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Placement;
+import dev.joingen.support.join.Retime;
 import dev.joingen.support.join.Step;
 import dev.joingen.support.lookup.LookupCache;
 import dev.joingen.support.lookup.LookupOptions;
@@ -77,10 +79,12 @@ public record SqlLookup<A, B, K, L, R, O>(
                 .createTable(
                         "`" + sql.right().table() + "`",
                         TableDescriptor.forConnector("joingen").schema(columns).build());
+        // A table passes watermarks on only if it has a rowtime, and a timed step may follow.
+        DataStream<Delta<K, L>> probes = Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), "left");
         query.changingTable(
                 sql.left(),
-                Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), "left"),
-                Schema.newBuilder().columnByExpression("proctime", "PROCTIME()"));
+                Retime.of(probes, (row, time) -> 0, 0),
+                Query.withRowtime(Schema.newBuilder()).columnByExpression("proctime", "PROCTIME()"));
         return SqlChanges.changes(place, sql, query.rows("LookupJoin"));
     }
 
@@ -122,7 +126,8 @@ public record SqlLookup<A, B, K, L, R, O>(
         }
     }
 
-    private static final class Finder<B, K, R> extends LookupFunction {
+    /** Flink asks that a function's class be public. */
+    public static final class Finder<B, K, R> extends LookupFunction {
         private static final long serialVersionUID = 1L;
 
         private final LookupTable<B> table;

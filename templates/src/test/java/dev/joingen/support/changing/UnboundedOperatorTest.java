@@ -107,6 +107,8 @@ class UnboundedOperatorTest {
         left(1);
         harness.advanceTime(9_999);
         assertThat(right(7)).containsExactly("-D 1/", "+I 1/7");
+        assertThat(right(6)).containsExactly("+I 1/6");
+        assertThat(right(-6)).containsExactly("-D 1/6");
         harness.advanceTime(1);
         assertThat(right(8)).isEmpty();
         assertThat(left(-1)).isEmpty();
