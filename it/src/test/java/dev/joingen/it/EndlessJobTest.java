@@ -85,21 +85,22 @@ class EndlessJobTest {
     @ParameterizedTest
     @ValueSource(strings = {"EndlessInterval", "EndlessCogroup", "EndlessUnion", "EndlessSql"})
     void aRestoreAtAnotherParallelismLosesAndDoublesNothing(String name) throws Exception {
-        String[] rocksDb = {"--conf", "state.backend.type=rocksdb"};
-        try (Jobs.Running job = Jobs.start(name, dir, rocksDb)) {
-            feed(job, 1);
-        }
-        String checkpoints = dir.resolve("checkpoints").toString();
-        try (Jobs.Running job =
-                Jobs.start(name, dir, rocksDb[0], rocksDb[1], "--parallelism", "3", "--restore", checkpoints)) {
+        String[] options = {"--conf=state.backend.type=rocksdb", "--conf=execution.checkpointing.unaligned.enabled=true"
+        };
+        try (Jobs.Running job = Jobs.start(name, dir, options)) {
             feed(job, 1);
         }
         List<String> settled = IntStream.range(0, 2 * BATCH - 500)
                 .mapToObj(id -> "{\"id\":%d,\"r_id\":%s}".formatted(id, id % 3 == 0 ? null : id))
                 .toList();
-        assertThat(new HashSet<>(Jobs.lines(dir.resolve("rows"))))
-                .containsAll(settled)
-                .hasSameSizeAs(Jobs.lines(dir.resolve("rows")));
+        String checkpoints = dir.resolve("checkpoints").toString();
+        try (Jobs.Running job =
+                Jobs.start(name, dir, options[0], options[1], "--parallelism", "3", "--restore", checkpoints)) {
+            feed(job, 1);
+            // An unaligned barrier overtakes rows, so the late ones do not show that these have come.
+            job.await("every settled row", () -> new HashSet<>(Jobs.lines(dir.resolve("rows"))).containsAll(settled));
+        }
+        assertThat(Jobs.lines(dir.resolve("rows"))).doesNotHaveDuplicates();
     }
 
     /** Each file ends in a late row. Once that is committed, so is all that the rows before it gave. */

@@ -5,6 +5,7 @@ import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.time.Instant;
+import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
@@ -41,6 +42,11 @@ public record Change<T>(RowKind kind, T row, @Nullable Instant at) {
                 rows.map(Change::insert, type(serializer)).name("as inserts");
         Wiring.followParallelism(changes, rows);
         return changes;
+    }
+
+    /** The type of the changes to a generated record, given its {@code TYPE}. Flink cannot find it by itself. */
+    public static <T> TypeInformation<Change<T>> typeOf(TypeInformation<T> rows) {
+        return type(rows.createSerializer(new ExecutionConfig().getSerializerConfig()));
     }
 
     public static <T> TypeInformation<Change<T>> type(TypeSerializer<T> rows) {

@@ -1,8 +1,11 @@
 package dev.joingen.support.join;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.junit.jupiter.api.Test;
@@ -189,6 +192,21 @@ class OperatorTest {
             assertThat(join.restart(1).watermark(204).outputWatermark()).isEqualTo(99);
             assertThat(join.watermark(205).outputWatermark()).isEqualTo(200);
         }
+    }
+
+    @Test
+    void theLogNamesAnInputThatHasRowsButNoWatermark() throws Exception {
+        PrintStream before = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try (Subtasks join = tumbling(JoinType.INNER)) {
+            join.left(row(1, 0)).right(row(2, 0)).leftWatermark(0).after(Duration.ofSeconds(30));
+        } finally {
+            System.setErr(before);
+        }
+        assertThat(log.toString(UTF_8))
+                .contains("Rows of b have come for 30 s, but no watermark")
+                .doesNotContain("Rows of a");
     }
 
     @Test

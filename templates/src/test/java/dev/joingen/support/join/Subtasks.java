@@ -3,6 +3,7 @@ package dev.joingen.support.join;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -88,6 +89,13 @@ final class Subtasks implements AutoCloseable {
 
     Subtasks watermark(long time) throws Exception {
         return leftWatermark(time).rightWatermark(time);
+    }
+
+    Subtasks after(Duration wallClock) throws Exception {
+        for (Harness harness : harnesses) {
+            harness.advanceTime(wallClock.toMillis());
+        }
+        return this;
     }
 
     Subtasks rightStatus(WatermarkStatus status) throws Exception {
