@@ -1,5 +1,6 @@
 package dev.joingen.spec;
 
+import java.sql.Time;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import java.time.Duration;

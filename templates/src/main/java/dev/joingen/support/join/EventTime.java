@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An input's event times, and the watermarks that follow from them. */
 public final class EventTime {
+    /** The watermark of an input that is held back until its end. */
+    static final long HELD_BACK = Long.MIN_VALUE + 1;
+
     /** Within these, no sum of a time and a spec's durations overflows. */
     private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
 
@@ -98,7 +101,7 @@ public final class EventTime {
         /** A watermark before all time tells the join that none is missing by mistake. */
         @Override
         public void onPeriodicEmit(WatermarkOutput output) {
-            output.emitWatermark(new Watermark(Long.MIN_VALUE + 1));
+            output.emitWatermark(new Watermark(HELD_BACK));
         }
     }
 }

@@ -34,6 +34,7 @@ final class Gate<I> {
         this.output = output;
         this.wallClock = operator.getProcessingTimeService();
         this.late = new Count(operator.getRuntimeContext(), Count.Kind.LATE, input.name());
+        operator.getMetricGroup().addGroup("joingen").addGroup(input.name()).gauge("watermark", watermark::getAsLong);
     }
 
     static <I> OutputTag<Late<I>> tag(Input<I> input) {

@@ -66,6 +66,7 @@ abstract class GatedOperator<A, B, K, L extends Timed, R extends Timed, O> exten
         }
         leftGate = new Gate<>(step.left(), clock::left, output, this);
         rightGate = new Gate<>(step.right(), clock::right, output, this);
+        Standstill.watch(step, clock, getProcessingTimeService());
     }
 
     @Override

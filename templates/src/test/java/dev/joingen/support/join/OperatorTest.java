@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -194,19 +195,48 @@ class OperatorTest {
         }
     }
 
-    @Test
-    void theLogNamesAnInputThatHasRowsButNoWatermark() throws Exception {
+    private static String logOf(ThrowingConsumer<Subtasks, Exception> work) throws Exception {
         PrintStream before = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         System.setErr(new PrintStream(log, true, UTF_8));
         try (Subtasks join = tumbling(JoinType.INNER)) {
-            join.left(row(1, 0)).right(row(2, 0)).leftWatermark(0).after(Duration.ofSeconds(30));
+            work.accept(join);
         } finally {
             System.setErr(before);
         }
-        assertThat(log.toString(UTF_8))
+        return log.toString(UTF_8);
+    }
+
+    @Test
+    void theLogNamesAnInputThatHasRowsButNoWatermark() throws Exception {
+        assertThat(logOf(join ->
+                        join.left(row(1, 0)).right(row(2, 0)).leftWatermark(0).after(Duration.ofSeconds(30))))
                 .contains("Rows of b have come for 30 s, but no watermark")
                 .doesNotContain("Rows of a");
+    }
+
+    @Test
+    void theLogNamesOnceTheInputThatHoldsTimeBack() throws Exception {
+        Duration minute = Duration.ofMinutes(1);
+        assertThat(logOf(join -> join.watermark(0)
+                        .after(minute)
+                        .leftWatermark(5)
+                        .after(minute)
+                        .leftWatermark(6)
+                        .after(minute)))
+                .containsOnlyOnce("It waits for b, whose watermark is 1970-01-01T00:00:00Z")
+                .contains("time.idle");
+        assertThat(logOf(join -> join.watermark(0)
+                        .after(minute)
+                        .after(minute)
+                        .watermark(5)
+                        .after(minute)))
+                .isEmpty();
+        assertThat(logOf(join -> join.watermark(EventTime.HELD_BACK)
+                        .after(minute)
+                        .leftWatermark(Long.MAX_VALUE)
+                        .after(minute)))
+                .isEmpty();
     }
 
     @Test
