@@ -1,6 +1,5 @@
 package dev.joingen.check;
 
-import java.sql.Time;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.check.expr.Field;

@@ -1,6 +1,5 @@
 package dev.joingen.spec;
 
-import java.sql.Time;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package dev.joingen.check.expr;
 
-import javax.lang.model.element.Name;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.diagnostic.Mistake;
