@@ -23,3 +23,6 @@ assert err.readLines().size() == 5 : err
 def readme = new File(basedir, '../../../../README.md').text
 assert readme.contains(new File(app, 'src/main/joins/names-ages.yaml').text)
 rows.each { assert readme.contains(it) }
+
+// The invoker takes a script's last value as its verdict.
+true
