@@ -22,9 +22,14 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <skipTests>false</skipTests>
+    <excludedGroups>slow</excludedGroups>
 
     <flink.version>2.2.0</flink.version>
     <flink.lts.version>1.20.3</flink.lts.version>
+    <kafka-connector.version>5.0.0-2.2</kafka-connector.version>
+    <kafka-connector.lts.version>3.4.0-1.20</kafka-connector.lts.version>
+    <avro.version>1.12.2</avro.version>
+    <mysql.version>9.7.0</mysql.version>
     <fastcsv.version>4.4.0</fastcsv.version>
     <jackson.version>2.23.0</jackson.version>
     <postgresql.version>42.7.15</postgresql.version>
@@ -38,7 +43,7 @@
 
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
     <!-- Flink and Maven fill these fields after construction. -->
-    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.api.common.functions.RichFunction.open,org.apache.flink.api.common.typeutils.TypeSerializerSnapshot.readSnapshot</nullaway.options>
+    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.api.common.functions.RichFunction.open,org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema.open,org.apache.flink.api.common.typeutils.TypeSerializerSnapshot.readSnapshot</nullaway.options>
   </properties>
 
   <dependencyManagement>
@@ -119,6 +124,7 @@
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.log.org.apache.flink>off</org.slf4j.simpleLogger.log.org.apache.flink>
+              <org.slf4j.simpleLogger.log.org.apache.kafka>error</org.slf4j.simpleLogger.log.org.apache.kafka>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>
           </configuration>
@@ -146,6 +152,13 @@
   </build>
 
   <profiles>
+    <!-- The slow tests too. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
     <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->
     <profile>
       <id>checks</id>

@@ -41,13 +41,25 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-base</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>@slf4j.version@</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>@slf4j.version@</version>
       <scope>provided</scope>
     </dependency>
 
-    <!-- Only for strategy: sql. -->
+    <!-- Only for strategy: sql, and for connector sources and sinks. -->
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-api-java-bridge</artifactId>
@@ -67,7 +79,7 @@
       <scope>provided</scope>
     </dependency>
 
-    <!-- CSV and JSON. -->
+    <!-- CSV and JSON. When a spec needs Kafka, Avro or a JDBC driver, the build says what to add. -->
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>

@@ -11,6 +11,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flink.version>@flink.version@</flink.version>
+    <kafka-connector.version>@kafka-connector.version@</kafka-connector.version>
   </properties>
 
   <dependencies>
@@ -55,6 +56,21 @@
       <artifactId>flink-table-planner-loader</artifactId>
       <version>${flink.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-kafka</artifactId>
+      <version>${kafka-connector.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>@avro.version@</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>@postgresql.version@</version>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

@@ -35,9 +35,9 @@ final class OrderPaymentsShapes {
                 values.get(2),
                 values.get(3),
                 values.get(4)));
-        shape.add("id", Scalars.LONG, OrderPaymentsRow::id);
+        shape.add("id", Scalars.LONG, OrderPaymentsRow::id).notNull();
         shape.add("customer", Scalars.STRING, OrderPaymentsRow::customer);
-        shape.add("paid", Scalars.decimal(12, 2), OrderPaymentsRow::paid);
+        shape.add("paid", Scalars.decimal(12, 2), OrderPaymentsRow::paid).notNull();
         shape.add("share", Scalars.decimal(23, 13), OrderPaymentsRow::share);
         shape.add("seconds", Scalars.INT, OrderPaymentsRow::seconds);
         return shape;

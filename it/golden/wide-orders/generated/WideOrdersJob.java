@@ -3,6 +3,7 @@ package generated;
 
 import generated.support.Change;
 import generated.support.file.FileInput;
+import generated.support.format.Debezium;
 import generated.support.jdbc.JdbcInput;
 import generated.support.job.Flags;
 import generated.support.job.Job;
@@ -33,12 +34,12 @@ public final class WideOrdersJob {
         DataStream<WideOrdersOrders> orders = new FileInput("orders")
                 .read(job, WideOrdersStep1.LEFT, WideOrdersShapes::ofOrders);
         DataStream<Change<WideOrdersRates>> rates = new FileInput("rates.jsonl")
-                .debezium()
+                .debezium(Debezium.Decimals.DETECTED)
                 .changes(job, WideOrdersStep1.RIGHT, WideOrdersShapes::ofRates);
         LookupTable<WideOrdersProducts> products = new JdbcInput(parameters.text("${DB}"))
                 .table("shop.products")
                 .user("reader")
-                .password(parameters.text("${DB_PASSWORD}"))
+                .password(parameters.secret("${DB_PASSWORD}"))
                 .lookup(WideOrdersShapes::ofProducts);
         DataStream<Change<WideOrdersCustomers>> customers = new FileInput("customers.csv")
                 .changes(job, WideOrdersStep3.RIGHT, WideOrdersShapes::ofCustomers);

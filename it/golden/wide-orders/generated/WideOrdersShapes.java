@@ -50,7 +50,7 @@ final class WideOrdersShapes {
 
     static RowShape<WideOrdersRow> ofRow() {
         RowShape<WideOrdersRow> shape = new RowShape<>(values -> new WideOrdersRow(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, WideOrdersRow::id);
+        shape.add("id", Scalars.LONG, WideOrdersRow::id).notNull();
         shape.add("rate", Scalars.decimal(12, 6), WideOrdersRow::rate);
         shape.add("title", Scalars.STRING, WideOrdersRow::title);
         shape.add("name", Scalars.STRING, WideOrdersRow::name);

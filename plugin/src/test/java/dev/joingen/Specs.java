@@ -36,8 +36,9 @@ public final class Specs {
 
     /** The sound spec with the first occurrence of a text replaced, in which a backslash and an n break the line. */
     public static String with(String text, String replacement) {
-        assertThat(SOUND).contains(text);
-        return SOUND.replaceFirst(Pattern.quote(text), Matcher.quoteReplacement(replacement.replace("\\n", "\n")));
+        String old = text.replace("\\n", "\n");
+        assertThat(SOUND).contains(old);
+        return SOUND.replaceFirst(Pattern.quote(old), Matcher.quoteReplacement(replacement.replace("\\n", "\n")));
     }
 
     public static Generator.Generated generate(String spec) {

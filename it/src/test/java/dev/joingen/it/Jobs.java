@@ -32,9 +32,10 @@ final class Jobs {
 
     private Jobs() {}
 
-    /** Runs the job to its end, with the folder as the parameter {@code dir}. */
+    /** Runs the job to its end, with the folder as the parameter {@code dir}. Flink refuses an operator that has no UID. */
     static void run(String name, Path dir, String... flags) throws Exception {
-        List<String> arguments = new ArrayList<>(List.of("--param", "dir=" + dir));
+        List<String> arguments =
+                new ArrayList<>(List.of("--param", "dir=" + dir, "--conf", "pipeline.auto-generate-uids=false"));
         arguments.addAll(List.of(flags));
         if (!arguments.contains("--parallelism")) {
             arguments.addAll(List.of("--parallelism", "1"));
@@ -61,20 +62,26 @@ final class Jobs {
         return new Running(task, thread);
     }
 
+    static void await(String what, Callable<Boolean> condition) throws Exception {
+        Instant deadline = Instant.now().plus(PATIENCE);
+        while (!condition.call()) {
+            assertThat(Instant.now()).as("waiting for %s", what).isBefore(deadline);
+            Thread.sleep(50);
+        }
+    }
+
     /** A job that does not end by itself. Closing cancels it. */
     record Running(FutureTask<Void> task, Thread thread) implements AutoCloseable {
         void await(String what, Callable<Boolean> condition) throws Exception {
-            Instant deadline = Instant.now().plus(PATIENCE);
-            while (!condition.call()) {
-                if (task.isDone()) {
+            Jobs.await(what, () -> {
+                boolean ended = task.isDone();
+                if (ended) {
                     task.get();
-                    assertThat(condition.call())
-                            .as("the job ended before %s", what)
-                            .isTrue();
                 }
-                assertThat(Instant.now()).as("waiting for %s", what).isBefore(deadline);
-                Thread.sleep(50);
-            }
+                boolean met = condition.call();
+                assertThat(met || !ended).as("the job ended before %s", what).isTrue();
+                return met;
+            });
         }
 
         @Override
@@ -118,8 +125,13 @@ final class Jobs {
 
     /** What the work prints on standard error. */
     static String standardError(org.junit.jupiter.api.function.Executable work) throws Throwable {
+        return standardError(new ByteArrayOutputStream(), work);
+    }
+
+    /** The same, for work that reads it meanwhile. */
+    static String standardError(ByteArrayOutputStream printed, org.junit.jupiter.api.function.Executable work)
+            throws Throwable {
         PrintStream before = System.err;
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
         System.setErr(new PrintStream(printed, true, UTF_8));
         try {
             work.execute();

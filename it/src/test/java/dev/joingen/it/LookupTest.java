@@ -72,7 +72,7 @@ class LookupTest {
     @BeforeAll
     static void start(@TempDir Path home) throws Exception {
         database = new Postgres(home);
-        database.execute("""
+        database.database().execute("""
                 CREATE TABLE users (id int, shop text, "Full Name" text, credit numeric, joined timestamptz, seen timestamp, tags text[]);
                 INSERT INTO users VALUES (1, 'a''; --', 'Ada', 1.5, '2026-01-01 10:00+00', '2026-01-01 10:00', '{x,NULL}'),
                   (2, 'b', 'Ben', 0, NULL, NULL, NULL), (2, 'b', 'Bea', 0, NULL, NULL, NULL),
@@ -212,7 +212,7 @@ class LookupTest {
         visit("1", Stream.of("9,"));
         try (Jobs.Running job = Jobs.start("Refreshed", dir, flags())) {
             job.await("the first row", () -> rows().size() == 1);
-            database.execute("INSERT INTO users (id, \"Full Name\", credit) VALUES (9, 'Ida', 0)");
+            database.database().execute("INSERT INTO users (id, \"Full Name\", credit) VALUES (9, 'Ida', 0)");
             visit("2", Stream.of("9,"));
             job.await("the second row", () -> rows().size() == 2);
         }

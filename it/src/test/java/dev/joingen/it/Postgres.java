@@ -4,14 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +24,10 @@ final class Postgres implements AutoCloseable {
     /** Skips the test where PostgreSQL is not installed. */
     Postgres(Path home) throws IOException, InterruptedException {
         Optional<Path> found = binaries();
-        Assumptions.assumeTrue(found.isPresent(), "PostgreSQL is not installed, so the JDBC lookups are not tested");
+        Assumptions.assumeTrue(found.isPresent(), "PostgreSQL is not installed, so JDBC is not tested");
         this.binaries = found.get();
         this.home = home;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = Ports.free();
         Files.writeString(home.resolve("password"), PASSWORD);
         if (isRoot()) {
             Files.setOwner(
@@ -77,11 +69,8 @@ final class Postgres implements AutoCloseable {
         return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
     }
 
-    void execute(String sql) throws SQLException {
-        try (Connection connection = DriverManager.getConnection(url(), USER, PASSWORD);
-                Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
+    Database database() {
+        return new Database(url(), USER, PASSWORD);
     }
 
     void start() throws IOException, InterruptedException {

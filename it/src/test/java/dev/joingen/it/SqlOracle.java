@@ -57,7 +57,7 @@ final class SqlOracle {
         }
     }
 
-    private static List<String> query(Statement statement, String sql) throws SQLException {
+    static List<String> query(Statement statement, String sql) throws SQLException {
         List<String> rows = new ArrayList<>();
         try (ResultSet result = statement.executeQuery(sql)) {
             while (result.next()) {

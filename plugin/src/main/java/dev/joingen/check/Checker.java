@@ -4,14 +4,9 @@ import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
 import dev.joingen.spec.Value;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
 
@@ -87,14 +82,7 @@ public final class Checker {
     }
 
     private void checkEnds(Join join) {
-        if (join.steps().stream().anyMatch(step -> step.bound() instanceof Bound.Unbounded)) {
-            join.output().columns().stream()
-                    .filter(column -> column.name().equals("_op"))
-                    .forEach(column -> diagnostics.error(
-                            column.formula().span(),
-                            "a changelog has a column _op of its own",
-                            "give this one another name with AS"));
-        }
+        new SinkRules(diagnostics, join).check();
         if (!join.hasJob()) {
             boolean partly = join.inputs().stream().anyMatch(input -> input.source() != null);
             join.inputs().stream()
@@ -108,8 +96,8 @@ public final class Checker {
         }
         if (join.late() == null
                 && join.steps().stream().anyMatch(step -> step.bound().needsTime())) {
-            join.inputs().stream()
-                    .filter(input -> input.time() != null)
+            join.streams()
+                    .filter(input -> input.time() != null && !input.isStampedOnArrival())
                     .map(Input::source)
                     .filter(source -> source != null && source.isEndless())
                     .findFirst()
@@ -118,11 +106,5 @@ public final class Checker {
                             "this source never ends, and the spec does not say where late rows go",
                             "add late: {file: out/late} to keep them, or late: drop to only count them"));
         }
-        Set<String> folders = new HashSet<>();
-        Stream.of(join.output().sink(), join.late(), join.rejects())
-                .filter(sink -> sink != null && sink.kind() == Endpoint.Kind.FILE)
-                .filter(sink -> !folders.add(sink.text("file").replaceFirst("/+$", "")))
-                .forEach(sink ->
-                        diagnostics.error(sink.span(), "another sink writes to this folder, and their rows would mix"));
     }
 }

@@ -21,10 +21,17 @@ public record Input(
 
     /** An input's event time. */
     public record Time(
-            Field field, Duration delay, @Nullable Duration idle) {}
+            Field field,
+            Duration delay,
+            @Nullable Duration idle,
+            @Nullable Duration maxDrift) {}
+
+    public boolean isStampedOnArrival() {
+        return time != null && time.field().isArrival();
+    }
 
     /** Whether a later row can replace or delete an earlier one. */
     public boolean isChanging() {
-        return !primaryKey.isEmpty() || (source != null && source.text("format").equals("debezium-json"));
+        return !primaryKey.isEmpty() || (source != null && source.isChangelog());
     }
 }

@@ -10,11 +10,13 @@ import dev.joingen.diagnostic.Hints;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +82,14 @@ final class Inputs {
                         field.nullable(),
                         field.format(),
                         field.from(),
+                        field.metadata() == null
+                                ? null
+                                : Field.Metadata.valueOf(field.metadata().text().toUpperCase(Locale.ROOT)),
                         field.description()));
             }
+        }
+        if (input.time() != null && input.time().processing()) {
+            fields.add(Field.arrival(name));
         }
         return new Scope.Table(
                 name, fields, false, null, field -> input.fields().isEmpty() || broken.contains(field));
@@ -100,6 +108,7 @@ final class Inputs {
                 primaryKey(input.primaryKey(), table),
                 new Formulas(diagnostics).test(input.filter(), own, "filter"),
                 input.source());
+        new SourceRules(diagnostics, input, checked).check();
         if (!input.sound() || diagnostics.errors() > errors) {
             unsound.add(table.name());
         }
@@ -107,6 +116,19 @@ final class Inputs {
     }
 
     private Input.@Nullable Time time(Spec.@Nullable Time time, Scope.Table table) {
+        if (time != null && time.processing()) {
+            Field arrival = Field.arrival(table.name());
+            if (table.fields().stream()
+                            .filter(field -> field.name().equals(arrival.name()))
+                            .count()
+                    > 1) {
+                diagnostics.error(
+                        time.field().span(),
+                        "this time is a field called " + arrival.name() + ", which " + table.name() + " has already",
+                        "give yours another name, and from: " + arrival.name());
+            }
+            return new Input.Time(arrival, Duration.ZERO, null, null);
+        }
         Field field = time == null ? null : field(time.field(), table);
         if (time == null || field == null) {
             return null;
@@ -119,7 +141,7 @@ final class Inputs {
                             ? "declare it as {type: timestamp, format: epoch-millis}, or with its own unit"
                             : null);
         }
-        return new Input.Time(field, time.delay(), time.idle());
+        return new Input.Time(field, time.delay(), time.idle(), time.maxDrift());
     }
 
     private List<Field> primaryKey(List<Value.Text> names, Scope.Table table) {
@@ -128,6 +150,8 @@ final class Inputs {
             Field field = field(name, table);
             if (field != null && (field.type().isFloating() || field.type().isNested())) {
                 diagnostics.error(name.span(), "a primary key cannot be " + field.type());
+            } else if (field != null && field.isArrival()) {
+                diagnostics.error(name.span(), "the time of arrival cannot be a primary key");
             } else if (field != null && key.contains(field)) {
                 diagnostics.error(name.span(), "duplicate field '" + name.text() + "' in the primary key");
             } else if (field != null) {

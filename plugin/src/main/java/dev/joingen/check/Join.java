@@ -1,10 +1,12 @@
 package dev.joingen.check;
 
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Setting;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +31,19 @@ public record Join(
         return inputs.stream().allMatch(input -> input.source() != null);
     }
 
+    /** The inputs that are not a lookup's table. */
+    public Stream<Input> streams() {
+        return inputs.stream()
+                .filter(input -> steps.stream()
+                        .noneMatch(step -> step.bound() instanceof Bound.Lookup
+                                && step.right().equals(input)));
+    }
+
     public boolean isEndless() {
-        return inputs.stream().map(Input::source).anyMatch(source -> source != null && source.isEndless());
+        return streams().map(Input::source).anyMatch(source -> source != null && source.isEndless());
+    }
+
+    public boolean readsOnlyFiles() {
+        return streams().map(Input::source).allMatch(source -> source != null && source.kind() == Endpoint.Kind.FILE);
     }
 }

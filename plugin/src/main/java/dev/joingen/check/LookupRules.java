@@ -19,7 +19,14 @@ record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span
                     table.name() + " is a changing input, which a lookup cannot take",
                     "a table needs no primary_key to be looked up");
         }
-        if (source != null && source.isEndless()) {
+        if (source != null && source.kind() == Endpoint.Kind.KAFKA) {
+            diagnostics.error(
+                    source.span(),
+                    "a topic cannot be asked for a key",
+                    "give " + table.name() + " a primary_key, and use a temporal join");
+            return;
+        }
+        if (source != null && source.kind() == Endpoint.Kind.FILE && source.isEndless()) {
             diagnostics.error(
                     source.span(), "a lookup's file is not watched", "to read it anew, write lookup: {refresh: 10m}");
         }
@@ -39,7 +46,7 @@ record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span
             diagnostics.error(
                     span,
                     "the strategy sql asks for one key at a time, so it takes no preload and no concurrency",
-                    "these can run it: native");
+                    source != null && source.kind() == Endpoint.Kind.CONNECTOR ? null : "these can run it: native");
         }
         for (Step.Key key :
                 preload || (source == null && step.strategy() != Strategy.SQL) ? List.<Step.Key>of() : step.keys()) {

@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A checked output. */
 public record Output(List<Column> columns, @Nullable Formula where, List<String> primaryKey, Endpoint sink) {
+    public boolean upserts() {
+        return !primaryKey.isEmpty() && sink.kind().hasKeys();
+    }
+
     /** A column of the result. */
     public record Column(String name, Formula formula) {}
 }

@@ -9,7 +9,6 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
@@ -53,8 +52,7 @@ final class Outputs {
             if (!names.contains(key.text())) {
                 diagnostics.error(
                         key.span(), "the output has no column '" + key.text() + "'", Hints.choose(key.text(), names));
-            } else if (output.sink().kind() == Endpoint.Kind.FILE
-                    || output.sink().kind() == Endpoint.Kind.PRINT) {
+            } else if (!output.sink().kind().hasKeys()) {
                 diagnostics.warning(
                         output.primaryKey().get(0).span(),
                         "a " + output.sink().kind() + " sink only appends, so primary_key has no effect",
@@ -64,7 +62,7 @@ final class Outputs {
         return new Output(
                 columns,
                 new Formulas(diagnostics).test(output.where(), scope, "where"),
-                output.primaryKey().stream().map(Value.Text::text).toList(),
+                output.primaryKey().stream().map(Value.Text::text).distinct().toList(),
                 output.sink());
     }
 
@@ -90,7 +88,8 @@ final class Outputs {
     private List<Candidate> all(@Nullable String input, Span span) {
         List<Candidate> all = new ArrayList<>();
         for (Scope.Table table : input == null ? scope.visible() : List.of(scope.table(input, span))) {
-            for (Field field : table.fields()) {
+            for (Field field :
+                    table.fields().stream().filter(one -> !one.isArrival()).toList()) {
                 Formula formula = new Formula(table.ref(field), table.name() + "." + field.name(), span);
                 all.add(new Candidate(field.name(), formula, table.name()));
             }

@@ -12,7 +12,8 @@ public record Diagnostic(
         @Nullable String hint) {
     private static final int CONTEXT = 100;
     private static final Pattern SECRET = Pattern.compile(
-            "(?i)(?:password|passwd|secret|token|credential|jaas|user[._-]info|api[._-]?key)[\\w.-]*['\"]?\\s*[:=]\\s*(.+)"
+            "(?i)(?:password|passwd|pwd|secret|token|credential|jaas|user.info|(?:api|access|private|keystore|account).?key)"
+                    + "[\\w.-]*['\"]?\\s*[:=]\\s*(.+)"
                     + "|://[^/:@\\s]+:([^/\\s]+)@");
 
     /** An error stops the build. */

@@ -7,6 +7,7 @@ import dev.joingen.emit.strategy.StrategyEmitter;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -34,12 +35,16 @@ public final class Emitter {
         for (SidePlan side : plan.inputs()) {
             Input input = side.input();
             String doc = input.description().isEmpty() ? "A row of " + input.name() + "." : input.description();
-            add(records.visible(side.row(), Snippets.doc(doc), true));
+            add(records.visible(side.row(), Snippets.doc(doc), true)
+                    .addMethods(input.isStampedOnArrival() ? List.of(records.withoutArrival(side.row())) : List.of())
+                    .build());
         }
         plan.rowTypes()
-                .forEach((type, row) ->
-                        add(records.visible(row, Snippets.doc("A value of the type " + type + "."), true)));
-        add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false));
+                .forEach(
+                        (type, row) -> add(records.visible(row, Snippets.doc("A value of the type " + type + "."), true)
+                                .build()));
+        add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false)
+                .build());
         for (StepPlan step : plan.steps()) {
             add(new StepClass(types, step).emit());
             if (!step.result().equals(plan.result())) {

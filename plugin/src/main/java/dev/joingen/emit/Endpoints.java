@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.check.JavaNames;
 import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Passwords;
 import dev.joingen.spec.References;
 import dev.joingen.spec.Setting;
 import java.util.LinkedHashMap;
@@ -21,27 +22,27 @@ public final class Endpoints {
     }
 
     CodeBlock source(Endpoint source) {
-        if (source.kind() == Endpoint.Kind.JDBC) {
-            return construct("jdbc.JdbcInput", source);
-        }
-        Map<String, Setting> options = new LinkedHashMap<>(source.options());
-        boolean debezium = options.remove("format", new Setting.Words("debezium-json"));
-        return CodeBlock.of(
-                "$L$L",
-                construct("file.FileInput", new Endpoint(source.kind(), options, source.span())),
-                debezium ? "\n.debezium()" : "");
+        return construct(source, "Input");
     }
 
     CodeBlock sink(Endpoint sink) {
         return sink.kind() == Endpoint.Kind.PRINT
                 ? CodeBlock.of("new $T()", types.support("job.PrintOutput"))
-                : construct("file.FileOutput", sink);
+                : construct(sink, "Output");
     }
 
-    private CodeBlock construct(String className, Endpoint endpoint) {
+    private CodeBlock construct(Endpoint endpoint, String role) {
+        String kind = endpoint.kind().toString();
+        Formats formats = new Formats(types, endpoint);
         Map<String, Setting> options = new LinkedHashMap<>(endpoint.options());
-        Setting target = requireNonNull(options.remove(endpoint.kind().toString()));
-        return CodeBlock.of("new $T($L)$L", types.support(className), value(target), calls(options));
+        Setting target = requireNonNull(options.remove(kind));
+        options.keySet().removeIf(formats::takes);
+        return CodeBlock.of(
+                "new $T($L)$L$L",
+                types.support(kind + "." + JavaNames.upperCamel(kind) + role),
+                value(kind, target),
+                calls(options),
+                formats.calls());
     }
 
     /** A chain of calls, each on a line of its own. */
@@ -51,15 +52,16 @@ public final class Endpoints {
             String method = RENAMED.getOrDefault(key, JavaNames.lowerCamel(key));
             if (setting instanceof Setting.Pairs pairs) {
                 pairs.texts()
-                        .forEach((name, text) -> calls.add("\n.$L($L, $L)", method, Snippets.string(name), text(text)));
+                        .forEach((name, text) ->
+                                calls.add("\n.$L($L, $L)", method, Snippets.string(name), text(name, text)));
             } else {
-                calls.add("\n.$L($L)", method, value(setting));
+                calls.add("\n.$L($L)", method, value(key, setting));
             }
         });
         return calls.build();
     }
 
-    private static CodeBlock value(Setting setting) {
+    private static CodeBlock value(String key, Setting setting) {
         if (setting instanceof Setting.Flag flag) {
             return CodeBlock.of("$L", flag.value());
         } else if (setting instanceof Setting.Count count) {
@@ -72,12 +74,12 @@ public final class Endpoints {
                     : deferred.kind() == Setting.Flag.class ? "flag" : "count";
             return CodeBlock.of("parameters.$L($L)", method, Snippets.string(deferred.template()));
         }
-        return setting.templates().stream().map(Endpoints::text).collect(CodeBlock.joining(", "));
+        return setting.templates().stream().map(text -> text(key, text)).collect(CodeBlock.joining(", "));
     }
 
-    private static CodeBlock text(String text) {
+    static CodeBlock text(String key, String text) {
         return References.areIn(text)
-                ? CodeBlock.of("parameters.text($L)", Snippets.string(text))
+                ? CodeBlock.of("parameters.$L($L)", Passwords.isSecret(key) ? "secret" : "text", Snippets.string(text))
                 : Snippets.string(text);
     }
 }

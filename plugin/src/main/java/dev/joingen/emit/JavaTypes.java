@@ -30,6 +30,10 @@ public final class JavaTypes {
         this.plan = plan;
     }
 
+    Plan plan() {
+        return plan;
+    }
+
     public static ClassName flink(String packageName, String name, String... nested) {
         return ClassName.get("org.apache.flink." + packageName, name, nested);
     }

@@ -58,7 +58,7 @@ final class JobClass {
                         "$1T job = new $1T($2S, $1T.Sources.$3L, flags)",
                         job,
                         join.name(),
-                        join.isEndless() ? "ENDLESS" : "FILES")
+                        join.isEndless() ? "ENDLESS" : join.readsOnlyFiles() ? "FILES" : "FINITE")
                 .addCode(settings())
                 .addCode("\n")
                 .addCode(sources())
@@ -116,6 +116,28 @@ final class JobClass {
         return code.build();
     }
 
+    private CodeBlock write() {
+        CodeBlock shape = shapes.supplier(plan.result());
+        if (!join.output().upserts()) {
+            return CodeBlock.of(
+                    ".write(job, $S, joined.rows(), $L)",
+                    "output",
+                    plan.givesChanges() ? shapes.changesSupplier(plan.result()) : shape);
+        }
+        ClassName upserts = types.support("upsert.Upserts");
+        if (!plan.givesChanges()) {
+            return CodeBlock.of(".upsert(job, $T.ofRows(joined.rows(), $L))", upserts, shape);
+        }
+        return CodeBlock.of(
+                ".upsert(job, $T.ofChanges(joined.rows(), $T.TYPE,$W$L)$L)",
+                upserts,
+                types.record(plan.result()),
+                shape,
+                plan.longestTtl()
+                        .map(ttl -> CodeBlock.of("$Z.forgottenAfter($L)", Snippets.duration(ttl)))
+                        .orElse(CodeBlock.of("")));
+    }
+
     private CodeBlock joinAndSinks() {
         Endpoint late = join.late() == null || join.late().kind() == Endpoint.Kind.DROP ? null : join.late();
         List<CodeBlock> arguments = new ArrayList<>();
@@ -129,11 +151,7 @@ final class JobClass {
                         types.generated(plan.joinClass()),
                         CodeBlock.join(arguments, ", "))
                 .add("\n")
-                .addStatement(
-                        "$L\n.write(job, $S, joined.rows(), $L)",
-                        endpoints.sink(join.output().sink()),
-                        "output",
-                        plan.givesChanges() ? shapes.changesSupplier(plan.result()) : shapes.supplier(plan.result()));
+                .addStatement("$L\n$L", endpoints.sink(join.output().sink()), write());
         if (late != null) {
             code.addStatement("job.lateTo($L)", endpoints.sink(late));
             for (SidePlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {

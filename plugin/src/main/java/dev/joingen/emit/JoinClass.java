@@ -44,7 +44,9 @@ final class JoinClass {
                         .addParameter(options, "options")
                         .addCode(chain())
                         .build());
-        plan.inputs().stream().filter(plan::canBeLate).forEach(side -> type.addMethod(watermarks(side)));
+        plan.inputs().stream()
+                .filter(side -> plan.canBeLate(side) && !plan.stamps(side))
+                .forEach(side -> type.addMethod(watermarks(side)));
         plan.steps().forEach(step -> type.addMethod(wiring(step)));
         return type.addType(result.emit()).build();
     }
@@ -71,7 +73,7 @@ final class JoinClass {
         CodeBlock.Builder code = CodeBlock.builder();
         List<CodeBlock> reports = new ArrayList<>();
         StepPlan first = plan.steps().get(0);
-        CodeBlock rows = CodeBlock.of("$L", first.left().variable());
+        CodeBlock rows = entering(first.left());
         if (plan.gatesBeforeLookups()) {
             CodeBlock timing = new Parts(types, plan.timedSteps().get(0)).timing();
             code.addStatement(
@@ -85,12 +87,7 @@ final class JoinClass {
         }
         for (StepPlan step : plan.steps()) {
             String name = result.variable(step);
-            code.addStatement(
-                    "var $L =$W$L($L, $L, options)",
-                    name,
-                    method(step),
-                    rows,
-                    step.right().variable());
+            code.addStatement("var $L =$W$L($L, $L, options)", name, method(step), rows, entering(step.right()));
             boolean timed = step.bound().needsTime();
             if (timed) {
                 reports.add(CodeBlock.of("$L$L", name, step.link().joinsNext() ? ".aside()" : ""));
@@ -107,6 +104,25 @@ final class JoinClass {
         reports.add(0, rows);
         return code.addStatement("return new $T($L)", result.name(), CodeBlock.join(reports, ", "))
                 .build();
+    }
+
+    private CodeBlock entering(SidePlan side) {
+        if (!plan.stamps(side)) {
+            return CodeBlock.of("$L", side.variable());
+        }
+        return CodeBlock.of(
+                "$Z$T.stamped($L, $L, $L, options)",
+                types.support("join.OnArrival"),
+                new Parts(types, plan.stepOf(side)).definition(),
+                input(side),
+                side.variable());
+    }
+
+    /** The input whose elements are those of the side's stream. */
+    private CodeBlock input(SidePlan side) {
+        return side.input().isChanging()
+                ? CodeBlock.of("new $T<>($L)", types.support("Changes"), types.side(side))
+                : types.side(side);
     }
 
     private String method(StepPlan step) {
@@ -137,17 +153,14 @@ final class JoinClass {
     }
 
     private MethodSpec watermarks(SidePlan side) {
-        boolean changing = side.input().isChanging();
-        TypeName element = types.element(types.record(side.row()), changing);
-        CodeBlock input =
-                changing ? CodeBlock.of("new $T<>($L)", types.support("Changes"), types.side(side)) : types.side(side);
+        TypeName element = types.element(types.record(side.row()), side.input().isChanging());
         return MethodSpec.methodBuilder(side.variable() + "Watermarks")
                 .addJavadoc(
                         "The spec's time and delay for $L, to give to {@code fromSource}.\n",
                         Snippets.doc(side.input().name()))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(JavaTypes.of(JavaTypes.flink("api.common.eventtime", "WatermarkStrategy"), element))
-                .addStatement("return $T.periodic($L)", types.support("join.EventTime"), input)
+                .addStatement("return $T.periodic($L)", types.support("join.EventTime"), input(side))
                 .build();
     }
 }

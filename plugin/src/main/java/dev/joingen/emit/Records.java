@@ -1,5 +1,7 @@
 package dev.joingen.emit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -32,7 +34,7 @@ final class Records {
      * @param doc already made safe for Javadoc
      * @param builtByUsers whether its constructor must bring values into their types' form
      */
-    TypeSpec visible(RecordPlan plan, String doc, boolean builtByUsers) {
+    TypeSpec.Builder visible(RecordPlan plan, String doc, boolean builtByUsers) {
         ClassName self = types.record(plan);
         TypeSpec.Builder record = start(self, plan.components(), builtByUsers)
                 .addModifiers(Modifier.PUBLIC)
@@ -46,7 +48,21 @@ final class Records {
                         .build())
                 .addType(factory(self));
         plan.components().forEach(one -> record.addJavadoc("@param $L $L\n", one.javaName(), describe(one)));
-        return record.build();
+        return record;
+    }
+
+    /** A constructor that leaves out the last component, the time of arrival. */
+    MethodSpec withoutArrival(RecordPlan plan) {
+        List<RecordPlan.Component> given =
+                plan.components().subList(0, plan.components().size() - 1);
+        MethodSpec.Builder constructor = MethodSpec.constructorBuilder()
+                .addJavadoc("A row that has not reached the join yet.\n")
+                .addModifiers(Modifier.PUBLIC);
+        given.forEach(one -> constructor.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
+        constructor.addStatement(
+                "this($L, null)",
+                given.stream().map(RecordPlan.Component::javaName).collect(joining(", ")));
+        return constructor.build();
     }
 
     /** The result of a step that another follows. */

@@ -4,6 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
+import dev.joingen.check.Output;
 import dev.joingen.check.expr.Field;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** Emits how a job's records are read from and written to CSV and JSON. */
+/** Emits how a job's records are read from its sources and written to its sinks. */
 final class ShapesClass {
     private final Plan plan;
     private final JavaTypes types;
@@ -40,9 +41,12 @@ final class ShapesClass {
                 .addModifiers(Modifier.FINAL)
                 .addMethod(Snippets.privateConstructor());
         plan.inputs()
-                .forEach(side -> type.addMethod(
-                        shape(side.row(), side.input().fields(), side.input().primaryKey())));
-        type.addMethod(shape(plan.result(), List.of(), List.of()));
+                .forEach(side -> type.addMethod(shape(
+                        side.row(),
+                        side.input().fields(),
+                        side.input().primaryKey().stream().map(Field::name).toList())));
+        Output output = plan.join().output();
+        type.addMethod(shape(plan.result(), List.of(), output.upserts() ? output.primaryKey() : List.of()));
         plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of(), List.of())));
         return type.build();
     }
@@ -52,10 +56,12 @@ final class ShapesClass {
     }
 
     /** The fields, where the record is an input's, say how a source has each component. */
-    private MethodSpec shape(RecordPlan record, List<Field> fields, List<Field> primaryKey) {
+    private MethodSpec shape(RecordPlan record, List<Field> fields, List<String> primaryKey) {
         ClassName row = types.record(record);
         ClassName shape = types.support("format.RowShape");
-        List<CodeBlock> values = IntStream.range(0, record.components().size())
+        // The time of arrival is the last field, and no source has it.
+        int columns = record.components().size() - (fields.stream().anyMatch(Field::isArrival) ? 1 : 0);
+        List<CodeBlock> values = IntStream.range(0, columns)
                 .mapToObj(index -> CodeBlock.of("values.get($L)", index))
                 .toList();
         MethodSpec.Builder method = MethodSpec.methodBuilder(method(record))
@@ -67,7 +73,7 @@ final class ShapesClass {
                         shape,
                         row,
                         Snippets.arguments(values));
-        for (int i = 0; i < record.components().size(); i++) {
+        for (int i = 0; i < columns; i++) {
             RecordPlan.Component one = record.components().get(i);
             Field field = fields.isEmpty() ? null : fields.get(i);
             CodeBlock type = valueType(one.type(), field == null ? null : field.format());
@@ -75,8 +81,11 @@ final class ShapesClass {
             if (field != null && field.from() != null) {
                 method.addCode(".from($L)", Snippets.string(field.from()));
             }
-            method.addCode(field != null && primaryKey.contains(field) ? ".primaryKey()" : "");
-            method.addCode(field != null && !field.nullable() ? ".notNull();\n" : ";\n");
+            if (field != null && field.metadata() != null) {
+                method.addCode(".metadata($T.$L)", types.support("format.Metadata"), field.metadata());
+            }
+            method.addCode(primaryKey.contains(one.name()) ? ".primaryKey()" : "");
+            method.addCode(!one.nullable() ? ".notNull();\n" : ";\n");
         }
         return method.addStatement("return shape").build();
     }

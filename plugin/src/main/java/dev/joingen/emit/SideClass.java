@@ -100,6 +100,26 @@ final class SideClass {
         if (time.idle() != null) {
             type.addMethod(getter("idle", ClassName.get(Duration.class), Snippets.duration(time.idle())));
         }
+        ClassName drift = types.support("Input").nestedClass("Drift");
+        types.plan()
+                .drift(side)
+                .ifPresent(most -> type.addMethod(getter(
+                        "drift",
+                        drift,
+                        CodeBlock.of(
+                                "new $T($S, $L)", drift, types.plan().join().name(), Snippets.duration(most)))));
+        if (time.field().isArrival()) {
+            List<CodeBlock> values = side.row().components().stream()
+                    .map(one -> one.name().equals(time.field().name())
+                            ? CodeBlock.of("time")
+                            : CodeBlock.of("row.$L()", one.javaName()))
+                    .toList();
+            type.addMethod(getter("stampedOnArrival", TypeName.BOOLEAN, CodeBlock.of("true")))
+                    .addMethod(ofRow("stamped", row)
+                            .addParameter(Instant.class, "time")
+                            .addCode("return new $T($L);\n", row, Snippets.arguments(values))
+                            .build());
+        }
     }
 
     private MethodSpec key() {

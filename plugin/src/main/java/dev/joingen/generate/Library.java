@@ -23,6 +23,16 @@ public record Library(
             flink("import org.apache.flink.", "streaming/api/datastream/DataStream", "streaming-java"),
             flink("Job.Sources.", "client/deployment/executors/LocalExecutor", "clients"),
             flink("import org.apache.flink.connector.file.", "connector/file/src/FileSource", "connector-files"),
+            flink("import org.apache.flink.connector.kafka.", "connector/base/DeliveryGuarantee", "connector-base"),
+            new Library(
+                    "import org.apache.flink.connector.kafka.",
+                    "org/apache/flink/connector/kafka/source/KafkaSource.class",
+                    FLINK,
+                    "flink-connector-kafka",
+                    "kafka"),
+            new Library("import org.apache.avro.", "org/apache/avro/Schema.class", "org.apache.avro", "avro", "avro"),
+            new Library(
+                    "(\"jdbc:mysql://", "com/mysql/cj/jdbc/Driver.class", "com.mysql", "mysql-connector-j", "mysql"),
             flink(".state(\"rocksdb\")", "contrib/streaming/state/EmbeddedRocksDBStateBackend", "statebackend-rocksdb"),
             flink(
                     "import org.apache.flink.table.",
@@ -70,9 +80,8 @@ public record Library(
 
     /** The element to paste into a pom. A cluster has Flink's own modules, so those are {@code provided}. */
     public String dependency(@Nullable String flinkVersion) {
-        String number = version == null && flinkVersion != null
-                ? flinkVersion
-                : Versions.of(version == null ? "flink" : version);
+        String flink = flinkVersion != null ? flinkVersion : Versions.of("flink");
+        String number = version == null ? flink : Versions.forFlink(version, flink);
         return """
                 <dependency>
                   <groupId>%s</groupId>

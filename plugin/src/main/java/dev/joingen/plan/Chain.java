@@ -157,13 +157,11 @@ final class Chain {
                             names.distinct(own),
                             value.type(),
                             value.nullable(),
-                            null,
-                            null,
                             need.getValue().text()));
         }
         carried = fields;
         Field time = fields.get(TIME);
-        Input.Time timing = time == null ? null : new Input.Time(time, Duration.ZERO, null);
+        Input.Time timing = time == null ? null : new Input.Time(time, Duration.ZERO, null, null);
         return new Input(
                 name, steps.get(index).span(), "", List.copyOf(fields.values()), timing, List.of(), null, null);
     }

@@ -1,10 +1,18 @@
 package dev.joingen.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.Input;
 import dev.joingen.check.Join;
+import dev.joingen.spec.Bound;
 import dev.joingen.spec.Type;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -13,6 +21,8 @@ import java.util.stream.Stream;
  * @param rowTypes a record for each distinct {@code row} type
  */
 public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> rowTypes) {
+    private static final Duration NO_LIMIT = Duration.ofDays(365L * 10_000);
+
     public String joinClass() {
         return join.name() + "Join";
     }
@@ -51,6 +61,35 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
     public boolean canBeLate(SidePlan input) {
         return input.timed()
                 || (gatesBeforeLookups() && input.equals(steps.get(0).left()));
+    }
+
+    /** Whether the join stamps the input's rows. Without a step that needs time, it does not. */
+    public boolean stamps(SidePlan input) {
+        return input.input().isStampedOnArrival() && canBeLate(input);
+    }
+
+    /** An input without a {@code max_drift} is never paused, but the others must know its watermark. */
+    public Optional<Duration> drift(SidePlan side) {
+        Input.Time time = side.input().time();
+        boolean aligns = join.inputs().stream()
+                .anyMatch(input -> input.time() != null && input.time().maxDrift() != null);
+        return time == null
+                        || !aligns
+                        || side.role() == SidePlan.Role.RESULT
+                        || side.input().isStampedOnArrival()
+                ? Optional.empty()
+                : Optional.of(Objects.requireNonNullElse(time.maxDrift(), NO_LIMIT));
+    }
+
+    /** The longest that an unbounded step keeps a row, unless one keeps some for ever. */
+    public Optional<Duration> longestTtl() {
+        List<SidePlan.Keep> kept = steps.stream()
+                .filter(step -> step.bound() instanceof Bound.Unbounded)
+                .flatMap(step -> Stream.of(step.left().keep(), step.right().keep()))
+                .toList();
+        return kept.stream().anyMatch(keep -> keep.ttl() == null)
+                ? Optional.empty()
+                : kept.stream().map(keep -> requireNonNull(keep.ttl())).max(Comparator.naturalOrder());
     }
 
     public StepPlan stepOf(SidePlan side) {

@@ -93,6 +93,7 @@ public final class Planner {
                             step.span());
             rows.put(lowered.result(), result);
             Sides sides = new Sides(lowered, variables);
+            Link link = links.of(steps.size());
             steps.add(new StepPlan(
                     number.isEmpty() ? join.name() : join.name() + "." + number,
                     className,
@@ -101,14 +102,12 @@ public final class Planner {
                     step.strategy(),
                     sides.left(requireNonNull(rows.get(lowered.left()))),
                     sides.right(requireNonNull(rows.get(step.right()))),
-                    links.of(steps.size()).joinsPrevious()
-                            ? steps.get(steps.size() - 1).key()
-                            : key(step),
+                    link.joinsPrevious() ? steps.get(steps.size() - 1).key() : key(step),
                     lowered.condition(),
                     result,
                     lowered.columns(),
                     lowered.where(),
-                    links.of(steps.size())));
+                    link));
         }
         return new Plan(join, steps, rowTypes);
     }
@@ -119,7 +118,7 @@ public final class Planner {
                 value instanceof Expr.Ref ref && !ref.field().description().isEmpty()
                         ? ref.field().description()
                         : column.formula().text();
-        return new Field("", column.name(), value.type(), value.nullable(), null, null, description);
+        return new Field("", column.name(), value.type(), value.nullable(), description);
     }
 
     private RecordPlan key(Step step) {
@@ -153,7 +152,7 @@ public final class Planner {
             declareRows(map.value(), name, span);
         } else if (type instanceof Type.RowOf row && !rowTypes.containsKey(row)) {
             List<Field> members = row.members().stream()
-                    .map(member -> new Field("", member.name(), member.type(), true, null, null, ""))
+                    .map(member -> new Field("", member.name(), member.type(), true, ""))
                     .toList();
             rowTypes.put(row, record(className(name), members, span));
         }

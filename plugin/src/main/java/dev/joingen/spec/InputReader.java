@@ -71,7 +71,7 @@ final class InputReader {
         List<Spec.Field> all = new ArrayList<>();
         for (Value.Entry entry : entries) {
             Spec.Field field = diagnostics.attempt(() -> field(entry));
-            all.add(field != null ? field : new Spec.Field(entry.key(), null, true, null, null, ""));
+            all.add(field != null ? field : new Spec.Field(entry.key(), null, true, null, null, null, ""));
         }
         return all;
     }
@@ -81,10 +81,12 @@ final class InputReader {
         requireName(name);
         if (!(entry.value() instanceof Value.Entries)) {
             TypeReader.Declared declared = TypeReader.declared(Scalars.text(entry.value(), "the field " + name.text()));
-            return new Spec.Field(name, declared.type(), declared.nullable(), null, null, "");
+            return new Spec.Field(name, declared.type(), declared.nullable(), null, null, null, "");
         }
         Section field = Section.of(entry, diagnostics, "type", "format", "from", "description", "expr", "metadata")
-                .refuseUnbuilt("expr", "metadata");
+                .refuseUnbuilt("expr");
+        field.only("from", !field.has("metadata"), "a field of the record itself")
+                .only("format", !field.has("metadata"), "a field of the record itself");
         if (!field.has("expr")) {
             field.require("type", "string");
         }
@@ -96,6 +98,11 @@ final class InputReader {
                 declared == null || declared.nullable(),
                 field.get("format", text -> format(text, type)),
                 field.get("from", Value.Text::text),
+                field.get(
+                        "metadata",
+                        text -> new Value.Text(
+                                Scalars.choice(text, "metadata", List.of("timestamp", "partition", "offset")),
+                                text.span())),
                 field.get("description", Value.Text::text, ""));
     }
 
@@ -116,16 +123,15 @@ final class InputReader {
                 throw new Mistake(
                         word.span(), "time is processing, or names a field", "such as {field: " + word.text() + "}");
             }
-            diagnostics.notBuilt(word.span(), "processing time");
-            return null;
+            return new Spec.Time(word, true, Duration.ZERO, null, null);
         }
         Section time = Section.of(entry, diagnostics, "field", "delay", "idle", "max_drift")
-                .require("field", "placed_at")
-                .refuseUnbuilt("max_drift");
+                .require("field", "placed_at");
         Value.Text field = time.text("field");
         Duration delay = time.get("delay", Scalars::notNegative, Duration.ZERO);
         Duration idle = time.get("idle", Scalars::positive);
-        return field == null ? null : new Spec.Time(field, delay, idle);
+        Duration maxDrift = time.get("max_drift", Scalars::positive);
+        return field == null ? null : new Spec.Time(field, false, delay, idle, maxDrift);
     }
 
     private static void requireName(Value.Text name) {

@@ -88,7 +88,7 @@ final class Scalars {
 
     /** A unit of the epoch, {@code iso}, or a {@link DateTimeFormatter} pattern. */
     static String timeFormat(Value.Text value) {
-        List<String> named = List.of("iso", "epoch-seconds", "epoch-millis", "epoch-micros");
+        List<String> named = List.of("iso", "epoch-seconds", "epoch-millis", "epoch-micros", "epoch-nanos");
         if (named.contains(value.text())) {
             return value.text();
         }

@@ -101,6 +101,20 @@ final class Section {
         return this;
     }
 
+    /** The mapping under one of this one's keys. */
+    Section inner(Value.Entry entry, Collection<String> keys) {
+        return new Section(entry.key().text(), entry.key().span(), entry.value(), keys, diagnostics);
+    }
+
+    /** Reports the key where it is of no use. */
+    Section only(String key, boolean applies, String purpose) {
+        Value.Entry entry = entries.get(key);
+        if (entry != null && !applies) {
+            diagnostics.error(entry.key().span(), key + " is for " + purpose);
+        }
+        return this;
+    }
+
     /** Reports the keys, if they are there, as parts of the spec language that are not built yet. */
     Section refuseUnbuilt(String... keys) {
         for (String key : keys) {

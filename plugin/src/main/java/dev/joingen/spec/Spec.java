@@ -45,10 +45,16 @@ public record Spec(
             boolean nullable,
             @Nullable String format,
             @Nullable String from,
+            Value.@Nullable Text metadata,
             String description) {}
 
+    /** With {@code processing}, the field is that word. */
     public record Time(
-            Value.Text field, Duration delay, @Nullable Duration idle) {}
+            Value.Text field,
+            boolean processing,
+            Duration delay,
+            @Nullable Duration idle,
+            @Nullable Duration maxDrift) {}
 
     /**
      * One join of two inputs, or of the result so far and an input.

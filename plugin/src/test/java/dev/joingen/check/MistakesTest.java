@@ -133,6 +133,23 @@ class MistakesTest {
         assertThat(Specs.messages(generated)).contains("5:13: this source never ends");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{kafka: o, servers: k, properties: {ssl.key.password: hunter2}}",
+                "{kafka: o, servers: k, properties: {ssl.keystore.key: '${KEY:hunter2}'}}",
+                "{kafka: o, servers: k, properties: {sasl.jaas.config: 'Plain required username=\"me\" password=\"hunter2\";'}}",
+                "{kafka: o, servers: k, format: avro-confluent, registry: {url: 'http://r', user: me, password: hunter2}}",
+                "{connector: s3, options: {s3.secret-key: hunter2}}",
+                "{connector: jdbc, options: {url: 'jdbc:x://db;pwd=hunter2'}}",
+                "{connector: http, options: {api.token:\\n       hunter2}}"
+            })
+    void norIsASecretProperty(String source) {
+        assertThat(Specs.messages(Specs.generate(Specs.with("{file: orders.csv}", source))))
+                .contains("would be in the generated code")
+                .doesNotContain("hunter2");
+    }
+
     private static void assertOneError(String spec, String place, String words) {
         Generator.Generated generated = Specs.generate(spec);
         assertThat(Specs.messages(generated))

@@ -52,6 +52,21 @@ public record Changes<I>(Input<I> input) implements Input<Change<I>> {
     }
 
     @Override
+    public @Nullable Drift drift() {
+        return input.drift();
+    }
+
+    @Override
+    public boolean stampedOnArrival() {
+        return input.stampedOnArrival();
+    }
+
+    @Override
+    public Change<I> stamped(Change<I> change, Instant time) {
+        return new Change<>(change.kind(), input.stamped(change.row(), time));
+    }
+
+    @Override
     public List<@Nullable Object> primaryKey(Change<I> change) {
         return input.primaryKey(change.row());
     }

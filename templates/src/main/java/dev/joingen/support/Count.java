@@ -4,6 +4,7 @@ import java.util.Locale;
 import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 
 /** A number of rows, shown as a Flink metric and added up in an accumulator for the run's summary. */
 public final class Count {
@@ -32,6 +33,11 @@ public final class Count {
     public Count(RuntimeContext context, Kind kind, String owner) {
         metric = context.getMetricGroup().addGroup("joingen").addGroup(owner).counter(kind.label());
         accumulator = context.getLongCounter(kind.accumulator(owner));
+    }
+
+    /** The metric of the rows that pass an input's filter and enter a step. */
+    public static Counter in(MetricGroup metrics, Input<?> input) {
+        return metrics.addGroup("joingen").addGroup(input.name()).counter("in");
     }
 
     public void add() {

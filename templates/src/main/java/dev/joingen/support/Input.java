@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An input's name, the type of its rows, which of them take part, and their time and identity. */
 public interface Input<I> extends Serializable {
+    /** Flink pauses a partition whose watermark is more than {@code most} ahead of its group's. */
+    record Drift(String group, Duration most) {}
+
     String name();
 
     TypeInformation<I> type();
@@ -41,6 +44,20 @@ public interface Input<I> extends Serializable {
         return null;
     }
 
+    /** How far the input's watermark may run ahead of the least in its group, or null if it is in none. */
+    default @Nullable Drift drift() {
+        return null;
+    }
+
+    /** Whether a row's time is that of its arrival, which {@link #stamped} puts into it. */
+    default boolean stampedOnArrival() {
+        return false;
+    }
+
+    default I stamped(I row, Instant time) {
+        throw new UnsupportedOperationException(name() + " has event time");
+    }
+
     /** The values of the row's primary key, or none if the input has none. */
     default List<@Nullable Object> primaryKey(I row) {
         return List.of();
@@ -64,7 +81,7 @@ public interface Input<I> extends Serializable {
     /** What the row lacks to take part in the join, or null if nothing. It matters if the row passes the filter. */
     default @Nullable String problem(I row) {
         String key = keyProblem(row);
-        return key != null || timeField() == null ? key : EventTime.problem(this, time(row));
+        return key != null || timeField() == null || stampedOnArrival() ? key : EventTime.problem(this, time(row));
     }
 
     default @Nullable String keyProblem(I row) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.Changes;
+import dev.joingen.support.Count;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.Keyed;
@@ -12,7 +13,6 @@ import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.state.ValueState;
@@ -21,6 +21,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
 
@@ -53,8 +54,23 @@ public final class Deltas {
         return place.named(exact, position + ".rows", "track " + side.name());
     }
 
-    private record Prepare<I, K, S>(JoinSide<I, K, S> side, Keep.Layout layout)
-            implements FlatMapFunction<Change<I>, Delta<K, S>> {
+    private static final class Prepare<I, K, S> extends RichFlatMapFunction<Change<I>, Delta<K, S>> {
+        private static final long serialVersionUID = 1L;
+
+        private final JoinSide<I, K, S> side;
+        private final Keep.Layout layout;
+        private transient Counter in;
+
+        Prepare(JoinSide<I, K, S> side, Keep.Layout layout) {
+            this.side = side;
+            this.layout = layout;
+        }
+
+        @Override
+        public void open(OpenContext context) {
+            in = Count.in(getRuntimeContext().getMetricGroup(), side);
+        }
+
         @Override
         public void flatMap(Change<I> change, Collector<Delta<K, S>> out) {
             I row = change.row();
@@ -63,12 +79,15 @@ public final class Deltas {
                     // Rows that differ only in fields which the join drops are still different rows.
                     String id = side.changing() ? Wire.bytes(row, side.rows()).toBase64() : "";
                     Keyed<K, S> keyed = change.adds() ? side.keyed(row) : new Keyed<>(side.key(row), side.keep(row, 0));
+                    in.inc();
                     out.collect(Delta.of(keyed, id, change.adds()));
                 }
             } else if (change.adds() && side.accepts(row)) {
+                in.inc();
                 out.collect(Delta.of(side.keyed(row), id(row), true));
             } else if (!change.adds() || side.keyProblem(row) == null) {
                 new Changes<>(side).require(Change.delete(row));
+                in.inc();
                 out.collect(new Delta<>(layout == Keep.Layout.ONE_ROW ? side.key(row) : null, id(row), null, null));
             }
         }

@@ -7,8 +7,11 @@ import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.JoinType;
 import dev.joingen.support.join.SelfKeyedOperator;
 import dev.joingen.support.join.Step;
+import dev.joingen.support.state.HeldRows;
 import java.time.Duration;
 import java.util.Objects;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.RowKind;
@@ -28,12 +31,25 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
     private transient Side<L, R> left;
     private transient Side<R, L> right;
     private transient Count matched;
+    private transient HeldRows held;
     private transient StreamRecord<Change<O>> record;
 
     UnboundedOperator(Step<?, ?, K, L, R, O> step, Keep keepLeft, Keep keepRight) {
         this.step = step;
         this.keepLeft = keepLeft;
         this.keepRight = keepRight;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        held = new HeldRows(context, getMetricGroup());
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        held.save();
     }
 
     @Override
@@ -133,6 +149,7 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                 emitAlone(key, comes, matches, 1);
             }
             int copies = (old == null ? 0 : old.copies()) + (comes == null ? 0 : 1) - (goes == null ? 0 : 1);
+            held.add(copies - (entry == null || (old == null && comes == null) ? 0 : entry.copies()));
             if (comes != null) {
                 rows.put(delta.id(), named, new Stored<>(comes, copies, matches, keep.ttl() == null ? 0 : now()));
             } else if (old != null) {

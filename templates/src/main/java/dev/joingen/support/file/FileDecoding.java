@@ -3,29 +3,27 @@ package dev.joingen.support.file;
 import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.Decoder;
-import dev.joingen.support.format.Text;
 import dev.joingen.support.job.Locations;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.charset.Charset;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.util.ExceptionUtils;
-import org.jspecify.annotations.Nullable;
 
-/** How the text of a source's file becomes records. */
+/** How a source's file becomes records. */
 interface FileDecoding<T> extends Serializable {
     int GZIP_BUFFER = 1 << 16;
 
-    Decoder<T> decoder(Text text, String fileName) throws IOException;
+    /** The name is the path as messages show it. */
+    Decoder<T> decoder(String name, InputStream bytes) throws IOException;
 
     /** Opens the file, unpacked if its name says so. */
-    default Decoder<T> open(FileSourceSplit file, @Nullable Charset encoding) throws IOException {
+    default Decoder<T> open(FileSourceSplit file) throws IOException {
         Path path = file.path();
         String name = Locations.shown(path);
         InputStream bytes;
@@ -36,8 +34,7 @@ interface FileDecoding<T> extends Serializable {
         }
         try {
             boolean zipped = FileSyntax.isGzip(path.getName()) && file.length() > 0;
-            return decoder(
-                    new Text(name, zipped ? new GZIPInputStream(bytes, GZIP_BUFFER) : bytes, encoding), path.getName());
+            return decoder(name, zipped ? new GZIPInputStream(bytes, GZIP_BUFFER) : bytes);
         } catch (IOException | RuntimeException e) {
             bytes.close();
             failIfDamaged(name, e);

@@ -5,11 +5,14 @@ import dev.joingen.support.Changes;
 import dev.joingen.support.DataException;
 import dev.joingen.support.Input;
 import dev.joingen.support.JobException;
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.CsvDecoder;
 import dev.joingen.support.format.Debezium;
+import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.Expanded;
 import dev.joingen.support.format.JsonDecoder;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.Text;
 import dev.joingen.support.format.TimeFormat;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.Read;
@@ -18,6 +21,7 @@ import dev.joingen.support.lookup.LookupTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.core.fs.Path;
@@ -34,7 +38,7 @@ public final class FileInput extends FileSyntax<FileInput> {
     private static final int COMPRESSION = 8;
 
     private @Nullable Duration watch;
-    private boolean debezium;
+    private Debezium.@Nullable Decimals debezium;
 
     public FileInput(String location) {
         super(location);
@@ -52,8 +56,8 @@ public final class FileInput extends FileSyntax<FileInput> {
     }
 
     /** The files hold Debezium's events, for {@link #changes} to read. */
-    public FileInput debezium() {
-        debezium = true;
+    public FileInput debezium(Debezium.Decimals decimals) {
+        debezium = decimals;
         return this;
     }
 
@@ -65,18 +69,18 @@ public final class FileInput extends FileSyntax<FileInput> {
     /** The changes to the input's rows, with their watermarks. */
     public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
         FileDecoding<T> rows = rows(shape);
-        return stream(
-                job,
-                new Changes<>(input),
-                (text, name) -> debezium
-                        ? new Expanded<>(
-                                new JsonDecoder<>(
-                                        text,
-                                        new Debezium<>(shape.get(), input)::read,
-                                        List.of(),
-                                        conventions(TimeFormat.ISO)),
-                                changes -> changes)
-                        : new Expanded<>(rows.decoder(text, name), row -> List.of(Change.insert(row))));
+        return stream(job, new Changes<>(input), (name, bytes) -> {
+            if (debezium == null) {
+                return new Expanded<>(rows.decoder(name, bytes), row -> List.of(Change.insert(row)));
+            }
+            Debezium<T> events = new Debezium<>(shape.get(), input, debezium);
+            Decoder<List<Change<T>>> records = new JsonDecoder<>(
+                    new Text(name, bytes, charset()),
+                    (event, own) -> events.read(event, Map.of(), own),
+                    List.of(),
+                    conventions(TimeFormat.ISO));
+            return new Expanded<>(records, changes -> changes);
+        });
     }
 
     /** The files as a lookup's table. They are also read once as a source, which counts and reports their rejects. */
@@ -87,9 +91,17 @@ public final class FileInput extends FileSyntax<FileInput> {
     }
 
     private <T> FileDecoding<T> rows(SerializableSupplier<RowShape<T>> shape) {
-        return (text, name) -> isCsv(name)
-                ? new CsvDecoder<>(text, shape.get(), csv(name), conventions(TimeFormat.ISO))
-                : JsonDecoder.of(text, shape.get(), conventions(TimeFormat.ISO));
+        return (name, bytes) -> {
+            Conventions conventions = conventions(TimeFormat.ISO);
+            BinaryFiles binary = binary(name);
+            if (binary != null) {
+                return binary.decoder(name, bytes, shape.get(), conventions);
+            }
+            Text text = new Text(name, bytes, charset());
+            return isCsv(name)
+                    ? new CsvDecoder<>(text, shape.get(), csv(name), conventions)
+                    : JsonDecoder.of(text, shape.get(), conventions);
+        };
     }
 
     private <T> DataStream<T> stream(Job job, Input<T> input, FileDecoding<T> decoding) {
@@ -112,7 +124,7 @@ public final class FileInput extends FileSyntax<FileInput> {
 
     private <T> SingleOutputStreamOperator<Read<T>> records(Job job, Input<T> input, FileDecoding<T> decoding) {
         FileSource.FileSourceBuilder<Read<T>> files = FileSource.forBulkFileFormat(
-                        new FileRecords<>(this, input, decoding), new Path(location))
+                        new FileRecords<>(input, decoding), new Path(location))
                 .setFileEnumerator(FileListing::new)
                 .setSplitAssigner(NameOrder::new);
         if (watch != null) {

@@ -12,9 +12,11 @@ import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Destination;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.Lines;
+import dev.joingen.support.job.Written;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.connector.file.src.enumerate.DefaultFileFilter;
 import org.apache.flink.core.fs.FileStatus;
@@ -44,12 +46,7 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
 
     /** How timestamps are written; see {@link TimeFormat#of}. */
     public FileOutput timestamps(String format) {
-        try {
-            TimeFormat.of(format);
-        } catch (IllegalArgumentException e) {
-            throw refusal("timestamps", "epoch-seconds, epoch-millis, epoch-micros or a pattern");
-        }
-        timestamps = format;
+        timestamps = TimeFormat.checked(format, shown());
         return this;
     }
 
@@ -61,7 +58,15 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
 
     @Override
     public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
-        if (isCsv(location)) {
+        BinaryFiles binary = binary(location);
+        if (binary != null) {
+            parts(
+                    job,
+                    role,
+                    Written.counted(role, rows),
+                    binary.extension(),
+                    file -> binary.writer(new PartFiles.LeftOpen(file), shape.get()));
+        } else if (isCsv(location)) {
             CsvEncoder<T> csv = csvEncoder(shape.get());
             DataStream<String> lines = Lines.of(role, rows, () -> csvEncoder(shape.get())::line);
             sink(
@@ -94,17 +99,20 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
     }
 
     private void sink(Job job, String role, DataStream<String> lines, String extension, @Nullable String header) {
-        Path folder = new Path(location);
-        inspect(job, folder);
         boolean gzip = isGzip(location);
         String encoding = Objects.requireNonNullElse(charset(), UTF_8).name();
-        FileSink<String> sink = FileSink.forBulkFormat(folder, new PartFiles(header, encoding, gzip))
+        parts(job, role, lines, gzip ? extension + ".gz" : extension, new PartFiles(header, encoding, gzip));
+    }
+
+    private <T> void parts(Job job, String role, DataStream<T> rows, String suffix, BulkWriter.Factory<T> parts) {
+        Path folder = new Path(location);
+        inspect(job, folder);
+        FileSink<T> sink = FileSink.forBulkFormat(folder, parts)
                 .withBucketAssigner(new BasePathBucketAssigner<>())
-                .withOutputFileConfig(OutputFileConfig.builder()
-                        .withPartSuffix(gzip ? extension + ".gz" : extension)
-                        .build())
+                .withOutputFileConfig(
+                        OutputFileConfig.builder().withPartSuffix(suffix).build())
                 .build();
-        lines.sinkTo(sink).name("write " + role).uid(role + ".sink");
+        rows.sinkTo(sink).name("write " + role).uid(role + ".sink");
     }
 
     /** Flink would add to what is there without a word, and a second run would double the result. */

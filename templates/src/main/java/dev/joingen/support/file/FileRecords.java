@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
@@ -18,8 +19,7 @@ import org.apache.flink.connector.file.src.util.IteratorResultIterator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a file's records, each with its line. A checkpoint holds how many were read. */
-record FileRecords<T>(FileInput source, Input<T> input, FileDecoding<T> decoding)
-        implements BulkFormat<Read<T>, FileSourceSplit> {
+record FileRecords<T>(Input<T> input, FileDecoding<T> decoding) implements BulkFormat<Read<T>, FileSourceSplit> {
     private static final int BATCH = 512;
 
     @Override
@@ -32,20 +32,20 @@ record FileRecords<T>(FileInput source, Input<T> input, FileDecoding<T> decoding
         long skip = file.getReaderPosition()
                 .map(CheckpointedPosition::getRecordsAfterOffset)
                 .orElse(0L);
-        return new Batches<>(Locations.shown(file.path()), decoding.open(file, source.charset()), input, skip);
+        return new Batches<>(Locations.shown(file.path()), decoding.open(file), input, skip);
     }
 
-    /** A row that the filter drops may lack what the others need. */
     static <T> Read<T> checked(String file, Decoded<T> record, Input<T> input) {
         T row = record.row();
-        String error = row == null ? record.error() : input.problem(row);
-        if (error == null || (row != null && !input.accepts(row))) {
-            return new Read<>(row, null);
-        }
-        return new Read<>(
-                null,
-                new Read.Rejected(
-                        file + ":" + record.line(), error, record.raw().get()));
+        Supplier<String> at = () -> file + ":" + record.line();
+        return row != null
+                ? Read.checked(row, input, at, record.raw())
+                : new Read<>(
+                        null,
+                        new Read.Rejected(
+                                at.get(),
+                                String.valueOf(record.error()),
+                                record.raw().get()));
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.joingen.support.file;
 
+import dev.joingen.support.DataException;
 import dev.joingen.support.JobException;
+import dev.joingen.support.Printable;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.CsvOptions;
 import dev.joingen.support.format.DecimalMark;
@@ -8,7 +10,6 @@ import dev.joingen.support.format.TimeFormat;
 import dev.joingen.support.job.Locations;
 import java.io.Serializable;
 import java.nio.charset.Charset;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -21,6 +22,7 @@ public abstract class FileSyntax<S extends FileSyntax<S>> implements Serializabl
 
     final String location;
     private @Nullable String format;
+    private @Nullable BinaryFiles binary;
     private @Nullable Character delimiter;
     private @Nullable DecimalMark decimal;
     private @Nullable String encoding;
@@ -40,6 +42,11 @@ public abstract class FileSyntax<S extends FileSyntax<S>> implements Serializabl
             throw refusal("format", "csv or json");
         }
         format = name;
+        return self();
+    }
+
+    public final S format(BinaryFiles files) {
+        binary = files;
         return self();
     }
 
@@ -82,12 +89,17 @@ public abstract class FileSyntax<S extends FileSyntax<S>> implements Serializabl
     }
 
     public final S zone(String id) {
-        try {
-            zone = id.equals("UTC") ? ZoneOffset.UTC : ZoneId.of(id);
-        } catch (DateTimeException e) {
-            throw refusal("zone", "a time zone, such as Europe/Paris");
-        }
+        zone = Conventions.zone(id, shown());
         return self();
+    }
+
+    /** The file's format, if that is not text. */
+    final @Nullable BinaryFiles binary(String file) {
+        if (binary == null && format == null && extension(file).equals("avro")) {
+            throw new DataException(
+                    Printable.line(file) + " is Avro, which the build could not know; set format: avro");
+        }
+        return binary;
     }
 
     final boolean isCsv(String file) {

@@ -29,7 +29,7 @@ record FileTable<T>(FileInput source, FileDecoding<T> decoding, Input<T> input, 
         return each -> {
             for (FileSourceSplit file : new FileListing().enumerateSplits(new Path[] {new Path(source.location)}, 1)) {
                 String name = Locations.shown(file.path());
-                try (Decoder<T> records = decoding.open(file, source.charset())) {
+                try (Decoder<T> records = decoding.open(file)) {
                     read(name, records, each);
                 } catch (IOException | UncheckedIOException e) {
                     FileDecoding.failIfDamaged(name, e);

@@ -66,7 +66,7 @@ record PartFiles(@Nullable String header, String encoding, boolean gzip) impleme
     }
 
     /** Flink closes the file itself, when it commits it. */
-    private static final class LeftOpen extends FilterOutputStream {
+    static final class LeftOpen extends FilterOutputStream {
         LeftOpen(OutputStream file) {
             super(file);
         }

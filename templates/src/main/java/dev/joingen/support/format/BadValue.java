@@ -1,15 +1,16 @@
 package dev.joingen.support.format;
 
+import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
 
 /** Why a value cannot be read. It is thrown for each bad row, so it has no stack trace. */
-final class BadValue extends RuntimeException {
+public final class BadValue extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final String path;
     private final String reason;
 
-    BadValue(String reason) {
+    public BadValue(String reason) {
         this("", reason);
     }
 
@@ -23,12 +24,17 @@ final class BadValue extends RuntimeException {
         this.reason = reason;
     }
 
-    static BadValue isNot(Object plain, String what) {
+    public static BadValue isNot(Object plain, String what) {
         return new BadValue(Printable.quoted(Json.text(plain)) + " is not " + what);
     }
 
     /** The same fault, seen from the value that holds this one: {@code .name} or {@code [1]}. */
-    BadValue within(String step) {
+    public BadValue within(String step) {
         return new BadValue(step + path, reason);
+    }
+
+    /** For a row that cannot be written, which ends the job. */
+    public DataException failure(String what, Object row) {
+        return new DataException(what + ": " + getMessage() + "; row: " + Printable.line(row.toString()));
     }
 }

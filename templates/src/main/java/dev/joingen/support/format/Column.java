@@ -12,6 +12,7 @@ public final class Column<R, T> {
     private String from;
     private boolean required;
     private boolean key;
+    private @Nullable Metadata metadata;
 
     Column(String name, ValueType<T> type, Function<R, @Nullable T> getter) {
         this.name = name;
@@ -23,6 +24,12 @@ public final class Column<R, T> {
     /** The column's name, or its dotted JSON path, in the source. */
     public Column<R, T> from(String source) {
         from = source;
+        return this;
+    }
+
+    /** The value is not in the record, but is known of it. */
+    public Column<R, T> metadata(Metadata which) {
+        metadata = which;
         return this;
     }
 
@@ -46,6 +53,19 @@ public final class Column<R, T> {
 
     boolean isKey() {
         return key;
+    }
+
+    boolean isMetadata() {
+        return metadata != null;
+    }
+
+    Structure.Member member() {
+        return new Structure.Member(from, type.structure(), required);
+    }
+
+    /** A value of this column's type or a wider one, as a source with types would have it. */
+    Object asInSource(Object value, Conventions conventions) {
+        return type.plain(type.read(value, conventions), conventions);
     }
 
     /** The same column, of something that holds the record. */
@@ -84,8 +104,8 @@ public final class Column<R, T> {
     /** The column's value in a JSON object. A key that itself has dots wins over a path. */
     @Nullable
     Object in(Map<?, ?> object) {
-        Object value = object.get(from);
-        if (value != null || from.indexOf('.') < 0) {
+        Object value = object.get(metadata != null ? metadata : from);
+        if (value != null || metadata != null || from.indexOf('.') < 0) {
             return value;
         }
         value = object;

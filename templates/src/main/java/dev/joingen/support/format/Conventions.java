@@ -1,5 +1,7 @@
 package dev.joingen.support.format;
 
+import dev.joingen.support.JobException;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 
@@ -8,11 +10,34 @@ import java.time.ZoneOffset;
  *
  * @param zone where a time without an offset is
  * @param timestamps how a sink writes times; a source's fields each say how theirs are read
+ * @param typed whether plain values keep their Java types, for a sink that has types of its own
  */
-public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal) {
-    public static final Conventions STANDARD = new Conventions(ZoneOffset.UTC, TimeFormat.ISO, DecimalMark.POINT);
+public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal, boolean typed) {
+    public static final Conventions STANDARD = in(ZoneOffset.UTC);
+    public static final Conventions TYPED = STANDARD.asTyped();
+
+    public Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal) {
+        this(zone, timestamps, decimal, false);
+    }
+
+    public static Conventions in(ZoneId zone) {
+        return new Conventions(zone, TimeFormat.ISO, DecimalMark.POINT);
+    }
+
+    /** The zone with this id. The owner is the source or sink whose option it is. */
+    public static ZoneId zone(String id, String owner) {
+        try {
+            return id.equals("UTC") ? ZoneOffset.UTC : ZoneId.of(id);
+        } catch (DateTimeException e) {
+            throw new JobException("zone of " + owner + " must be a time zone, such as Europe/Paris");
+        }
+    }
+
+    public Conventions asTyped() {
+        return new Conventions(zone, timestamps, decimal, true);
+    }
 
     Conventions with(DecimalMark mark) {
-        return new Conventions(zone, timestamps, mark);
+        return mark == decimal ? this : new Conventions(zone, timestamps, mark, typed);
     }
 }

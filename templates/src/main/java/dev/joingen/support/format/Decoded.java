@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Decoded<R>(
         long line, @Nullable R row, @Nullable String error, Supplier<String> raw) {
-    static <R> Decoded<R> of(long line, Supplier<R> row, Supplier<String> raw) {
+    public static <R> Decoded<R> of(long line, Supplier<R> row, Supplier<String> raw) {
         try {
             return new Decoded<>(line, row.get(), null, raw);
         } catch (BadValue e) {

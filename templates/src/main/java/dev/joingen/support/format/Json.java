@@ -10,6 +10,7 @@ import dev.joingen.support.Printable;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,12 +42,15 @@ public final class Json {
     }
 
     /** A string as it is, and anything else as JSON. */
-    static String text(Object plain) {
+    public static String text(Object plain) {
+        if (plain instanceof BigDecimal decimal) {
+            return decimal.toPlainString();
+        }
         return plain instanceof Map || plain instanceof List ? write(plain) : plain.toString();
     }
 
     /** The one value that the text holds. */
-    static @Nullable Object parse(String text) {
+    public static @Nullable Object parse(String text) {
         try (JsonParser in = FACTORY.createParser(text)) {
             if (in.nextToken() == null) {
                 throw new BadValue("not valid JSON: it is empty");
@@ -98,6 +102,8 @@ public final class Json {
             out.writeNull();
         } else if (plain instanceof Numeral number) {
             out.writeNumber(number.text());
+        } else if (plain instanceof Number number && Double.isFinite(number.doubleValue())) {
+            out.writeNumber(text(number));
         } else if (plain instanceof Boolean truth) {
             out.writeBoolean(truth);
         } else if (plain instanceof Map<?, ?> object) {

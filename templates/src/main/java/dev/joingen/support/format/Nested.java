@@ -63,6 +63,11 @@ public final class Nested {
         }
 
         @Override
+        public Structure structure() {
+            return new Structure.ArrayOf(element.structure());
+        }
+
+        @Override
         public Object plain(List<T> values, Conventions conventions) {
             return values.stream()
                     .map(value -> plainPart(element, value, conventions))
@@ -87,10 +92,15 @@ public final class Nested {
         }
 
         @Override
+        public Structure structure() {
+            return new Structure.MapOf(key.structure(), value.structure());
+        }
+
+        @Override
         public Object plain(Map<K, V> map, Conventions conventions) {
-            Map<String, @Nullable Object> object = new LinkedHashMap<>();
-            map.forEach((name, part) ->
-                    object.put(String.valueOf(plainPart(key, name, conventions)), plainPart(value, part, conventions)));
+            Map<@Nullable Object, @Nullable Object> object = new LinkedHashMap<>();
+            map.forEach(
+                    (name, part) -> object.put(plainPart(key, name, conventions), plainPart(value, part, conventions)));
             return object;
         }
     }

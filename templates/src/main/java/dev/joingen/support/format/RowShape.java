@@ -61,12 +61,52 @@ public final class RowShape<R> implements ValueType<R> {
         return readPartly(Map.of(), Conventions.STANDARD);
     }
 
-    boolean hasPrimaryKey() {
+    /** The columns that a source's records hold, by their names there. */
+    @Override
+    public Structure.RowOf structure() {
+        return new Structure.RowOf(columns.stream()
+                .filter(column -> !column.isMetadata())
+                .map(Column::member)
+                .toList());
+    }
+
+    /** Some of the columns, to write or to describe. */
+    public RowShape<R> only(List<String> names) {
+        RowShape<R> part = new RowShape<>(values -> {
+            throw new UnsupportedOperationException("some columns make no record");
+        });
+        names.forEach(name -> part.columns.add(column(name)));
+        return part;
+    }
+
+    /** Likewise, those of the primary key, of which there may be none. */
+    public RowShape<R> primaryKey() {
+        return only(columns.stream().filter(Column::isKey).map(Column::name).toList());
+    }
+
+    /** One field's value, from its plain one. */
+    public @Nullable Object value(String field, @Nullable Object plain, Conventions conventions) {
+        return column(field).read(plain, conventions);
+    }
+
+    /** A value of the field's type or a wider one, as a source with types would have it. */
+    public Object asInSource(String field, Object value, Conventions conventions) {
+        return column(field).asInSource(value, conventions);
+    }
+
+    private Column<R, ?> column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public boolean hasPrimaryKey() {
         return columns.stream().anyMatch(Column::isKey);
     }
 
     /** Reads a deleted row, which may have no field but its primary key. */
-    R readPartly(Object plain, Conventions conventions) {
+    public R readPartly(Object plain, Conventions conventions) {
         Map<?, ?> object = Nested.object(plain);
         return constructor.apply(new Values(columns.stream()
                 .map(column -> column.readPartly(column.in(object), conventions))

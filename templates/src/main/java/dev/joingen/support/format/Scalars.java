@@ -15,58 +15,87 @@ import java.util.function.Supplier;
 public final class Scalars {
     private static final int LONGEST_NUMBER = 1_000;
 
-    public static final ValueType<String> STRING =
-            new Scalar<>((plain, conventions) -> Json.text(plain), (value, conventions) -> value, false, () -> "");
-    public static final ValueType<Boolean> BOOLEAN =
-            new Scalar<>(parsed("a boolean", Casts::toBoolean), (value, conventions) -> value, false, () -> false);
-    public static final ValueType<Short> SHORT = whole("a short", Short::valueOf, BigDecimal::shortValueExact);
-    public static final ValueType<Integer> INT = whole("an int", Integer::valueOf, BigDecimal::intValueExact);
-    public static final ValueType<Long> LONG = whole("a long", Long::valueOf, BigDecimal::longValueExact);
-    public static final ValueType<Float> FLOAT = floating("a float", Float::valueOf);
-    public static final ValueType<Double> DOUBLE = floating("a double", Double::valueOf);
-    public static final ValueType<LocalDate> DATE = date("ISO-8601", DateTimeFormatter.ISO_LOCAL_DATE);
+    public static final ValueType<String> STRING = new Scalar<>(
+            Structure.Simple.STRING, (plain, conventions) -> Json.text(plain), (value, conventions) -> value, () -> "");
+    public static final ValueType<Boolean> BOOLEAN = new Scalar<>(
+            Structure.Simple.BOOLEAN,
+            parsed("a boolean", Casts::toBoolean),
+            (value, conventions) -> value,
+            () -> false);
+    public static final ValueType<Short> SHORT =
+            whole(Structure.Simple.SHORT, "a short", Short::valueOf, BigDecimal::shortValueExact);
+    public static final ValueType<Integer> INT =
+            whole(Structure.Simple.INT, "an int", Integer::valueOf, BigDecimal::intValueExact);
+    public static final ValueType<Long> LONG =
+            whole(Structure.Simple.LONG, "a long", Long::valueOf, BigDecimal::longValueExact);
+    public static final ValueType<Float> FLOAT = floating(Structure.Simple.FLOAT, "a float", Float::valueOf);
+    public static final ValueType<Double> DOUBLE = floating(Structure.Simple.DOUBLE, "a double", Double::valueOf);
+    public static final ValueType<LocalDate> DATE =
+            date(Structure.Simple.DATE, "ISO-8601", DateTimeFormatter.ISO_LOCAL_DATE);
     public static final ValueType<Instant> TIMESTAMP = timestamp("iso");
     public static final ValueType<Bytes> BYTES = new Scalar<>(
+            Structure.Simple.BYTES,
             parsed("Base64", Bytes::fromBase64),
-            (value, conventions) -> value.toBase64(),
-            false,
+            (value, conventions) -> conventions.typed() ? value : value.toBase64(),
             () -> Bytes.ofUtf8(""));
 
     private Scalars() {}
 
     public static ValueType<BigDecimal> decimal(int precision, int scale) {
         return new Scalar<>(
+                new Structure.Decimal(precision, scale),
                 number("a decimal(" + precision + "," + scale + ")", text -> Casts.toDecimal(text, precision, scale)),
-                (value, conventions) -> new Numeral(conventions.decimal().fromPoint(value.toPlainString())),
-                true,
+                Scalars::numeral,
                 () -> BigDecimal.ZERO);
     }
 
     public static ValueType<LocalDate> date(String pattern) {
-        return date(pattern, TimeFormat.strict(pattern));
+        return date(Structure.Simple.STRING, pattern, TimeFormat.strict(pattern));
     }
 
     public static ValueType<Instant> timestamp(String format) {
         TimeFormat written = TimeFormat.of(format);
         return new Scalar<>(
-                (plain, conventions) -> written.parse(Json.text(plain).strip(), conventions.zone()),
-                (value, conventions) -> conventions.timestamps().plain(value, conventions.zone()),
-                false,
+                written.structure(),
+                (plain, conventions) -> written.read(plain, conventions.zone()),
+                (value, conventions) -> conventions.typed()
+                        ? written.typed(value, conventions.zone())
+                        : conventions.timestamps().plain(value, conventions.zone()),
                 () -> Instant.EPOCH);
     }
 
-    private static ValueType<LocalDate> date(String name, DateTimeFormatter formatter) {
+    private static ValueType<LocalDate> date(Structure structure, String name, DateTimeFormatter formatter) {
+        BiFunction<Object, Conventions, LocalDate> written = parsed("a date (" + name + ")", text -> {
+            LocalDate day = LocalDate.parse(text, formatter);
+            // State holds a date as its day in an int.
+            if (Math.abs(day.toEpochDay()) > Integer.MAX_VALUE) {
+                throw new DateTimeException("too far");
+            }
+            return day;
+        });
         return new Scalar<>(
-                parsed("a date (" + name + ")", text -> LocalDate.parse(text, formatter)),
-                (value, conventions) -> value.toString(),
-                false,
+                structure,
+                (plain, conventions) -> plain instanceof LocalDate day ? day : written.apply(plain, conventions),
+                (value, conventions) ->
+                        conventions.typed() && structure == Structure.Simple.DATE ? value : formatter.format(value),
                 () -> LocalDate.EPOCH);
     }
 
+    private static Object numeral(Number value, Conventions conventions) {
+        if (conventions.typed()) {
+            return value;
+        }
+        return Double.isFinite(value.doubleValue())
+                ? new Numeral(conventions.decimal().fromPoint(Json.text(value)))
+                : value.toString();
+    }
+
     /** Takes 5.0, as spreadsheets write it, but not 5.5. Nor 5.000 from a text, where it may well mean 5000. */
-    private static <T> ValueType<T> whole(String type, Function<String, T> digits, Function<BigDecimal, T> exact) {
+    private static <T extends Number> ValueType<T> whole(
+            Structure structure, String type, Function<String, T> digits, Function<BigDecimal, T> exact) {
         BiFunction<Object, Conventions, T> slowly = number(type, text -> exact.apply(new BigDecimal(text)));
         return new Scalar<>(
+                structure,
                 (plain, conventions) -> {
                     try {
                         return digits.apply(Json.text(plain));
@@ -74,13 +103,14 @@ public final class Scalars {
                         return slowly.apply(plain, conventions.with(DecimalMark.UNKNOWN));
                     }
                 },
-                (value, conventions) -> new Numeral(value.toString()),
-                false,
+                Scalars::numeral,
                 () -> digits.apply("0"));
     }
 
-    private static <T extends Number> ValueType<T> floating(String type, Function<String, T> parser) {
+    private static <T extends Number> ValueType<T> floating(
+            Structure structure, String type, Function<String, T> parser) {
         return new Scalar<>(
+                structure,
                 number(type, text -> {
                     T value = parser.apply(text);
                     // Java also takes 1f and 0x1p3, and makes 1e999 infinite.
@@ -90,10 +120,7 @@ public final class Scalars {
                     }
                     return value;
                 }),
-                (value, conventions) -> Double.isFinite(value.doubleValue())
-                        ? new Numeral(conventions.decimal().fromPoint(value.toString()))
-                        : value.toString(),
-                true,
+                Scalars::numeral,
                 () -> parser.apply("0"));
     }
 
@@ -114,7 +141,9 @@ public final class Scalars {
             }
             return parse(
                     plain,
-                    plain instanceof Numeral ? text : conventions.decimal().toPoint(text),
+                    plain instanceof Numeral || plain instanceof Number
+                            ? text
+                            : conventions.decimal().toPoint(text),
                     type,
                     parser);
         };
@@ -133,11 +162,18 @@ public final class Scalars {
     }
 
     private record Scalar<T>(
+            Structure structure,
             BiFunction<Object, Conventions, T> reader,
             BiFunction<T, Conventions, Object> writer,
-            boolean fractional,
             Supplier<T> zero)
             implements ValueType<T> {
+        @Override
+        public boolean fractional() {
+            return structure instanceof Structure.Decimal
+                    || structure == Structure.Simple.FLOAT
+                    || structure == Structure.Simple.DOUBLE;
+        }
+
         @Override
         public T read(Object plain, Conventions conventions) {
             return reader.apply(plain, conventions);

@@ -1,11 +1,13 @@
 package dev.joingen.support.format;
 
+import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -51,15 +53,58 @@ public final class TimeFormat {
         this.places = places;
     }
 
-    /** {@code iso}, {@code epoch-seconds}, {@code epoch-millis}, {@code epoch-micros} or a pattern. */
+    /** {@code iso}, {@code epoch-seconds}, {@code epoch-millis}, {@code epoch-micros}, {@code epoch-nanos} or a pattern. */
     public static TimeFormat of(String format) {
         return switch (format) {
             case "iso" -> ISO;
             case "epoch-seconds" -> new TimeFormat(format, null, 3);
             case "epoch-millis" -> new TimeFormat(format, null, 0);
             case "epoch-micros" -> new TimeFormat(format, null, -3);
+            case "epoch-nanos" -> new TimeFormat(format, null, -6);
             default -> new TimeFormat(format, strict(format), 0);
         };
+    }
+
+    /** The format, if it is one. The owner is the sink whose option it is. */
+    public static String checked(String format, String owner) {
+        try {
+            of(format);
+            return format;
+        } catch (IllegalArgumentException e) {
+            throw new JobException(
+                    "timestamps of " + owner + " must be epoch-seconds, epoch-millis, epoch-micros or a pattern");
+        }
+    }
+
+    /** What a source with types has for a time in this format. */
+    Structure.Simple structure() {
+        return formatter == null
+                ? Structure.Simple.LONG
+                : name.equals(ISO.name) ? Structure.Simple.TIMESTAMP : Structure.Simple.STRING;
+    }
+
+    /** The time as such a source has it. */
+    Object typed(Instant time, ZoneId zone) {
+        return switch (structure()) {
+            case LONG ->
+                BigDecimal.valueOf(time.toEpochMilli()).movePointLeft(places).longValue();
+            case STRING -> plain(time, zone);
+            default -> time;
+        };
+    }
+
+    /** A value that is a time already is not subject to the format. */
+    Instant read(Object plain, ZoneId zone) {
+        try {
+            if (plain instanceof LocalDateTime local) {
+                return Instant.ofEpochMilli(local.atZone(zone).toInstant().toEpochMilli());
+            }
+            return plain instanceof Instant time
+                    ? Instant.ofEpochMilli(time.toEpochMilli())
+                    : parse(Json.text(plain).strip(), zone);
+        } catch (ArithmeticException e) {
+            throw BadValue.isNot(plain, "a timestamp");
+        }
     }
 
     /** Refuses 30 February, which Java's default would read as the 28th. Strict parsing of yyyy needs an era. */

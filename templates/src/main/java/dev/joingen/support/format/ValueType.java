@@ -6,6 +6,9 @@ public interface ValueType<T> {
 
     Object plain(T value, Conventions conventions);
 
+    /** The type as a source has it: for a time with a format, a number or a string. */
+    Structure structure();
+
     /** A value to stand where a record needs one and it is of no account. */
     T blank();
 

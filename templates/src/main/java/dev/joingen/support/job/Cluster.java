@@ -14,6 +14,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -72,6 +73,21 @@ final class Cluster {
         } catch (IllegalArgumentException | IllegalConfigurationException e) {
             throw new JobException("Flink refuses an option: " + Printable.line(String.valueOf(e.getMessage())));
         }
+    }
+
+    Duration requireCheckpoints(String job, StreamExecutionEnvironment environment) {
+        if (!defaults.has(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
+            defaults.checkpointEvery(CHECKPOINT_INTERVAL);
+            keepCheckpoints(job);
+            environment.configure(defaults.chosen());
+        }
+        CheckpointConfig checkpoints = environment.getCheckpointConfig();
+        if (!checkpoints.isCheckpointingEnabled()
+                || checkpoints.getCheckpointingConsistencyMode()
+                        != org.apache.flink.core.execution.CheckpointingMode.EXACTLY_ONCE) {
+            throw new JobException(job + " has an exactly-once sink, which needs checkpoints in the mode EXACTLY_ONCE");
+        }
+        return Duration.ofMillis(checkpoints.getCheckpointInterval());
     }
 
     /** Moves state to RocksDB when the heap cannot hold files of this size, unless something has chosen a backend. */

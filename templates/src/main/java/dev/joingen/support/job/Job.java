@@ -2,11 +2,13 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.Input;
 import dev.joingen.support.Printable;
+import dev.joingen.support.Uids;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.join.Late;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +29,9 @@ public final class Job {
     public enum Sources {
         /** Files alone, none of them watched. */
         FILES,
-        /** At least one source that never ends. */
+        /** Sources that all end, not all of them files. */
+        FINITE,
+        /** At least one source that may never end. */
         ENDLESS
     }
 
@@ -52,6 +56,14 @@ public final class Job {
         this.cluster = new Cluster(flags);
     }
 
+    public String name() {
+        return name;
+    }
+
+    public Secrets secrets() {
+        return parameters.secrets();
+    }
+
     public Parameters parameters() {
         return parameters;
     }
@@ -66,6 +78,11 @@ public final class Job {
             environment = cluster.environment(name, endless());
         }
         return environment;
+    }
+
+    /** Has even a finite job take checkpoints, at which a sink commits. Returns how often. */
+    public Duration requireCheckpoints() {
+        return cluster.requireCheckpoints(name, environment());
     }
 
     public boolean endless() {
@@ -146,7 +163,8 @@ public final class Job {
                     "The spec has no parameter " + Printable.quoted(unused) + ", so --param is of no effect there.");
         }
         cluster.makeRoomFor(heldBytes, environment());
-        new Run(name, new Summary(inputs)).execute(environment());
+        Uids.complete(environment().getTransformations(), name);
+        new Run(name, new Summary(inputs), secrets()).execute(environment());
     }
 
     private void report(@Nullable Destination sink, String role, List<DataStream<String>> reports) {

@@ -28,6 +28,7 @@ public final class Parameters {
     private final Map<String, String> given;
     private final Function<String, @Nullable String> environment;
     private final Set<String> used = new HashSet<>();
+    private final Secrets secrets = new Secrets();
 
     Parameters(Map<String, String> given, Function<String, @Nullable String> environment) {
         this.given = given;
@@ -36,7 +37,19 @@ public final class Parameters {
 
     /** What is filled in is not searched again. A doubled dollar sign keeps a reference as it is. */
     public String text(String template) {
-        return REFERENCE.matcher(template).replaceAll(reference -> Matcher.quoteReplacement(valueOf(reference)));
+        String text = REFERENCE.matcher(template).replaceAll(reference -> Matcher.quoteReplacement(valueOf(reference)));
+        Secrets.inUrl(text).forEach(secrets::add);
+        return text;
+    }
+
+    /** The same, for a text whose references no message may show. */
+    public String secret(String template) {
+        REFERENCE.matcher(template).results().map(this::valueOf).forEach(secrets::add);
+        return text(template);
+    }
+
+    Secrets secrets() {
+        return secrets;
     }
 
     public int count(String template) {

@@ -7,6 +7,7 @@ import dev.joingen.support.serial.TransportSerializer;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
@@ -27,6 +28,14 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
                     at + ": " + error
                             + "\nTo set such rows aside and go on, give the spec a sink for them: rejects: {file: out/rejects}");
         }
+    }
+
+    /** The row, unless it lacks what the join needs. One that the filter drops may. */
+    public static <T> Read<T> checked(T row, Input<T> input, Supplier<String> at, Supplier<String> raw) {
+        String problem = input.problem(row);
+        return problem == null || !input.accepts(row)
+                ? new Read<>(row, null)
+                : new Read<>(null, new Rejected(at.get(), problem, raw.get()));
     }
 
     public static <T> TypeInformation<Read<T>> type(Input<T> input) {

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.core.execution.DetachedJobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.JobListener;
@@ -25,6 +26,7 @@ final class Run implements JobListener {
 
     private final String name;
     private final Summary summary;
+    private final Secrets secrets;
     private final long started = System.nanoTime();
     private final ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "joingen progress");
@@ -33,7 +35,8 @@ final class Run implements JobListener {
     });
     private volatile @Nullable JobClient client;
 
-    Run(String name, Summary summary) {
+    Run(String name, Summary summary, Secrets secrets) {
+        this.secrets = secrets;
         this.name = name;
         this.summary = summary;
     }
@@ -50,7 +53,7 @@ final class Run implements JobListener {
             cancel();
             throw e;
         } catch (Exception e) {
-            throw plainly(e);
+            throw secrets.hiddenIn(plainly(e));
         } finally {
             progress.shutdownNow();
         }
@@ -74,7 +77,11 @@ final class Run implements JobListener {
     private void showProgress(JobClient running) {
         try {
             Map<String, Object> counts = running.getAccumulators().get(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS);
-            Console.say(name + " after " + elapsed() + ": " + summary.line(counts));
+            JobStatus status = running.getJobStatus().get(PROGRESS_INTERVAL.toSeconds(), TimeUnit.SECONDS);
+            Console.say(name + " after " + elapsed() + ": "
+                    + (status == JobStatus.RESTARTING
+                            ? "restarting after a failure, which Flink's log shows"
+                            : summary.line(counts)));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (ExecutionException | TimeoutException | IllegalStateException e) {

@@ -7,6 +7,7 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkGenerator;
 import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.util.function.SerializableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An input's event times, and the watermarks that follow from them. */
@@ -14,8 +15,13 @@ public final class EventTime {
     /** The watermark of an input that is held back until its end. */
     static final long HELD_BACK = Long.MIN_VALUE + 1;
 
+    /** A partition's watermark until its first row. Without any, Flink would not align with it, and would call its reader idle too soon. */
+    static final long NO_ROW_YET = Long.MIN_VALUE + 2;
+
+    private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(200);
+
     /** Within these, no sum of a time and a spec's durations overflows. */
-    private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
+    public static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
 
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999Z");
 
@@ -23,12 +29,30 @@ public final class EventTime {
 
     /** Watermarks at Flink's usual interval: the greatest time seen, less the delay, less a millisecond. */
     public static <I> WatermarkStrategy<I> periodic(Input<I> input) {
-        return flowing(input, false);
+        return ofPartitions(input, row -> row, true);
+    }
+
+    /**
+     * The same for a source of records, some of which hold no row.
+     *
+     * @param endless if not, no partition is idle: its rows would all be late once the others had ended
+     */
+    public static <T, I> WatermarkStrategy<T> ofPartitions(
+            Input<I> input, SerializableFunction<T, @Nullable I> rows, boolean endless) {
+        WatermarkStrategy<T> strategy = EventTime.<T>flowing(input, false, endless)
+                .withTimestampAssigner((record, stamp) -> {
+                    I row = rows.apply(record);
+                    return millis(row == null ? null : input.time(row));
+                });
+        Input.Drift drift = input.drift();
+        return drift == null
+                ? strategy
+                : strategy.withWatermarkAlignment(drift.group(), drift.most(), ALIGNMENT_INTERVAL);
     }
 
     /** The same watermarks after every row, so that the order of the rows alone decides which are late. */
     public static <I> WatermarkStrategy<I> afterEveryRow(Input<I> input) {
-        return flowing(input, true);
+        return stamped(input, flowing(input, true, true));
     }
 
     /** Time stands still until the input ends, so that no row is late. */
@@ -50,15 +74,16 @@ public final class EventTime {
         return time != null && usable(time) ? time.toEpochMilli() : Long.MIN_VALUE;
     }
 
-    private static boolean usable(@Nullable Instant time) {
+    public static boolean usable(@Nullable Instant time) {
         return time != null && !time.isBefore(FIRST) && !time.isAfter(LAST);
     }
 
-    private static <I> WatermarkStrategy<I> flowing(Input<I> input, boolean everyRow) {
+    private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow, boolean mayIdle) {
         long delay = input.delay().toMillis();
-        WatermarkStrategy<I> strategy =
-                stamped(input, WatermarkStrategy.forGenerator(context -> new Flowing<>(delay, everyRow)));
-        Duration idle = input.idle();
+        Duration idle = mayIdle ? input.idle() : null;
+        boolean announces = idle != null || input.drift() != null;
+        WatermarkStrategy<T> strategy =
+                WatermarkStrategy.forGenerator(context -> new Flowing<>(delay, everyRow, announces));
         return idle == null ? strategy : strategy.withIdleness(idle);
     }
 
@@ -69,9 +94,11 @@ public final class EventTime {
     private static final class Flowing<I> implements WatermarkGenerator<I> {
         private final long delay;
         private final boolean everyRow;
+        private final boolean announces;
         private long greatest = Long.MIN_VALUE;
 
-        Flowing(long delay, boolean everyRow) {
+        Flowing(long delay, boolean everyRow, boolean announces) {
+            this.announces = announces;
             this.delay = delay;
             this.everyRow = everyRow;
         }
@@ -90,6 +117,8 @@ public final class EventTime {
         public void onPeriodicEmit(WatermarkOutput output) {
             if (greatest != Long.MIN_VALUE) {
                 output.emitWatermark(new Watermark(greatest - delay - 1));
+            } else if (announces) {
+                output.emitWatermark(new Watermark(NO_ROW_YET));
             }
         }
     }

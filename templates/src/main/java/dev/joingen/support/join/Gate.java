@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.function.LongSupplier;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -24,6 +25,7 @@ final class Gate<I> {
     private final LongSupplier watermark;
     private final Output<?> output;
     private final ProcessingTimeService wallClock;
+    private final Counter in;
     private final Count late;
     private boolean sawRow;
 
@@ -33,6 +35,7 @@ final class Gate<I> {
         this.watermark = watermark;
         this.output = output;
         this.wallClock = operator.getProcessingTimeService();
+        this.in = Count.in(operator.getMetricGroup(), input);
         this.late = new Count(operator.getRuntimeContext(), Count.Kind.LATE, input.name());
         operator.getMetricGroup().addGroup("joingen").addGroup(input.name()).gauge("watermark", watermark::getAsLong);
     }
@@ -52,6 +55,7 @@ final class Gate<I> {
             sawRow = true;
             watchForWatermark();
         }
+        in.inc();
         long reached = watermark.getAsLong();
         if (due > reached) {
             return true;

@@ -5,12 +5,15 @@ import dev.joingen.support.state.Cell;
 import dev.joingen.support.state.CellStore;
 import dev.joingen.support.state.Chunk;
 import dev.joingen.support.state.ChunkSerializer;
+import dev.joingen.support.state.HeldRows;
 import dev.joingen.support.state.Timed;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.internal.InternalListState;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.Triggerable;
@@ -27,6 +30,7 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
     private final @Nullable MemorySize bufferSize;
 
     transient CellStore<K, L, R> store;
+    private transient HeldRows held;
 
     JoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable MemorySize bufferSize) {
         super(step, timing);
@@ -42,6 +46,18 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
     }
 
     @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        held = new HeldRows(context, getMetricGroup());
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        held.save();
+    }
+
+    @Override
     @SuppressWarnings("unchecked")
     public void open() throws Exception {
         super.open();
@@ -53,7 +69,8 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
         CellStore.Backend<K, L, R> backend = new CellStore.Backend<>(
                 this,
                 (InternalListState<K, Long, Chunk<L, R>>) chunks,
-                getInternalTimerService("due", LongSerializer.INSTANCE, this));
+                getInternalTimerService("due", LongSerializer.INSTANCE, this),
+                held);
         store = new CellStore<>(backend, leftRows, rightRows, bufferBytes(), savedClocks.restoredThrough());
         getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
     }

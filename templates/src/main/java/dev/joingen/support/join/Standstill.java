@@ -46,7 +46,7 @@ final class Standstill {
                             + " {}, {}. {}",
                     step.name(),
                     behind.name(),
-                    join == Long.MIN_VALUE
+                    join <= EventTime.NO_ROW_YET
                             ? "which has no watermark yet"
                             : "whose watermark is " + Instant.ofEpochMilli(join),
                     behind.isResult()

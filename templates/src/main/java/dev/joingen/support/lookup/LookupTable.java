@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
 
 /**
  * The right input of a lookup. A method that throws {@link IOException} is tried again, and its message should say
@@ -52,7 +51,7 @@ public interface LookupTable<T> extends Serializable {
         public Session<T> open(Duration timeout) {
             return each -> {
                 for (Bytes row : rows) {
-                    each.accept(serializer.deserialize(new DataInputDeserializer(row.toByteArray())));
+                    each.accept(Wire.value(row.toByteArray(), serializer));
                 }
             };
         }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
@@ -155,6 +156,15 @@ public final class Wire {
             throw new UncheckedIOException(e);
         }
         return Bytes.of(out.getCopyOfBuffer());
+    }
+
+    /** The value of such a form. */
+    public static <T> T value(byte[] bytes, TypeSerializer<T> serializer) {
+        try {
+            return serializer.deserialize(new DataInputDeserializer(bytes));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static void writeArray(byte[] bytes, DataOutputView out) throws IOException {

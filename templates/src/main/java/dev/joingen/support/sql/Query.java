@@ -1,6 +1,7 @@
 package dev.joingen.support.sql;
 
 import dev.joingen.support.JobException;
+import dev.joingen.support.Uids;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.changing.Delta;
 import dev.joingen.support.join.JoinLogic;
@@ -93,6 +94,7 @@ final class Query<K, L, R> {
                     place.step().name() + ": Flink's planner did not choose " + operator + " for the query, so its"
                             + " results or its state would be wrong. Is the condition always false? Else use strategy: native.");
         }
+        Uids.complete(List.of(rows.getTransformation()), place.step().name());
         return rows;
     }
 }

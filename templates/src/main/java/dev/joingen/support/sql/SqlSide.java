@@ -2,13 +2,10 @@ package dev.joingen.support.sql;
 
 import dev.joingen.support.join.Keyed;
 import dev.joingen.support.serial.Wire;
-import java.io.IOException;
 import java.io.Serializable;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.function.SerializableFunction;
@@ -39,11 +36,7 @@ public record SqlSide<K, S>(
     }
 
     public static <S> S unpack(byte[] bytes, TypeSerializer<S> serializer) {
-        try {
-            return serializer.deserialize(new DataInputDeserializer(bytes));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Wire.value(bytes, serializer);
     }
 
     record Codec<K, S>(

@@ -27,7 +27,10 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     /** The operator's access to Flink. */
     public record Backend<K, L, R>(
-            KeyContext keys, InternalListState<K, Long, Chunk<L, R>> chunks, InternalTimerService<Long> timers) {}
+            KeyContext keys,
+            InternalListState<K, Long, Chunk<L, R>> chunks,
+            InternalTimerService<Long> timers,
+            HeldRows held) {}
 
     private final Backend<K, L, R> backend;
     private final RowSerializer<L> leftRows;
@@ -101,11 +104,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     public void addLeft(Cell<K, L, R> cell, L row, boolean matched) {
         cell.left().add(row, matched);
+        backend.held().add(1);
         grow(cell, HELD_BYTES + leftRows.footprint(row));
     }
 
     public void addRight(Cell<K, L, R> cell, R row, boolean matched) {
         cell.right().add(row, matched);
+        backend.held().add(1);
         grow(cell, HELD_BYTES + rightRows.footprint(row));
     }
 
@@ -137,7 +142,9 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         return cell;
     }
 
+    /** The cell must have all its rows. */
     public void delete(Cell<K, L, R> cell) {
+        backend.held().add(-(long) cell.left().size() - cell.right().size());
         unschedule(cell);
         deleteSavedTimer(cell);
         if (cell.saved) {

@@ -1,0 +1,59 @@
+package dev.joingen.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.generate.Starter;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** A project from {@code init}, which real Maven builds with the plugin that this build has installed. */
+record Project(Path folder) {
+    private static final Pattern DEPENDENCY = Pattern.compile("(?s)<dependency>.*?</dependency>");
+
+    /** Does as a user would: when the build names libraries that it lacks, they go into the pom. */
+    static Project packaged(Path folder, String flink, Map<String, String> specs, String moreDependencies)
+            throws Exception {
+        new Starter(folder, "com.acme", "app").write();
+        for (Map.Entry<String, String> spec : specs.entrySet()) {
+            Build.write(folder.resolve("src/main/joins/" + spec.getKey() + ".yaml"), spec.getValue());
+        }
+        Path pom = folder.resolve("pom.xml");
+        Files.writeString(pom, Files.readString(pom).replaceFirst("(?<=<flink.version>)[^<]+", flink));
+        Project project = new Project(folder);
+        String missing = DEPENDENCY
+                .matcher(project.maven("generate-sources").output())
+                .results()
+                .map(MatchResult::group)
+                .collect(joining());
+        assertThat(missing).contains("flink-connector-kafka");
+        Files.writeString(
+                pom,
+                Files.readString(pom).replaceFirst("</dependencies>", missing + moreDependencies + "</dependencies>"));
+        project.maven("package").succeeded();
+        return project;
+    }
+
+    Path jar() {
+        return folder.resolve("target/app.jar");
+    }
+
+    private Program maven(String goal) throws IOException {
+        return Program.start(
+                folder,
+                Map.of(),
+                List.of(
+                        Path.of(System.getProperty("maven.home"), "bin", File.separatorChar == '/' ? "mvn" : "mvn.cmd")
+                                .toString(),
+                        "-B",
+                        "-ntp",
+                        "-Dmaven.repo.local=" + System.getProperty("joingen.repository"),
+                        goal));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.joingen.check;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Type;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a join's sinks ask of its result and of each other. */
+record SinkRules(Diagnostics diagnostics, Join join) {
+    void check() {
+        Output output = join.output();
+        Endpoint sink = output.sink();
+        boolean changelog = join.steps().stream().anyMatch(step -> step.bound() instanceof Bound.Unbounded);
+        if (changelog && sink.kind().hasKeys() && output.primaryKey().isEmpty()) {
+            diagnostics.error(
+                    sink.span(),
+                    "an unbounded join takes rows back, and a " + sink.kind() + " sink needs a key to find them by",
+                    "add primary_key to the output, with the columns that tell its rows apart");
+        }
+        for (Output.Column column : output.columns()) {
+            Type type = column.formula().type();
+            if (changelog && !sink.kind().hasKeys() && column.name().equals("_op")) {
+                diagnostics.error(
+                        column.formula().span(),
+                        "a changelog has a column _op of its own",
+                        "give this one another name with AS");
+            } else if (output.upserts()
+                    && output.primaryKey().contains(column.name())
+                    && (type.isFloating() || type.isNested())) {
+                diagnostics.error(column.formula().span(), "a primary key cannot be " + type);
+            }
+        }
+        new MessageKey(diagnostics, sink)
+                .check(
+                        "the output has no column",
+                        output.columns().stream().map(Output.Column::name).toList(),
+                        output.primaryKey());
+        Set<String> folders = new HashSet<>();
+        Stream.of(sink, join.late(), join.rejects())
+                .filter(one -> one != null && one.kind() == Endpoint.Kind.FILE)
+                .filter(one -> !folders.add(one.text("file").replaceFirst("/+$", "")))
+                .forEach(one ->
+                        diagnostics.error(one.span(), "another sink writes to this folder, and their rows would mix"));
+    }
+}

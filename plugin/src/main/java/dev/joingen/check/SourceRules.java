@@ -1,0 +1,63 @@
+package dev.joingen.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.expr.Field;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Value;
+import java.util.List;
+
+/** What an input's fields and time ask of its source. */
+record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
+    void check() {
+        written.fields().stream().filter(field -> field.metadata() != null).forEach(this::checkMetadata);
+        Endpoint source = input.source();
+        Input.Time time = input.time();
+        if (source == null) {
+            return;
+        }
+        if (time != null && time.maxDrift() != null && source.kind() == Endpoint.Kind.FILE) {
+            diagnostics.error(
+                    source.span(), "Flink cannot pause files for max_drift", "it is for kafka and connector sources");
+        }
+        if (time != null
+                && source.kind() == Endpoint.Kind.CONNECTOR
+                && time.delay().toDays() >= 999) {
+            diagnostics.error(source.span(), "a connector's watermark is SQL's, whose delay must be under 999 days");
+        }
+        List<String> fields = input.fields().stream()
+                .filter(field -> field.metadata() == null)
+                .map(Field::name)
+                .toList();
+        new MessageKey(diagnostics, source)
+                .check(
+                        input.name() + " has no field",
+                        fields,
+                        input.primaryKey().stream().map(Field::name).toList());
+    }
+
+    private void checkMetadata(Spec.Field field) {
+        Value.Text metadata = requireNonNull(field.metadata());
+        List<Type> types = switch (metadata.text()) {
+            case "timestamp" -> List.of(Type.Simple.TIMESTAMP);
+            case "partition" -> List.of(Type.Simple.INT, Type.Simple.LONG);
+            default -> List.of(Type.Simple.LONG);
+        };
+        Endpoint source = input.source();
+        if (field.type() != null && !types.contains(field.type())) {
+            diagnostics.error(
+                    metadata.span(),
+                    "the " + metadata.text() + " of a record is " + types.get(0) + ", not " + field.type());
+        } else if (source != null
+                && source.kind() != Endpoint.Kind.KAFKA
+                && !(metadata.text().equals("timestamp") && source.format().equals("debezium-json"))) {
+            diagnostics.error(
+                    metadata.span(),
+                    "the records of this source have no " + metadata.text(),
+                    "Kafka's have a timestamp, a partition and an offset, and Debezium's a timestamp");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package dev.joingen.spec;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Mistake;
+import java.time.DateTimeException;
+import java.time.OffsetDateTime;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The options of {@code kafka} sources and sinks. A format decides which libraries a job needs, so it takes no reference. */
+final class KafkaOptions {
+    private KafkaOptions() {}
+
+    static Options of(EndpointReader.Role role) {
+        Options options = new Options();
+        if (role == EndpointReader.Role.SOURCE) {
+            options.list("kafka", KafkaOptions::topic)
+                    .list("servers")
+                    .text("group")
+                    .text("start", text -> position(text, "committed", "earliest", "latest"))
+                    .text("stop", text -> position(text, "latest"))
+                    .fixedChoice("format", "json", "debezium-json", "csv", "avro", "avro-confluent")
+                    .fixedChoice("decimals", "binary", "text");
+        } else {
+            options.text("kafka", KafkaOptions::topic)
+                    .list("servers")
+                    .choice("delivery", "at-least-once", "exactly-once")
+                    .text("transactional_id");
+        }
+        if (role == EndpointReader.Role.OUTPUT) {
+            options.fixedChoice("format", "json", "csv", "avro", "avro-confluent")
+                    .text("timestamps", Scalars::timeFormat);
+        }
+        if (role.hasRows()) {
+            options.fixedText("delimiter", FileOptions::delimiter)
+                    .text("schema")
+                    .groupOr(
+                            "registry",
+                            "url",
+                            new Options()
+                                    .text("url", KafkaOptions::url)
+                                    .text("user")
+                                    .text("password"))
+                    .group(
+                            "key",
+                            new Options()
+                                    .fixedChoice("format", "json", "text", "avro", "avro-confluent")
+                                    .list("fields")
+                                    .text("schema"))
+                    .zone();
+        }
+        return options.pairs("properties");
+    }
+
+    static void check(Endpoint kafka, Section section, EndpointReader.Role role, Diagnostics diagnostics) {
+        boolean source = role == EndpointReader.Role.SOURCE;
+        String format = kafka.format();
+        String keyFormat = kafka.text("key.format");
+        boolean confluent = format.equals("avro-confluent") || keyFormat.equals("avro-confluent");
+        Pattern takesSchema = Pattern.compile(source ? "avro" : "avro.*");
+        section.require("servers", "localhost:9092")
+                .only("registry", confluent, "the format avro-confluent")
+                .only("schema", takesSchema.matcher(format).matches(), source ? "the format avro" : "Avro")
+                .only("delimiter", format.equals("csv"), "the format csv")
+                .only("decimals", format.equals("debezium-json"), "the format debezium-json")
+                .only("timestamps", !format.startsWith("avro"), "text, and Avro has timestamps of its own")
+                .only("key", !format.equals("debezium-json"), "other formats: Debezium's events hold their keys")
+                .only("transactional_id", !kafka.text("delivery").matches("at-least-once|"), "delivery: exactly-once");
+        if (confluent) {
+            section.require("registry", "http://localhost:8081");
+        }
+        if (!kafka.text("key.schema").isEmpty()
+                && !takesSchema.matcher(keyFormat).matches()) {
+            diagnostics.error(section.at("key"), "a key's schema is for the format avro");
+        }
+        boolean grouped = section.mentions("group")
+                || (kafka.options().get("properties") instanceof Setting.Pairs pairs
+                        && pairs.texts().containsKey("group.id"));
+        if (kafka.text("start").equals("committed") && !grouped) {
+            diagnostics.error(section.at("start"), "only a consumer group has committed offsets", "add group: NAME");
+        }
+    }
+
+    private static String topic(Value.Text text) {
+        if (!text.text().matches("[\\w.-]{1,249}")) {
+            throw new Mistake(
+                    text.span(), "a topic's name has letters, digits, '.', '_' and '-'", "the brokers go in servers");
+        }
+        return text.text();
+    }
+
+    private static String url(Value.Text text) {
+        if (!text.text().matches("https?://[^\\s/@]+(/\\S*)?")) {
+            throw new Mistake(
+                    text.span(),
+                    "this is not the URL of a registry",
+                    "such as http://localhost:8081; a login goes in {url, user, password}");
+        }
+        return text.text();
+    }
+
+    private static String position(Value.Text text, String... words) {
+        try {
+            return List.of(words).contains(text.text())
+                    ? text.text()
+                    : OffsetDateTime.parse(text.text()).toInstant().toString();
+        } catch (DateTimeException e) {
+            throw new Mistake(
+                    text.span(),
+                    "'" + text.text() + "' is no position in a topic",
+                    "write " + String.join(", ", words) + " or an instant, such as 2026-01-01T00:00:00Z");
+        }
+    }
+}

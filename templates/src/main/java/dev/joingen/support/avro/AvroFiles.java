@@ -1,0 +1,139 @@
+package dev.joingen.support.avro;
+
+import dev.joingen.support.DataException;
+import dev.joingen.support.Printable;
+import dev.joingen.support.file.BinaryFiles;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.Decoded;
+import dev.joingen.support.format.Decoder;
+import dev.joingen.support.format.Json;
+import dev.joingen.support.format.RowShape;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.InvalidAvroMagicException;
+import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.flink.api.common.serialization.BulkWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Avro's container files, each of which holds its schema. A record's place is its number. */
+public final class AvroFiles implements BinaryFiles {
+    private static final long serialVersionUID = 1L;
+
+    private @Nullable String schema;
+
+    /** What a sink writes: an {@code .avsc} resource or file. Without one, the schema follows from the columns. */
+    public AvroFiles schema(String path) {
+        schema = AvroSchemas.load(path);
+        return this;
+    }
+
+    @Override
+    public String extension() {
+        return ".avro";
+    }
+
+    @Override
+    public <T> Decoder<T> decoder(String name, InputStream bytes, RowShape<T> shape, Conventions conventions)
+            throws IOException {
+        try {
+            Container container = new Container(bytes);
+            return new Records<>(
+                    name,
+                    container,
+                    new DataFileStream<>(container, new AvroReader(Schema.create(Schema.Type.NULL))),
+                    shape,
+                    conventions);
+        } catch (InvalidAvroMagicException | EOFException | AvroRuntimeException e) {
+            throw new DataException(name + ": cannot read it as Avro: "
+                    + Printable.line(Objects.requireNonNullElse(e.getMessage(), "it is cut short")));
+        }
+    }
+
+    @Override
+    public <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape) throws IOException {
+        AvroWriter rows = AvroWriter.of(schema, shape.structure());
+        DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>());
+        file.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
+                .create(rows.root(), bytes);
+        return new Part<>(file, rows, shape);
+    }
+
+    private static final class Records<T> implements Decoder<T> {
+        private final String name;
+        private final Container container;
+        private final DataFileStream<Object> file;
+        private final RowShape<T> shape;
+        private final Conventions conventions;
+        private long number;
+
+        Records(
+                String name,
+                Container container,
+                DataFileStream<Object> file,
+                RowShape<T> shape,
+                Conventions conventions) {
+            this.name = name;
+            this.container = container;
+            this.file = file;
+            this.shape = shape;
+            this.conventions = conventions;
+        }
+
+        @Override
+        public @Nullable Decoded<T> next() throws IOException {
+            number++;
+            try {
+                if (!file.hasNext()) {
+                    if (!container.isWhole()) {
+                        throw new EOFException("it is cut short");
+                    }
+                    return null;
+                }
+                Object record = file.next(null);
+                return Decoded.of(number, () -> shape.read(record, conventions), () -> Json.write(record));
+            } catch (AvroRuntimeException | IndexOutOfBoundsException | ArithmeticException | EOFException e) {
+                throw new DataException(
+                        name + ":" + number + ": the Avro file is damaged: " + Printable.line(e.toString()));
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
+        }
+    }
+
+    private record Part<T>(DataFileWriter<Object> file, AvroWriter rows, RowShape<T> shape) implements BulkWriter<T> {
+        @Override
+        public void addElement(T row) throws IOException {
+            ByteArrayOutputStream datum = new ByteArrayOutputStream();
+            try {
+                rows.write(shape.plain(row, Conventions.TYPED), datum);
+            } catch (BadValue e) {
+                throw e.failure("cannot write Avro", row);
+            }
+            file.appendEncoded(ByteBuffer.wrap(datum.toByteArray()));
+        }
+
+        @Override
+        public void flush() throws IOException {
+            file.flush();
+        }
+
+        @Override
+        public void finish() throws IOException {
+            file.close();
+        }
+    }
+}

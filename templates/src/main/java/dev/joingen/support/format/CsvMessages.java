@@ -1,0 +1,54 @@
+package dev.joingen.support.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A line of CSV in each message, with its cells in the order of the fields. An empty cell is NULL. */
+public record CsvMessages(char delimiter) implements MessageFormat {
+    @Override
+    public MessageFormat.Reader reader(Structure.RowOf columns) {
+        List<String> names = columns.names();
+        return message -> {
+            List<String> cells = cells(MessageFormat.text(message));
+            if (cells.size() != names.size()) {
+                throw new BadValue("the message has " + cells.size() + " cells, but the fields are " + names.size());
+            }
+            Map<String, @Nullable Object> row = new HashMap<>();
+            for (int i = 0; i < cells.size(); i++) {
+                row.put(names.get(i), cells.get(i).isEmpty() ? null : cells.get(i));
+            }
+            return row;
+        };
+    }
+
+    private List<String> cells(String line) throws IOException {
+        try (CsvReader<CsvRecord> reader =
+                CsvLayout.reader(delimiter).allowUnclosedQuote(false).ofCsvRecord(line)) {
+            List<CsvRecord> records = reader.stream().toList();
+            if (records.size() != 1) {
+                throw new BadValue("the message has " + records.size() + " rows of CSV, and not one");
+            }
+            return records.get(0).getFields();
+        } catch (CsvParseException e) {
+            throw new BadValue("not valid CSV: a quote is not closed, or the row is too long");
+        }
+    }
+
+    @Override
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+        return row -> {
+            List<String> cells = row.values().stream()
+                    .map(value -> value == null ? "" : Json.text(value))
+                    .toList();
+            return CsvEncoder.line(cells, delimiter).getBytes(UTF_8);
+        };
+    }
+}

@@ -1,0 +1,21 @@
+package dev.joingen.support.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** A JSON value in each message. */
+public record JsonMessages() implements MessageFormat {
+    @Override
+    public MessageFormat.Reader reader(Structure.RowOf columns) {
+        return message -> {
+            if (message.length > 0 && message[0] == 0) {
+                throw new BadValue("not valid JSON: it begins with a zero byte, as avro-confluent does");
+            }
+            return Json.parse(MessageFormat.text(message));
+        };
+    }
+
+    @Override
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+        return row -> Json.write(row).getBytes(UTF_8);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.joingen.support.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Map;
+
+/** A key that is one value, as bare text. */
+public record TextMessages() implements MessageFormat {
+    @Override
+    public MessageFormat.Reader reader(Structure.RowOf columns) {
+        String name = columns.names().get(0);
+        return message -> Map.of(name, MessageFormat.text(message));
+    }
+
+    @Override
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+        String name = columns.names().get(0);
+        return row -> {
+            Object value = row.get(name);
+            if (value == null) {
+                throw new BadValue(name + " is NULL, which a key of the format text cannot be");
+            }
+            return Json.text(value).getBytes(UTF_8);
+        };
+    }
+}

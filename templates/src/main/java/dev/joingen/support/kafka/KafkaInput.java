@@ -1,0 +1,99 @@
+package dev.joingen.support.kafka;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.Changes;
+import dev.joingen.support.Input;
+import dev.joingen.support.format.Debezium;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.job.Job;
+import dev.joingen.support.job.Read;
+import dev.joingen.support.join.EventTime;
+import java.util.Objects;
+import java.util.Properties;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code kafka} source. Each partition has a watermark of its own. */
+public final class KafkaInput extends KafkaTopics<KafkaInput> {
+    private String start = Start.COMMITTED;
+    private @Nullable OffsetsInitializer stop;
+    private Debezium.@Nullable Decimals debezium;
+
+    public KafkaInput(String... topics) {
+        super(topics);
+        // Rows of a transaction that is later aborted were never written.
+        properties.setProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    }
+
+    @Override
+    KafkaInput self() {
+        return this;
+    }
+
+    /** The consumer group, to which offsets are committed at each checkpoint. */
+    public KafkaInput group(String id) {
+        return properties(ConsumerConfig.GROUP_ID_CONFIG, id);
+    }
+
+    /** {@code committed}, {@code earliest}, {@code latest} or an instant. A restored job goes on where it was. */
+    public KafkaInput start(String position) {
+        start = position;
+        return this;
+    }
+
+    /** {@code latest} or an instant. */
+    public KafkaInput stop(String position) {
+        stop = Start.fixed(position, "stop of " + shown() + " must be latest");
+        return this;
+    }
+
+    /** The messages are Debezium's events, for {@link #changes} to read. */
+    public KafkaInput debezium(Debezium.Decimals decimals) {
+        debezium = decimals;
+        return this;
+    }
+
+    /** The input's rows, with their watermarks. */
+    public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        return stream(job, input, new Messages<>(this, null, input, shape, input, Change::row));
+    }
+
+    /** The changes to the input's rows, with their watermarks. */
+    public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        Changes<T> changes = new Changes<>(input);
+        return stream(job, changes, new Messages<>(this, debezium, input, shape, changes, change -> change));
+    }
+
+    private <E> DataStream<E> stream(Job job, Input<E> input, Messages<?, E> messages) {
+        try (Broker broker = new Broker(job, this)) {
+            broker.requireTopics(topics);
+        }
+        Properties own = new Properties();
+        own.putAll(properties);
+        String reset = Objects.toString(own.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "none");
+        String group = own.getProperty(ConsumerConfig.GROUP_ID_CONFIG);
+        // Two inputs of one group would clash in Kafka's metrics.
+        own.putIfAbsent("client.id.prefix", (job.name() + "-" + input.name()).replaceAll("[^\\w.-]", "_"));
+        KafkaSourceBuilder<Read<E>> source = KafkaSource.<Read<E>>builder()
+                .setTopics(topics)
+                .setProperties(own)
+                .setStartingOffsets(Start.of(start, group != null, reset, shown()))
+                .setDeserializer(messages);
+        if (stop != null) {
+            source.setBounded(stop);
+        }
+        DataStream<Read<E>> records = job.environment()
+                .fromSource(
+                        new Partitions<>(source.build()),
+                        EventTime.ofPartitions(input, Read::row, stop == null),
+                        "read " + input.name(),
+                        Read.type(input))
+                .uid(input.name() + ".source");
+        return job.admit(input, records);
+    }
+}
