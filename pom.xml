@@ -28,6 +28,7 @@
     <flink.lts.version>1.20.3</flink.lts.version>
     <kafka-connector.version>5.0.0-2.2</kafka-connector.version>
     <kafka-connector.lts.version>3.4.0-1.20</kafka-connector.lts.version>
+    <jdbc-connector.version>4.1.0-2.2</jdbc-connector.version>
     <avro.version>1.12.2</avro.version>
     <mysql.version>9.7.0</mysql.version>
     <fastcsv.version>4.4.0</fastcsv.version>
@@ -159,9 +160,19 @@
         <excludedGroups>none</excludedGroups>
       </properties>
     </profile>
+    <!-- The benchmark uses the plugin, so it builds only in a run that goes as far as packaging that. -->
+    <profile>
+      <id>benchmark</id>
+      <modules>
+        <module>it/benchmark</module>
+      </modules>
+    </profile>
     <!-- The formatter check and Error Prone on all code; NullAway on the source alone. -->
     <profile>
       <id>checks</id>
+      <modules>
+        <module>it/benchmark</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -94,7 +94,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-connector-jdbc-postgres</artifactId>
-      <version>4.1.0-2.2</version>
+      <version>${jdbc-connector.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -151,6 +151,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>projects/**/*.java</include>
+              <include>benchmark/src/**/*.java</include>
             </includes>
           </java>
         </configuration>
@@ -166,6 +167,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire-plugin.version}</version>
         <configuration>
+          <skipITs>${skipTests}</skipITs>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>

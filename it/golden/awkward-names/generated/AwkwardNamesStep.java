@@ -9,6 +9,7 @@ import generated.support.join.Step;
 import generated.support.serial.Footprint;
 import generated.support.serial.RowSerializer;
 import generated.support.serial.SerializedType;
+import generated.support.serial.Sized;
 import generated.support.serial.Wire;
 import generated.support.state.Timed;
 import java.io.IOException;
@@ -170,7 +171,7 @@ final class AwkwardNamesStep {
         }
     }
 
-    record Key(String orderId, LocalDate orderId2) {
+    record Key(String orderId, LocalDate orderId2) implements Sized {
         static final RowSerializer<Key> SERIALIZER = new Serializer();
 
         static final TypeInformation<Key> TYPE = new SerializedType<>(Key.class, SERIALIZER);
@@ -184,6 +185,11 @@ final class AwkwardNamesStep {
             hash = 31 * hash + this.orderId.hashCode();
             hash = 31 * hash + Long.hashCode(this.orderId2.toEpochDay());
             return hash;
+        }
+
+        @Override
+        public long footprint() {
+            return SERIALIZER.footprint(this);
         }
 
         private static final class Serializer extends RowSerializer<Key> {

@@ -101,6 +101,9 @@ class ChangelogPropertyTest {
                 "--conf",
                 "execution.buffer-timeout.interval=0",
                 "--conf",
+                "joingen.buffer-size="
+                        + List.of("1b", "6kb", "40kb", "1mb", "20kb").get(test.seed() % 5),
+                "--conf",
                 "state.backend.type=" + (test.seed() % 4 < 2 ? "rocksdb" : "hashmap"));
 
         List<String> result = new ArrayList<>();

@@ -159,7 +159,13 @@ class FaultTest {
 
     private Jobs.Running start(Workload work, List<String> flags, int parallelism, String backend, String... more) {
         List<String> all = new ArrayList<>(flags);
-        all.addAll(List.of("--parallelism", Integer.toString(parallelism), "--conf", "state.backend.type=" + backend));
+        all.addAll(List.of(
+                "--parallelism",
+                Integer.toString(parallelism),
+                "--conf",
+                "state.backend.type=" + backend,
+                "--conf",
+                "joingen.buffer-size=" + (backend.equals("rocksdb") ? "12kb" : "1mb")));
         all.addAll(List.of(more));
         return Jobs.start(work.name("Fault"), dir, all.toArray(String[]::new));
     }

@@ -77,7 +77,9 @@ final class LocalCluster implements AutoCloseable {
     private boolean allRun(JobID job) throws Exception {
         AccessExecutionGraph graph = cluster.getExecutionGraph(job).get();
         return graph.getState() == JobStatus.RUNNING
-                && tasks(graph).allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING);
+                && tasks(graph)
+                        .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING
+                                || task.getExecutionState() == ExecutionState.FINISHED);
     }
 
     private static Stream<? extends AccessExecutionVertex> tasks(AccessExecutionGraph graph) {

@@ -27,12 +27,10 @@ record Project(Path folder) {
         Path pom = folder.resolve("pom.xml");
         Files.writeString(pom, Files.readString(pom).replaceFirst("(?<=<flink.version>)[^<]+", flink));
         Project project = new Project(folder);
-        String missing = DEPENDENCY
-                .matcher(project.maven("generate-sources").output())
-                .results()
-                .map(MatchResult::group)
-                .collect(joining());
-        assertThat(missing).contains("flink-connector-kafka");
+        String refusal = project.maven("generate-sources").output();
+        String missing =
+                DEPENDENCY.matcher(refusal).results().map(MatchResult::group).collect(joining());
+        assertThat(missing).as(refusal).contains("flink-connector-kafka");
         Files.writeString(
                 pom,
                 Files.readString(pom).replaceFirst("</dependencies>", missing + moreDependencies + "</dependencies>"));

@@ -96,7 +96,11 @@ final class Records {
         plan.components().forEach(part -> hash.addStatement("hash = 31 * hash + $L", stableHash(part)));
         return start(self, plan.components(), false)
                 .addField(typeInformation(self).build())
+                .addSuperinterface(types.support("serial.Sized"))
                 .addMethod(hash.addStatement("return hash").build())
+                .addMethod(Snippets.override("footprint", TypeName.LONG)
+                        .addStatement("return SERIALIZER.footprint(this)")
+                        .build())
                 .build();
     }
 

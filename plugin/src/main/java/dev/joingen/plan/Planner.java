@@ -122,7 +122,7 @@ public final class Planner {
     }
 
     private RecordPlan key(Step step) {
-        Names names = new Names();
+        Names names = new Names("footprint");
         List<RecordPlan.Component> parts = new ArrayList<>();
         for (Step.Key key : step.keys()) {
             String name =

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,16 @@ public record Keep(Layout layout, @Nullable Duration ttl) implements Serializabl
 
     public static Keep forever(Layout layout) {
         return new Keep(layout, null);
+    }
+
+    /** The time to store with a row: 0 without a ttl. */
+    long now(ProcessingTimeService wallClock) {
+        return ttl == null ? 0 : wallClock.getCurrentProcessingTime();
+    }
+
+    /** The backend's own clock starts only when a row reaches it, and again whenever its count is written, so it serves only to clean up. */
+    boolean isAlive(Stored<?> entry, long now) {
+        return ttl == null || now - entry.written() < ttl.toMillis();
     }
 
     /** Has the state backend remove what has expired. */

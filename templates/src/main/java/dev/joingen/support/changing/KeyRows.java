@@ -2,117 +2,215 @@ package dev.joingen.support.changing;
 
 import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import dev.joingen.support.serial.Footprint;
+import dev.joingen.support.state.Buffer;
+import dev.joingen.support.state.Image;
+import dev.joingen.support.state.Parked;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
-import org.apache.flink.api.common.functions.RuntimeContext;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One side's rows for the current key, in one of the layouts. */
-interface KeyRows<S> {
-    /** The entry that has the id, or that equals the row. */
+/**
+ * One side's rows by key: in a buffer while they fit, and else in the state backend. A key with more rows than the buffer
+ * should hold is read from the backend each time.
+ */
+final class KeyRows<K, S> {
+    private static final int GROUP_BYTES = 110;
+    private static final int ENTRY_BYTES = 110;
+
+    private final AbstractStreamOperator<?> operator;
+    private final Keep keep;
+    private final boolean counted;
+    private final boolean single;
+    private final ToLongFunction<S> footprint;
+    private final long largestGroup;
+    private final SavedRows<S> saved;
+    private final Buffer<K, Group<K, S>> groups;
+    private final Image<K, Unsaved<S>> image;
+
+    /** The footprint is that of a row. */
+    KeyRows(
+            AbstractStreamOperator<?> operator,
+            String name,
+            Keep keep,
+            TypeSerializer<S> rows,
+            ToLongFunction<S> footprint,
+            long bufferBytes,
+            boolean restored)
+            throws Exception {
+        this.operator = operator;
+        this.keep = keep;
+        this.counted = keep.layout() == Keep.Layout.COUNTED;
+        this.single = keep.layout() == Keep.Layout.ONE_ROW;
+        this.footprint = footprint;
+        this.largestGroup = bufferBytes / 16;
+        this.saved = SavedRows.open(operator.getRuntimeContext(), name, keep, rows);
+        this.groups = new Buffer<>(bufferBytes, restored ? 0 : Long.MIN_VALUE);
+        this.image = new Image<>(operator, name + " buffer", new Unsaved.Serializer<>(rows));
+        image.restore(list -> {
+            for (Parked<K, Unsaved<S>> parked : list) {
+                Unsaved<S> change = requireNonNull(parked.value());
+                operator.setCurrentKey(parked.key());
+                saved.put(change.name(), change.stored());
+            }
+        });
+    }
+
+    /** The key's rows. They are valid until the next {@link #trim}. */
+    Group<K, S> of(K key) {
+        Group<K, S> group = groups.get(key, 0);
+        if (group == null) {
+            group = new Group<>(key, groups.mayBeSaved(key, 0));
+            groups.add(group, GROUP_BYTES + Footprint.ofKey(key));
+        }
+        return group;
+    }
+
+    /** The name is the row's id, or the row itself where rows are counted. */
     @Nullable
-    Stored<S> get(String id, @Nullable S row) throws Exception;
-
-    /** Null removes the entry. */
-    void put(String id, @Nullable S row, @Nullable Stored<S> entry) throws Exception;
-
-    /** Replaces each entry by what the function gives. If that is the entry itself, nothing is written. */
-    void update(UnaryOperator<Stored<S>> function) throws Exception;
-
-    static <S> KeyRows<S> open(RuntimeContext context, String name, Keep keep, TypeSerializer<S> rows) {
-        TypeSerializer<Stored<S>> entries = new Stored.Serializer<>(rows);
-        return switch (keep.layout()) {
-            case ONE_ROW ->
-                new One<>(context.getState(keep.expiring(new ValueStateDescriptor<>(name + " row", entries))));
-            case BY_PRIMARY_KEY ->
-                new Many<>(
-                        context.getMapState(keep.expiring(
-                                new MapStateDescriptor<>(name + " rows by key", StringSerializer.INSTANCE, entries))),
-                        (id, row) -> id,
-                        entry -> entry,
-                        (id, entry) -> entry);
-            case COUNTED ->
-                new Many<>(
-                        context.getMapState(keep.expiring(new MapStateDescriptor<>(
-                                name + " row counts", rows, new Stored.Serializer<>(BooleanSerializer.INSTANCE)))),
-                        (id, row) -> requireNonNull(row),
-                        // The row is the map's key, so the value has only a placeholder for it.
-                        entry -> new Stored<>(true, entry.copies(), entry.matches(), entry.written()),
-                        (row, counts) -> new Stored<>(row, counts.copies(), counts.matches(), counts.written()));
-        };
+    Stored<S> get(Group<K, S> group, Object name) throws Exception {
+        Group.Entry<S> entry = group.find(name);
+        if (entry != null || group.complete) {
+            return entry == null ? null : entry.stored;
+        }
+        operator.setCurrentKey(group.key());
+        Stored<S> stored = saved.get(name);
+        set(group, add(group, name), stored);
+        group.complete = single;
+        return stored;
     }
 
-    /** At most one row. */
-    record One<S>(ValueState<Stored<S>> state) implements KeyRows<S> {
-        @Override
-        public @Nullable Stored<S> get(String id, @Nullable S row) throws IOException {
-            return state.value();
+    /** Null removes the row. */
+    void put(Group<K, S> group, Object name, @Nullable Stored<S> stored) {
+        Group.Entry<S> entry = group.find(name);
+        entry = entry != null ? entry : add(group, name);
+        set(group, entry, stored);
+        entry.changed = true;
+        if (stored == null && !group.saved) {
+            remove(group, entry);
         }
+    }
 
-        @Override
-        public void put(String id, @Nullable S row, @Nullable Stored<S> entry) throws IOException {
-            state.update(entry);
+    /** Replaces each row that has not expired by what the function gives. */
+    @SuppressWarnings("ReferenceEquality")
+    void update(Group<K, S> group, UnaryOperator<Stored<S>> function) throws Exception {
+        long now = keep.now(operator.getProcessingTimeService());
+        if (!group.complete) {
+            updateSaved(group, stored -> keep.isAlive(stored, now) ? function.apply(stored) : stored);
+            return;
         }
-
-        @Override
-        public void update(UnaryOperator<Stored<S>> function) throws IOException {
-            Stored<S> entry = state.value();
-            Stored<S> updated = entry == null ? null : function.apply(entry);
-            if (!Objects.equals(updated, entry)) {
-                state.update(updated);
+        for (int i = group.size() - 1; i >= 0; i--) {
+            Group.Entry<S> entry = group.entry(i);
+            if (entry.stored != null && !keep.isAlive(entry.stored, now)) {
+                set(group, entry, null);
+                entry.changed = group.saved;
+            }
+            if (entry.stored == null) {
+                // Or a busy key's deletions would be passed over again and again.
+                save(group, entry);
+                remove(group, entry);
+                continue;
+            }
+            Stored<S> updated = function.apply(entry.stored);
+            if (updated != entry.stored) {
+                entry.stored = updated;
+                entry.changed = true;
             }
         }
     }
 
-    /** A map, with the functions between an entry and the map's key and value. */
-    record Many<S, I, V>(
-            MapState<I, V> state,
-            BiFunction<String, @Nullable S, I> name,
-            Function<Stored<S>, V> pack,
-            BiFunction<I, V, Stored<S>> unpack)
-            implements KeyRows<S> {
-        @Override
-        public @Nullable Stored<S> get(String id, @Nullable S row) throws Exception {
-            I key = name.apply(id, row);
-            V value = state.get(key);
-            return value == null ? null : unpack.apply(key, value);
+    private void updateSaved(Group<K, S> group, UnaryOperator<Stored<S>> function) throws Exception {
+        while (group.size() > 0) {
+            Group.Entry<S> entry = group.entry(group.size() - 1);
+            save(group, entry);
+            remove(group, entry);
         }
-
-        @Override
-        public void put(String id, @Nullable S row, @Nullable Stored<S> entry) throws Exception {
-            if (entry == null) {
-                state.remove(name.apply(id, row));
-            } else {
-                state.put(name.apply(id, row), pack.apply(entry));
+        long limit = groups.bytes() + largestGroup;
+        group.complete = true;
+        operator.setCurrentKey(group.key());
+        saved.update((name, stored) -> {
+            Stored<S> updated = function.apply(stored);
+            group.complete &= groups.bytes() < limit;
+            if (group.complete) {
+                set(group, add(group, name), updated);
             }
-        }
+            return updated;
+        });
+    }
 
-        @Override
-        public void update(UnaryOperator<Stored<S>> function) throws Exception {
-            // With a ttl, Flink iterates over copies of the entries, so setValue would write nothing.
-            Map<I, V> changed = new HashMap<>();
-            for (Map.Entry<I, V> entry : state.entries()) {
-                Stored<S> stored = unpack.apply(entry.getKey(), entry.getValue());
-                Stored<S> updated = function.apply(stored);
-                if (!updated.equals(stored)) {
-                    changed.put(entry.getKey(), pack.apply(updated));
+    /** Moves rows to the state backend if the buffer is full. Call it between changes. */
+    void trim() throws Exception {
+        if (groups.overflows(0)) {
+            for (Group<K, S> group : groups.evict(0)) {
+                for (int i = 0; i < group.size(); i++) {
+                    save(group, group.entry(i));
                 }
             }
-            if (!changed.isEmpty()) {
-                state.putAll(changed);
-            }
         }
+    }
+
+    /** Completes keyed state, for a checkpoint. */
+    @SuppressWarnings("unchecked")
+    void snapshot() throws Exception {
+        List<Parked<K, Unsaved<S>>> all = new ArrayList<>();
+        long now = keep.now(operator.getProcessingTimeService());
+        groups.forEach(group -> {
+            for (int i = 0; i < group.size(); i++) {
+                Group.Entry<S> entry = group.entry(i);
+                Stored<S> alive = entry.stored != null && keep.isAlive(entry.stored, now) ? entry.stored : null;
+                if (entry.changed && (alive != null || group.saved)) {
+                    S deleted = counted && alive == null ? (S) entry.name : null;
+                    all.add(new Parked<>(
+                            group.key(),
+                            0,
+                            Long.MAX_VALUE,
+                            new Unsaved<>(counted ? null : (String) entry.name, deleted, alive)));
+                }
+            }
+        });
+        image.save(all);
+    }
+
+    long bufferedBytes() {
+        return groups.bytes();
+    }
+
+    private void save(Group<K, S> group, Group.Entry<S> entry) throws Exception {
+        if (entry.changed) {
+            operator.setCurrentKey(group.key());
+            saved.put(entry.name, entry.stored);
+            groups.markSaved(group.key(), 0);
+        }
+    }
+
+    private Group.Entry<S> add(Group<K, S> group, Object name) {
+        groups.grow(group, weigh(name));
+        return group.add(name);
+    }
+
+    private void remove(Group<K, S> group, Group.Entry<S> entry) {
+        set(group, entry, null);
+        groups.grow(group, -weigh(entry.name));
+        group.remove(entry);
+    }
+
+    private void set(Group<K, S> group, Group.Entry<S> entry, @Nullable Stored<S> stored) {
+        if (!counted) {
+            groups.grow(group, weighRow(stored) - weighRow(entry.stored));
+        }
+        entry.stored = stored;
+    }
+
+    private long weighRow(@Nullable Stored<S> stored) {
+        return stored == null ? 0 : footprint.applyAsLong(stored.row());
+    }
+
+    @SuppressWarnings("unchecked")
+    private long weigh(Object name) {
+        return ENTRY_BYTES + (counted ? footprint.applyAsLong((S) name) : single ? 0 : Footprint.of((String) name));
     }
 }

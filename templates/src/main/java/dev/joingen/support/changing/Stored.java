@@ -34,12 +34,16 @@ record Stored<S>(S row, int copies, int matches, long written) {
             rows.serialize(stored.row(), out);
             Wire.writeCount(stored.copies(), out);
             Wire.writeCount(stored.matches(), out);
-            out.writeLong(stored.written());
+            out.writeBoolean(stored.written() != 0);
+            if (stored.written() != 0) {
+                out.writeLong(stored.written());
+            }
         }
 
         @Override
         public Stored<S> deserialize(DataInputView in) throws IOException {
-            return new Stored<>(rows.deserialize(in), Wire.readCount(in), Wire.readCount(in), in.readLong());
+            return new Stored<>(
+                    rows.deserialize(in), Wire.readCount(in), Wire.readCount(in), in.readBoolean() ? in.readLong() : 0);
         }
     }
 }

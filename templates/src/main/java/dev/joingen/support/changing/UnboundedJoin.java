@@ -4,6 +4,7 @@ import dev.joingen.support.Change;
 import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.join.Placement;
 import dev.joingen.support.join.Step;
+import dev.joingen.support.state.BufferSize;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** Wires an unbounded step into a job, on the native operator. */
@@ -18,13 +19,13 @@ public final class UnboundedJoin {
             Keep keepRight,
             JoinOptions options) {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
-        DataStream<Change<O>> changes = Deltas.of(place, left, step.left(), keepLeft, "left")
-                .connect(Deltas.of(place, right, step.right(), keepRight, "right"))
+        DataStream<Change<O>> changes = Deltas.of(place, left, step.left(), keepLeft, true, "left")
+                .connect(Deltas.of(place, right, step.right(), keepRight, true, "right"))
                 .keyBy(new Delta.Route<>(), new Delta.Route<>(), step.keyType())
                 .transform(
                         step.name(),
                         Change.type(place.serializer(step.resultType())),
-                        new UnboundedOperator<>(step, keepLeft, keepRight));
+                        new UnboundedOperator<>(step, keepLeft, keepRight, BufferSize.of(place.environment())));
         return place.namedJoin(changes, "join", "unbounded");
     }
 }

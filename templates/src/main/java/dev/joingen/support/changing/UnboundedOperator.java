@@ -7,9 +7,10 @@ import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.JoinType;
 import dev.joingen.support.join.SelfKeyedOperator;
 import dev.joingen.support.join.Step;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.HeldRows;
-import java.time.Duration;
 import java.util.Objects;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
@@ -28,13 +29,16 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
     private final Step<?, ?, K, L, R, O> step;
     private final Keep keepLeft;
     private final Keep keepRight;
+    private final @Nullable MemorySize bufferSize;
+    private transient boolean restored;
     private transient Side<L, R> left;
     private transient Side<R, L> right;
     private transient Count matched;
     private transient HeldRows held;
     private transient StreamRecord<Change<O>> record;
 
-    UnboundedOperator(Step<?, ?, K, L, R, O> step, Keep keepLeft, Keep keepRight) {
+    UnboundedOperator(Step<?, ?, K, L, R, O> step, Keep keepLeft, Keep keepRight, @Nullable MemorySize bufferSize) {
+        this.bufferSize = bufferSize;
         this.step = step;
         this.keepLeft = keepLeft;
         this.keepRight = keepRight;
@@ -43,12 +47,15 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
+        restored = context.isRestored();
         held = new HeldRows(context, getMetricGroup());
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
+        left.rows.snapshot();
+        right.rows.snapshot();
         held.save();
     }
 
@@ -83,6 +90,9 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                 return logic.result(key, other, own, 0, 0);
             }
         };
+        getMetricGroup()
+                .addGroup("joingen")
+                .gauge("bufferedBytes", () -> left.rows.bufferedBytes() + right.rows.bufferedBytes());
     }
 
     @Override
@@ -103,7 +113,7 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
 
     /** One input, with rows of {@code S}, whose partners are of {@code T}. */
     private abstract class Side<S, T> {
-        private final KeyRows<S> rows;
+        final KeyRows<K, S> rows;
         private final Keep keep;
 
         /** The count of rows that are emitted alone, or null if this side's never are. */
@@ -112,8 +122,15 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
         /** How many partners the row that is being applied has. */
         private int partners;
 
-        Side(String position, JoinSide<?, K, S> side, Keep keep, boolean emitsAlone) {
-            this.rows = KeyRows.open(getRuntimeContext(), position, keep, side.keptRows());
+        Side(String position, JoinSide<?, K, S> side, Keep keep, boolean emitsAlone) throws Exception {
+            this.rows = new KeyRows<>(
+                    UnboundedOperator.this,
+                    position,
+                    keep,
+                    side.keptRows(),
+                    side.keptRows()::footprint,
+                    BufferSize.bytes(bufferSize, UnboundedOperator.this) / 2,
+                    restored);
             this.keep = keep;
             boolean semi = step.type() == JoinType.SEMI;
             this.alone = !emitsAlone
@@ -132,12 +149,13 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                 emitAlone(null, delta.after(), 0, 1);
                 return;
             }
-            setCurrentKey(key);
+            Group<K, S> group = rows.of(key);
+            long now = keep.now(getProcessingTimeService());
             // Counted rows have no identity, so there a change either adds a copy or removes one.
             boolean counted = keep.layout() == Keep.Layout.COUNTED;
-            S named = counted ? delta.row() : null;
-            Stored<S> entry = rows.get(delta.id(), named);
-            Stored<S> old = entry != null && isAlive(entry) ? entry : null;
+            Object name = counted ? delta.row() : delta.id().isEmpty() ? "" : delta.id();
+            Stored<S> entry = rows.get(group, name);
+            Stored<S> old = entry != null && keep.isAlive(entry, now) ? entry : null;
             S goes = old == null || (counted && delta.after() != null) ? null : old.row();
             S comes = delta.after();
             int matches = old == null ? 0 : old.matches();
@@ -151,19 +169,18 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
             int copies = (old == null ? 0 : old.copies()) + (comes == null ? 0 : 1) - (goes == null ? 0 : 1);
             held.add(copies - (entry == null || (old == null && comes == null) ? 0 : entry.copies()));
             if (comes != null) {
-                rows.put(delta.id(), named, new Stored<>(comes, copies, matches, keep.ttl() == null ? 0 : now()));
+                rows.put(group, name, new Stored<>(comes, copies, matches, now));
             } else if (old != null) {
-                rows.put(
-                        delta.id(),
-                        named,
-                        copies == 0 ? null : new Stored<>(old.row(), copies, matches, old.written()));
+                rows.put(group, name, copies == 0 ? null : new Stored<>(old.row(), copies, matches, old.written()));
             }
+            rows.trim();
+            others.rows.trim();
         }
 
         /** Takes back the pairs of one row and emits those of the other. Returns how many partners the new one has. */
         private int pairAll(K key, @Nullable S goes, @Nullable S comes, Side<T, S> others) throws Exception {
             partners = 0;
-            others.rows.update(other -> others.isAlive(other) ? pair(key, goes, comes, other, others) : other);
+            others.rows.update(others.rows.of(key), other -> pair(key, goes, comes, other, others));
             return partners;
         }
 
@@ -202,16 +219,6 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                 alone.add(copies);
                 emit(copies > 0 ? RowKind.INSERT : RowKind.DELETE, result(key, row, null), Math.abs(copies));
             }
-        }
-
-        /** The backend's own clock starts again whenever a row's count is written, so it serves only to clean up. */
-        private boolean isAlive(Stored<S> entry) {
-            Duration ttl = keep.ttl();
-            return ttl == null || now() - entry.written() < ttl.toMillis();
-        }
-
-        private long now() {
-            return getProcessingTimeService().getCurrentProcessingTime();
         }
     }
 }

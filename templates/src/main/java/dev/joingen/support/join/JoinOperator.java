@@ -1,20 +1,15 @@
 package dev.joingen.support.join;
 
-import dev.joingen.support.serial.RowSerializer;
+import dev.joingen.support.state.Buffer;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.Cell;
 import dev.joingen.support.state.CellStore;
-import dev.joingen.support.state.Chunk;
-import dev.joingen.support.state.ChunkSerializer;
 import dev.joingen.support.state.HeldRows;
 import dev.joingen.support.state.Timed;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.runtime.state.internal.InternalListState;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -25,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extends GatedOperator<A, B, K, L, R, O>
         implements Triggerable<K, Long> {
     private static final long serialVersionUID = 1L;
-    private static final long LARGEST_DEFAULT_BUFFER = 64L << 20;
 
     private final @Nullable MemorySize bufferSize;
 
@@ -53,38 +47,23 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
+        // This may save cells, so it comes before the greatest saved bucket is recorded.
+        store.snapshot();
         super.snapshotState(context);
         held.save();
     }
 
     @Override
-    @SuppressWarnings("unchecked")
     public void open() throws Exception {
         super.open();
-        RowSerializer<L> leftRows = step.left().keptRows();
-        RowSerializer<R> rightRows = step.right().keptRows();
-        ListState<Chunk<L, R>> chunks = getOrCreateKeyedState(
-                LongSerializer.INSTANCE,
-                new ListStateDescriptor<>("cells", new ChunkSerializer<>(leftRows, rightRows)));
-        CellStore.Backend<K, L, R> backend = new CellStore.Backend<>(
+        store = new CellStore<>(
                 this,
-                (InternalListState<K, Long, Chunk<L, R>>) chunks,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
+                step.left().keptRows(),
+                step.right().keptRows(),
+                new Buffer<>(BufferSize.bytes(bufferSize, this), savedClocks.restoredThrough()),
                 held);
-        store = new CellStore<>(backend, leftRows, rightRows, bufferBytes(), savedClocks.restoredThrough());
         getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
-    }
-
-    private long bufferBytes() {
-        if (bufferSize != null) {
-            return bufferSize.getBytes();
-        }
-        int slots = getContainingTask()
-                .getEnvironment()
-                .getTaskManagerInfo()
-                .getConfiguration()
-                .get(TaskManagerOptions.NUM_TASK_SLOTS);
-        return Math.min(LARGEST_DEFAULT_BUFFER, Runtime.getRuntime().maxMemory() / 8 / Math.max(1, slots));
     }
 
     @Override
@@ -102,32 +81,26 @@ abstract class JoinOperator<A, B, K, L extends Timed, R extends Timed, O> extend
     @Override
     final long reach(long watermark) throws Exception {
         // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
-        for (Cell<K, L, R> cell = store.pollDue(watermark); cell != null; cell = store.pollDue(watermark)) {
-            wake(cell, watermark);
-            store.trim();
-        }
+        wakeBuffered(watermark);
         getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));
         return heldBack(watermark);
     }
 
-    @Override
-    public void onEventTime(InternalTimer<K, Long> timer) throws Exception {
-        Cell<K, L, R> cell = store.onSavedTimer(timer.getKey(), timer.getNamespace(), timer.getTimestamp());
-        if (cell != null) {
-            wake(cell, clock.watermark());
+    private void wakeBuffered(long watermark) throws Exception {
+        for (Cell<K, L, R> cell = store.pollDue(watermark); cell != null; cell = store.pollDue(watermark)) {
+            wake(cell, watermark);
             store.trim();
         }
+    }
+
+    @Override
+    public void onEventTime(InternalTimer<K, Long> timer) throws Exception {
+        store.onTimer(timer, clock.watermark(), cell -> wake(cell, clock.watermark()));
     }
 
     @Override
     public void onProcessingTime(InternalTimer<K, Long> timer) {
         throw new IllegalStateException("the join sets no processing-time timer");
-    }
-
-    @Override
-    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
-        super.prepareSnapshotPreBarrier(checkpointId);
-        store.flush();
     }
 
     @Override

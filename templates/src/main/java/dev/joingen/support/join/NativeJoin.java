@@ -1,23 +1,15 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.Timed;
 import java.time.Duration;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 
 /** Wires a timed step into a job, on the native operators. */
 public final class NativeJoin<A, B, K, L extends Timed, R extends Timed, O> {
-    /** The size of each subtask's write-behind buffer. */
-    public static final ConfigOption<MemorySize> BUFFER_SIZE = ConfigOptions.key("joingen.buffer-size")
-            .memoryType()
-            .noDefaultValue()
-            .withDescription("Heap for young rows, in each subtask of a join. By default an eighth of a slot's share"
-                    + " of the heap, up to 64 MiB.");
-
     private final Step<A, B, K, L, R, O> step;
     private final Arrivals<A, B, K, L, R, O> arrivals;
     private final @Nullable MemorySize bufferSize;
@@ -29,7 +21,7 @@ public final class NativeJoin<A, B, K, L extends Timed, R extends Timed, O> {
     private NativeJoin(Arrivals<A, B, K, L, R, O> arrivals) {
         this.step = arrivals.place().step();
         this.arrivals = arrivals;
-        this.bufferSize = arrivals.place().environment().getConfiguration().get(BUFFER_SIZE);
+        this.bufferSize = BufferSize.of(arrivals.place().environment());
     }
 
     /** A version is at most {@code maxAge} old, unless that is null. */

@@ -49,13 +49,17 @@ public final class Results<K, L, R, O> {
 
     /** Joins the rows of one key in one window. */
     public void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
+        boolean marks = type.emitsUnmatchedRight();
         matchedRights.clear();
-        for (L left : lefts) {
+        for (int index = 0; index < lefts.size(); index++) {
+            L left = lefts.get(index);
             boolean found = false;
             for (int i = 0; key != null && i < rights.size() && (!found || type.emitsPairs()); i++) {
                 if (logic.matches(key, left, rights.get(i))) {
                     found = true;
-                    matchedRights.set(i);
+                    if (marks) {
+                        matchedRights.set(i);
+                    }
                     match(key, left, rights.get(i), start, end, stamp);
                 }
             }
@@ -63,7 +67,7 @@ public final class Results<K, L, R, O> {
                 unmatchedLeft(key, left, start, end, stamp);
             }
         }
-        if (type.emitsUnmatchedRight()) {
+        if (marks) {
             for (int i = matchedRights.nextClearBit(0); i < rights.size(); i = matchedRights.nextClearBit(i + 1)) {
                 unmatchedRight(key, rights.get(i), start, end, stamp);
             }

@@ -79,7 +79,8 @@ final class TemporalOperator<A, B, K, L extends Timed, R extends Timed, O> exten
         if (firstLeft == old.left().size() && firstVersion == old.right().size()) {
             return;
         }
-        Cell<K, L, R> cell = cellFor(old.key(), due);
+        Cell<K, L, R> cell = store.renew(old);
+        store.schedule(cell, due);
         for (int i = firstLeft; i < old.left().size(); i++) {
             store.addLeft(cell, old.left().get(i).row(), false);
         }

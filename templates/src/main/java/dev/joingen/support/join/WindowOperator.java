@@ -17,10 +17,19 @@ final class WindowOperator<A, B, K, L extends Timed, R extends Timed, O> extends
     private static final long NONE = Long.MAX_VALUE;
 
     private final Windows windows;
+    private transient List<L> lefts;
+    private transient List<R> rights;
 
     WindowOperator(Step<A, B, K, L, R, O> step, Windows windows, @Nullable MemorySize bufferSize) {
         super(step, windows, bufferSize);
         this.windows = windows;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        lefts = new ArrayList<>();
+        rights = new ArrayList<>();
     }
 
     @Override
@@ -69,8 +78,6 @@ final class WindowOperator<A, B, K, L extends Timed, R extends Timed, O> extends
         long end = nextEnd(cell, next);
         while (end != NONE && end - 1 <= watermark) {
             long start = windows.start(end);
-            List<L> lefts = new ArrayList<>();
-            List<R> rights = new ArrayList<>();
             cell.left().copyTo(lefts, start, end);
             cell.right().copyTo(rights, start, end);
             if (next != null) {
@@ -78,6 +85,8 @@ final class WindowOperator<A, B, K, L extends Timed, R extends Timed, O> extends
                 next.right().copyTo(rights, start, end);
             }
             results.window(cell.key(), lefts, rights, start, end, end - 1);
+            lefts.clear();
+            rights.clear();
             cell.progressTo(end);
             end = nextEnd(cell, next);
         }

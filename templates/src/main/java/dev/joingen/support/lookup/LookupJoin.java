@@ -40,7 +40,8 @@ public record LookupJoin<A, B, K, L, R, O>(
 
     private DataStream<Change<O>> join(DataStream<Change<A>> left, boolean inOrder) {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
-        DataStream<Delta<K, L>> probes = Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), "left");
+        DataStream<Delta<K, L>> probes =
+                Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), false, "left");
         DataStream<Found<K, L, R>> found = place.named(
                 find(probes, place, inOrder),
                 "lookup",

@@ -20,6 +20,11 @@ public final class Footprint {
         return bytes == null ? 0 : OBJECT + (long) bytes.length();
     }
 
+    /** What a join key takes beyond a boxed number. */
+    public static long ofKey(@Nullable Object key) {
+        return key instanceof String text ? of(text) : key instanceof Sized record ? record.footprint() : 0;
+    }
+
     public static <T> long ofRow(@Nullable T row, ToLongFunction<T> size) {
         return row == null ? 0 : size.applyAsLong(row);
     }

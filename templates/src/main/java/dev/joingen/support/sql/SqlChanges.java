@@ -30,9 +30,10 @@ public final class SqlChanges {
         if (keepLeft.ttl() != null && keepLeft.ttl().equals(keepRight.ttl())) {
             query.tables().getConfig().setIdleStateRetention(keepLeft.ttl());
         }
-        query.changingTable(sql.left(), Deltas.of(place, left, step.left(), keepLeft, "left"), Schema.newBuilder());
         query.changingTable(
-                sql.right(), Deltas.of(place, right, step.right(), keepRight, "right"), Schema.newBuilder());
+                sql.left(), Deltas.of(place, left, step.left(), keepLeft, false, "left"), Schema.newBuilder());
+        query.changingTable(
+                sql.right(), Deltas.of(place, right, step.right(), keepRight, false, "right"), Schema.newBuilder());
         return changes(place, sql, query.rows("Join"));
     }
 

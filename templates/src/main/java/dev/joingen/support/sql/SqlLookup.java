@@ -80,7 +80,8 @@ public record SqlLookup<A, B, K, L, R, O>(
                         "`" + sql.right().table() + "`",
                         TableDescriptor.forConnector("joingen").schema(columns).build());
         // A table passes watermarks on only if it has a rowtime, and a timed step may follow.
-        DataStream<Delta<K, L>> probes = Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), "left");
+        DataStream<Delta<K, L>> probes =
+                Deltas.of(place, left, step.left(), Keep.forever(Keep.Layout.COUNTED), false, "left");
         query.changingTable(
                 sql.left(),
                 Retime.of(probes, (row, time) -> 0, 0),

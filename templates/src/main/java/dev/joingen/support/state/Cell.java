@@ -1,48 +1,37 @@
 package dev.joingen.support.state;
 
 import java.util.List;
-import org.apache.flink.runtime.state.heap.AbstractHeapPriorityQueueElement;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one key in one bucket of time: the unit that is buffered, saved, woken by a timer and deleted. */
-public final class Cell<K, L extends Timed, R extends Timed> extends AbstractHeapPriorityQueueElement {
+public final class Cell<K, L extends Timed, R extends Timed> extends Resident<K> {
     static final long NEVER = Long.MAX_VALUE;
 
-    /** What names a cell. */
-    record Address<K>(K key, long bucket) {}
-
-    final Address<K> address;
-    private final Lane<L> left = new Lane<>();
-    private final Lane<R> right = new Lane<>();
+    private Lane<L> left = Lane.empty();
+    private Lane<R> right = Lane.empty();
     private long progress = Long.MIN_VALUE;
 
-    /** Whether keyed state may hold chunks of this cell. */
+    /** Whether the state backend may hold chunks of this cell. */
     boolean saved;
 
     /** Whether all of those chunks are in the lanes. Rows can be added without reading them. */
     boolean complete;
 
-    /** Whether keyed state has yet to learn of the cell, or of its progress. */
+    /** Whether the backend has yet to learn of the cell, or of its progress. */
     boolean changed;
 
-    /** When the cell is due by the buffer's own queue of timers. */
-    long due = NEVER;
+    /** Whether a checkpoint's image has had the cell since it was last saved. */
+    boolean imaged;
 
-    /** When it is due by a timer that Flink holds. */
-    long savedDue = NEVER;
+    /** The cell's place among the buffer's timers. */
+    DueCells.@Nullable Slot<K, L, R> slot;
 
-    long footprint;
+    int place;
 
-    Cell(Address<K> address) {
-        this.address = address;
-    }
-
-    public K key() {
-        return address.key();
-    }
-
-    public long bucket() {
-        return address.bucket();
+    Cell(K key, long bucket, boolean saved) {
+        super(key, bucket);
+        this.saved = saved;
+        this.complete = !saved;
     }
 
     public Lane<L> left() {
@@ -76,18 +65,49 @@ public final class Cell<K, L extends Timed, R extends Timed> extends AbstractHea
         return Math.max(left.lastTime(), right.lastTime());
     }
 
+    long due() {
+        return slot == null ? NEVER : slot.time;
+    }
+
+    void addLeft(L row, boolean matched) {
+        left = left.with(row, matched);
+    }
+
+    void addRight(R row, boolean matched) {
+        right = right.with(row, matched);
+    }
+
+    boolean hasChanges() {
+        return changed || left.changed() || right.changed();
+    }
+
+    /** What the state backend lacks, if anything. */
     @Nullable
-    Chunk<L, R> takeChanges() {
-        if (!changed && !left.changed() && !right.changed()) {
-            return null;
-        }
+    Chunk<L, R> changes() {
+        return hasChanges() ? new Chunk<>(left.changes(), right.changes(), progress) : null;
+    }
+
+    int size() {
+        return left.size() + right.size();
+    }
+
+    /** All that the cell has, to replace what the state backend has of it. */
+    Chunk<L, R> whole() {
+        left.markUnsaved();
+        right.markUnsaved();
+        return new Chunk<>(left.changes(), right.changes(), progress);
+    }
+
+    void markSaved() {
+        left.markSaved();
+        right.markSaved();
+        saved = true;
         changed = false;
-        return new Chunk<>(left.takeChanges(), right.takeChanges(), progress);
     }
 
     void restore(List<Chunk<L, R>> chunks) {
-        left.restore(chunks.stream().map(Chunk::left).toList());
-        right.restore(chunks.stream().map(Chunk::right).toList());
+        left = left.after(chunks, Chunk::left);
+        right = right.after(chunks, Chunk::right);
         for (Chunk<L, R> chunk : chunks) {
             progress = Math.max(progress, chunk.progress());
         }

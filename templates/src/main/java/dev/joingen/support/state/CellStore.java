@@ -1,242 +1,264 @@
 package dev.joingen.support.state;
 
+import dev.joingen.support.serial.Footprint;
 import dev.joingen.support.serial.RowSerializer;
 import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.flink.runtime.state.heap.HeapPriorityQueue;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.runtime.state.internal.InternalListState;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
-import org.apache.flink.streaming.api.operators.KeyContext;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's cells and their timers: keyed state, behind a write-behind buffer that is bounded in bytes.
+ * A join's cells and their timers: in a buffer while they fit, and else in the state backend.
  *
- * <p>A cell that comes and goes between two checkpoints never reaches the state backend. Keyed state is complete at
- * every checkpoint, so restoring and rescaling need nothing from the buffer. The store sets Flink's current key itself
- * before each access.
+ * <p>Keyed state is complete at every checkpoint, through the buffer's {@link Image}. The store sets Flink's current key
+ * itself before each access.
  *
- * <p>Cells that are due may be woken in any order, and more than once.
+ * <p>Cells may be woken in any order, more than once, and before they are due.
  */
 public final class CellStore<K, L extends Timed, R extends Timed> {
-    private static final int CELL_BYTES = 320;
+    /** A cell, one of its lanes, a small key, and its places in the table and among the timers. */
+    private static final int CELL_BYTES = 200;
+
     private static final int HELD_BYTES = 40;
+    private static final int MOST_ROWS_REWRITTEN = 4;
 
-    /** The operator's access to Flink. */
-    public record Backend<K, L, R>(
-            KeyContext keys,
-            InternalListState<K, Long, Chunk<L, R>> chunks,
-            InternalTimerService<Long> timers,
-            HeldRows held) {}
-
-    private final Backend<K, L, R> backend;
+    private final AbstractStreamOperator<?> operator;
     private final RowSerializer<L> leftRows;
     private final RowSerializer<R> rightRows;
-    private final long capacity;
-    private final SavedCells savedCells;
+    private final HeldRows held;
+    private final Buffer<K, Cell<K, L, R>> cells;
+    private final DueCells<K, L, R> dueCells = new DueCells<>();
+    private final InternalListState<K, Long, Chunk<L, R>> chunks;
+    private final Alarms<K, Chunk<L, R>> alarms;
+    private final Image<K, Chunk<L, R>> image;
+    private boolean overflowed;
 
-    /** The least recently used comes first. */
-    private final Map<Cell.Address<K>, Cell<K, L, R>> cells = new LinkedHashMap<>(1_024, 0.75f, true);
-
-    private final HeapPriorityQueue<Cell<K, L, R>> dueCells =
-            new HeapPriorityQueue<>((a, b) -> Long.compare(a.due, b.due), 1_024);
-
-    private long footprint;
-
-    /**
-     * Opens the store.
-     *
-     * @param restoredThrough the greatest bucket in the restored state, or {@link Long#MIN_VALUE}
-     */
+    /** The timers are those of an operator that hands each one to {@link #onTimer}. */
+    @SuppressWarnings("unchecked")
     public CellStore(
-            Backend<K, L, R> backend,
+            AbstractStreamOperator<?> operator,
+            InternalTimerService<Long> timers,
             RowSerializer<L> leftRows,
             RowSerializer<R> rightRows,
-            long bufferBytes,
-            long restoredThrough) {
-        this.backend = backend;
+            Buffer<K, Cell<K, L, R>> cells,
+            HeldRows held)
+            throws Exception {
+        this.operator = operator;
         this.leftRows = leftRows;
         this.rightRows = rightRows;
-        this.savedCells = new SavedCells(bufferBytes / 8, restoredThrough);
-        this.capacity = bufferBytes - bufferBytes / 8;
+        this.cells = cells;
+        this.held = held;
+        TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows, rightRows);
+        ListState<Chunk<L, R>> state = operator.getKeyedStateBackend()
+                .getOrCreateKeyedState(LongSerializer.INSTANCE, new ListStateDescriptor<>("cells", serializer));
+        chunks = (InternalListState<K, Long, Chunk<L, R>>) state;
+        alarms = new Alarms<>(new GroupLists<>(operator, "alarms", serializer), timers);
+        image = new Image<>(operator, "buffer", serializer);
+        image.restore(this::restore);
     }
 
     /** The cell, to add rows and timers to. It reads nothing, so its lanes may lack the rows that were saved. */
     public Cell<K, L, R> forAdding(K key, long bucket) {
-        Cell.Address<K> address = new Cell.Address<>(key, bucket);
-        Cell<K, L, R> cell = cells.get(address);
-        if (cell == null) {
-            cell = admit(address, savedCells.mayContain(address));
-            cell.changed = true;
-        }
+        Cell<K, L, R> cell = resident(key, bucket);
+        cell.changed |= !cell.complete || !cell.saved;
         return cell;
+    }
+
+    private Cell<K, L, R> resident(K key, long bucket) {
+        Cell<K, L, R> cell = cells.get(key, bucket);
+        return cell != null ? cell : admit(key, bucket, cells.mayBeSaved(key, bucket));
     }
 
     /** The cell with all its rows, or null if there is none. It is valid until the next {@link #trim}. */
     public @Nullable Cell<K, L, R> find(K key, long bucket) throws Exception {
-        Cell.Address<K> address = new Cell.Address<>(key, bucket);
-        Cell<K, L, R> cell = cells.get(address);
-        if (cell == null ? !savedCells.mayContain(address) : cell.complete) {
-            return cell;
+        Cell<K, L, R> cell = cells.get(key, bucket);
+        return (cell == null ? !cells.mayBeSaved(key, bucket) : cell.complete) ? cell : load(key, bucket, cell);
+    }
+
+    private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
+        List<Chunk<L, R>> saved = new ArrayList<>(2);
+        Iterable<Chunk<L, R>> state = chunksOf(key, bucket).get();
+        if (state != null) {
+            state.forEach(saved::add);
         }
-        List<Chunk<L, R>> chunks = new ArrayList<>();
-        Iterable<Chunk<L, R>> saved = chunksOf(address).get();
-        if (saved != null) {
-            saved.forEach(chunks::add);
-        }
-        if (cell == null) {
-            if (chunks.isEmpty()) {
-                return null;
+        if (saved.isEmpty() && (partial == null || !partial.hasChanges())) {
+            // It was only the alarm of a cell that has been deleted since.
+            if (partial != null) {
+                dueCells.remove(partial);
+                cells.remove(partial);
             }
-            cell = admit(address, true);
+            return null;
         }
-        cell.restore(chunks);
+        Cell<K, L, R> cell = partial != null ? partial : admit(key, bucket, true);
+        cell.restore(saved);
         cell.complete = true;
-        cell.saved = !chunks.isEmpty();
-        for (Chunk<L, R> chunk : chunks) {
-            grow(cell, weigh(chunk.left(), leftRows) + weigh(chunk.right(), rightRows));
+        cell.saved = !saved.isEmpty();
+        for (Chunk<L, R> chunk : saved) {
+            cells.grow(cell, weigh(chunk.left(), leftRows) + weigh(chunk.right(), rightRows));
         }
         return cell;
     }
 
     public void addLeft(Cell<K, L, R> cell, L row, boolean matched) {
-        cell.left().add(row, matched);
-        backend.held().add(1);
-        grow(cell, HELD_BYTES + leftRows.footprint(row));
+        cell.addLeft(row, matched);
+        held.add(1);
+        cells.grow(cell, HELD_BYTES + leftRows.footprint(row));
     }
 
     public void addRight(Cell<K, L, R> cell, R row, boolean matched) {
-        cell.right().add(row, matched);
-        backend.held().add(1);
-        grow(cell, HELD_BYTES + rightRows.footprint(row));
+        cell.addRight(row, matched);
+        held.add(1);
+        cells.grow(cell, HELD_BYTES + rightRows.footprint(row));
     }
 
     /** Wakes the cell when the watermark reaches the time, unless it will be woken before then. */
     public void schedule(Cell<K, L, R> cell, long time) {
-        if (time < cell.due && time < cell.savedDue) {
-            unschedule(cell);
-            cell.due = time;
-            dueCells.add(cell);
+        if (time < cell.due()) {
+            dueCells.remove(cell);
+            dueCells.add(cell, time);
         }
     }
 
-    /** The next cell that is due by the buffer's timers, with all its rows. Flink fires the saved timers itself. */
+    /** The next cell that is due by the buffer's timers, with all its rows. */
     public @Nullable Cell<K, L, R> pollDue(long watermark) throws Exception {
-        Cell<K, L, R> cell = dueCells.peek();
-        if (cell == null || cell.due > watermark) {
-            return null;
+        for (Cell<K, L, R> cell = dueCells.poll(watermark); cell != null; cell = dueCells.poll(watermark)) {
+            if (cell.complete || load(cell.key(), cell.bucket(), cell) != null) {
+                return cell;
+            }
         }
-        unschedule(cell);
-        return cell.complete ? cell : find(cell.key(), cell.bucket());
+        return null;
     }
 
-    /** The cell of a saved timer that has fired, or null if it is gone. */
-    public @Nullable Cell<K, L, R> onSavedTimer(K key, long bucket, long time) throws Exception {
-        Cell<K, L, R> cell = find(key, bucket);
-        if (cell != null && cell.savedDue == time) {
-            cell.savedDue = Cell.NEVER;
+    /** Wakes the cells of the timer's list that are due. The others will be soon, so the buffer takes their timers over. */
+    public void onTimer(InternalTimer<K, Long> timer, long watermark, ThrowingConsumer<Cell<K, L, R>, Exception> wake)
+            throws Exception {
+        for (Parked<K, Chunk<L, R>> alarm : alarms.take(timer)) {
+            if (alarm.due() > watermark) {
+                Cell<K, L, R> cell = cells.get(alarm.key(), alarm.bucket());
+                schedule(cell != null ? cell : admit(alarm.key(), alarm.bucket(), true), alarm.due());
+                continue;
+            }
+            Cell<K, L, R> cell = find(alarm.key(), alarm.bucket());
+            if (cell != null) {
+                wake.accept(cell);
+                trim();
+            }
         }
-        return cell;
+        trim();
     }
 
     /** The cell must have all its rows. */
     public void delete(Cell<K, L, R> cell) {
-        backend.held().add(-(long) cell.left().size() - cell.right().size());
-        unschedule(cell);
-        deleteSavedTimer(cell);
+        held.add(-(long) cell.left().size() - cell.right().size());
+        dueCells.remove(cell);
         if (cell.saved) {
-            chunksOf(cell.address).clear();
+            chunksOf(cell.key(), cell.bucket()).clear();
         }
-        cells.remove(cell.address);
-        footprint -= cell.footprint;
+        cells.remove(cell);
     }
 
-    /** Moves the least recently used cells to keyed state until the buffer fits. Call it between rows and timers. */
-    public void trim() throws Exception {
-        if (footprint <= capacity) {
-            return;
-        }
-        Iterator<Cell<K, L, R>> oldest = cells.values().iterator();
-        while (footprint > capacity) {
-            Cell<K, L, R> cell = oldest.next();
-            save(cell);
-            oldest.remove();
-            footprint -= cell.footprint;
-        }
-    }
-
-    /** Brings keyed state up to date, for a checkpoint. Complete cells stay, to be read from memory. */
-    public void flush() throws Exception {
-        for (Iterator<Cell<K, L, R>> all = cells.values().iterator(); all.hasNext(); ) {
-            Cell<K, L, R> cell = all.next();
-            save(cell);
-            if (!cell.complete) {
-                all.remove();
-                footprint -= cell.footprint;
-            }
-        }
-    }
-
-    public long bufferedBytes() {
-        return footprint;
-    }
-
-    public long greatestSavedBucket() {
-        return savedCells.greatestBucket();
-    }
-
-    private Cell<K, L, R> admit(Cell.Address<K> address, boolean saved) {
-        Cell<K, L, R> cell = new Cell<>(address);
-        cell.saved = saved;
-        cell.complete = !saved;
-        cells.put(address, cell);
-        grow(cell, CELL_BYTES);
+    /** A new cell in the place of one that has just been deleted, so that the backend is known to have nothing of it. */
+    public Cell<K, L, R> renew(Cell<K, L, R> deleted) {
+        Cell<K, L, R> cell = admit(deleted.key(), deleted.bucket(), false);
+        cell.changed = true;
         return cell;
     }
 
-    private void save(Cell<K, L, R> cell) throws Exception {
-        Chunk<L, R> changes = cell.takeChanges();
-        if (changes != null) {
-            chunksOf(cell.address).add(changes);
-            savedCells.add(cell.address);
-            cell.saved = true;
-        }
-        if (cell.due != Cell.NEVER) {
-            deleteSavedTimer(cell);
-            backend.keys().setCurrentKey(cell.key());
-            backend.timers().registerEventTimeTimer(cell.bucket(), cell.due);
-            cell.savedDue = cell.due;
-            unschedule(cell);
+    /** Moves cells to the state backend if the buffer is full. Call it between rows and timers. */
+    public void trim() throws Exception {
+        if (cells.overflows(dueCells.bytes())) {
+            overflowed = true;
+            save(cells.evict(dueCells.bytes()));
         }
     }
 
-    private void unschedule(Cell<K, L, R> cell) {
-        if (cell.due != Cell.NEVER) {
-            dueCells.remove(cell);
-            cell.due = Cell.NEVER;
+    /**
+     * Completes keyed state, for a checkpoint. Where the buffer overflows, a cell that outlives a checkpoint is bound for the
+     * backend anyway, so it is saved now and not imaged again and again.
+     */
+    public void snapshot() throws Exception {
+        List<Parked<K, Chunk<L, R>>> young = new ArrayList<>();
+        List<Cell<K, L, R>> old = new ArrayList<>();
+        cells.forEach(cell -> {
+            if (overflowed && cell.imaged) {
+                old.add(cell);
+            } else if (cell.hasChanges() || cell.due() != Cell.NEVER) {
+                young.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), cell.changes()));
+                cell.imaged = true;
+            }
+        });
+        save(old);
+        old.stream().filter(cell -> !cell.complete).forEach(cells::remove);
+        image.save(young);
+        overflowed = false;
+    }
+
+    private void save(List<Cell<K, L, R>> saving) throws Exception {
+        List<Parked<K, Chunk<L, R>>> due = new ArrayList<>();
+        for (Cell<K, L, R> cell : saving) {
+            if (cell.hasChanges()) {
+                write(cell);
+            }
+            if (cell.due() != Cell.NEVER) {
+                due.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), null));
+                dueCells.remove(cell);
+            }
+            cell.imaged = false;
         }
+        alarms.set(due);
     }
 
-    private void deleteSavedTimer(Cell<K, L, R> cell) {
-        if (cell.savedDue != Cell.NEVER) {
-            backend.keys().setCurrentKey(cell.key());
-            backend.timers().deleteEventTimeTimer(cell.bucket(), cell.savedDue);
-            cell.savedDue = Cell.NEVER;
+    /** RocksDB reads a list from its newest file back to the last one that replaced it, so a list is replaced where that is cheap. */
+    private void write(Cell<K, L, R> cell) throws Exception {
+        if (!cell.saved || (cell.complete && cell.size() <= MOST_ROWS_REWRITTEN)) {
+            chunksOf(cell.key(), cell.bucket()).update(List.of(cell.whole()));
+        } else {
+            chunksOf(cell.key(), cell.bucket()).add(cell.changes());
         }
+        cell.markSaved();
+        cells.markSaved(cell.key(), cell.bucket());
     }
 
-    private InternalListState<K, Long, Chunk<L, R>> chunksOf(Cell.Address<K> address) {
-        backend.keys().setCurrentKey(address.key());
-        backend.chunks().setCurrentNamespace(address.bucket());
-        return backend.chunks();
+    private void restore(List<Parked<K, Chunk<L, R>>> parked) throws Exception {
+        List<Parked<K, Chunk<L, R>>> due = new ArrayList<>();
+        for (Parked<K, Chunk<L, R>> cell : parked) {
+            if (cell.value() != null) {
+                chunksOf(cell.key(), cell.bucket()).add(cell.value());
+                cells.markSaved(cell.key(), cell.bucket());
+            }
+            if (cell.due() != Cell.NEVER) {
+                due.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), null));
+            }
+        }
+        alarms.set(due);
     }
 
-    private void grow(Cell<K, L, R> cell, long bytes) {
-        cell.footprint += bytes;
-        footprint += bytes;
+    public long bufferedBytes() {
+        return cells.bytes() + dueCells.bytes();
+    }
+
+    public long greatestSavedBucket() {
+        return cells.greatestSavedBucket();
+    }
+
+    private Cell<K, L, R> admit(K key, long bucket, boolean saved) {
+        Cell<K, L, R> cell = new Cell<>(key, bucket, saved);
+        cells.add(cell, CELL_BYTES + Footprint.ofKey(key));
+        return cell;
+    }
+
+    private InternalListState<K, Long, Chunk<L, R>> chunksOf(K key, long bucket) {
+        operator.setCurrentKey(key);
+        chunks.setCurrentNamespace(bucket);
+        return chunks;
     }
 
     private static <T> long weigh(Chunk.Part<T> part, RowSerializer<T> serializer) {

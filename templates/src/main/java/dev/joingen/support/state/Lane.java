@@ -1,8 +1,10 @@
 package dev.joingen.support.state;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 
 /** One input's rows in a cell, in time order. Rows of equal time stay in their order of arrival. */
 public final class Lane<T extends Timed> {
@@ -11,28 +13,42 @@ public final class Lane<T extends Timed> {
 
     private static final Comparator<Held<?>> BY_TIME = Comparator.comparingLong(Held::time);
 
-    private final List<Held<T>> rows = new ArrayList<>(0);
+    /** It never changes: a row that is added to it gets a new lane. */
+    private static final Lane<Timed> EMPTY = new Lane<>(0);
+
+    private Held<T>[] rows;
+    private int size;
     private boolean sorted = true;
     private int saved;
     private boolean changed;
 
+    @SuppressWarnings("unchecked")
+    private Lane(int capacity) {
+        rows = (Held<T>[]) new Held<?>[capacity];
+    }
+
+    @SuppressWarnings("unchecked")
+    static <T extends Timed> Lane<T> empty() {
+        return (Lane<T>) EMPTY;
+    }
+
     public int size() {
-        return rows.size();
+        return size;
     }
 
     public Held<T> get(int index) {
         sort();
-        return rows.get(index);
+        return rows[index];
     }
 
     /** The index of the first row at or after the time, or the size if there is none. */
     public int indexAt(long time) {
         sort();
         int low = 0;
-        int high = rows.size();
+        int high = size;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (rows.get(middle).time() < time) {
+            if (rows[middle].time() < time) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -43,8 +59,8 @@ public final class Lane<T extends Timed> {
 
     /** Adds the rows with times in {@code [start, end)} to the list. */
     public void copyTo(List<T> list, long start, long end) {
-        for (int i = indexAt(start); i < rows.size() && rows.get(i).time() < end; i++) {
-            list.add(rows.get(i).row());
+        for (int i = indexAt(start); i < size && rows[i].time() < end; i++) {
+            list.add(rows[i].row());
         }
     }
 
@@ -55,75 +71,121 @@ public final class Lane<T extends Timed> {
 
     long firstTimeAt(long time) {
         int index = indexAt(time);
-        return index < rows.size() ? rows.get(index).time() : Long.MAX_VALUE;
+        return index < size ? rows[index].time() : Long.MAX_VALUE;
     }
 
     long lastTime() {
-        return rows.isEmpty() ? Long.MIN_VALUE : get(rows.size() - 1).time();
+        return size == 0 ? Long.MIN_VALUE : get(size - 1).time();
     }
 
-    void add(T row, boolean matched) {
+    /** This lane, or a new one, with the row. */
+    Lane<T> with(T row, boolean matched) {
+        Lane<T> lane = size == 0 ? new Lane<>(2) : this;
         Held<T> held = new Held<>(row);
         held.matched = matched;
-        changed = true;
-        int index = rows.size();
+        lane.insert(held);
+        lane.changed = true;
+        return lane;
+    }
+
+    private void insert(Held<T> held) {
+        if (size == rows.length) {
+            rows = Arrays.copyOf(rows, 2 * size);
+        }
+        int index = size;
         if (sorted && held.time() < lastTime()) {
             int place = indexAt(held.time() + 1);
-            sorted = index - place <= FURTHEST_INSERT;
-            index = sorted ? place : index;
+            sorted = size - place <= FURTHEST_INSERT;
+            index = sorted ? place : size;
+            System.arraycopy(rows, index, rows, index + 1, size - index);
         }
-        rows.add(index, held);
+        rows[index] = held;
+        size++;
     }
 
     boolean changed() {
         return changed;
     }
 
-    /** What has changed since the last call: new rows, and marks on any row. */
-    Chunk.Part<T> takeChanges() {
-        List<T> added = new ArrayList<>();
-        List<Integer> marks = new ArrayList<>();
-        if (changed) {
-            for (Held<T> held : rows) {
-                if (held.position == Held.UNSAVED) {
-                    held.position = saved + added.size();
-                    added.add(held.row());
-                }
-                if (held.matched && !held.matchSaved) {
-                    held.matchSaved = true;
-                    marks.add(held.position - saved);
-                }
+    /** What the state backend lacks: new rows, and marks on any row. */
+    Chunk.Part<T> changes() {
+        if (!changed) {
+            return Chunk.Part.empty();
+        }
+        if (size == 1 && saved == 0) {
+            return new Chunk.Part<>(List.of(rows[0].row()), rows[0].matched ? List.of(0) : List.of());
+        }
+        List<T> added = new ArrayList<>(size - saved);
+        List<Integer> marks = new ArrayList<>(0);
+        for (int i = 0; i < size; i++) {
+            Held<T> held = rows[i];
+            boolean isNew = held.position == Held.UNSAVED;
+            if (held.matched && !held.matchSaved) {
+                marks.add(isNew ? added.size() : held.position - saved);
+            }
+            if (isNew) {
+                added.add(held.row());
             }
         }
-        saved += added.size();
-        changed = false;
-        return new Chunk.Part<>(List.copyOf(added), List.copyOf(marks));
+        return new Chunk.Part<>(added, marks);
     }
 
-    /** Puts the saved rows in front of those that came since. */
-    void restore(List<Chunk.Part<T>> parts) {
-        List<Held<T>> restored = new ArrayList<>();
-        for (Chunk.Part<T> part : parts) {
-            int base = restored.size();
-            for (T row : part.rows()) {
-                Held<T> held = new Held<>(row);
-                held.position = restored.size();
-                restored.add(held);
-            }
-            for (int mark : part.marks()) {
-                Held<T> held = restored.get(base + mark);
-                held.matched = true;
-                held.matchSaved = true;
-            }
+    /** The backend now has what {@link #changes} gave. */
+    void markSaved() {
+        for (int i = 0; changed && i < size; i++) {
+            rows[i].position = rows[i].position == Held.UNSAVED ? saved++ : rows[i].position;
+            rows[i].matchSaved = rows[i].matched;
         }
-        saved = restored.size();
-        sorted &= restored.isEmpty();
-        rows.addAll(0, restored);
+        changed = false;
+    }
+
+    /** Makes {@link #changes} give the whole lane. */
+    void markUnsaved() {
+        for (int i = 0; i < size; i++) {
+            rows[i].position = Held.UNSAVED;
+            rows[i].matchSaved = false;
+            changed = true;
+        }
+        saved = 0;
+    }
+
+    /** A lane with the saved rows, and after them those of this one, which came since. */
+    <C> Lane<T> after(List<C> chunks, Function<C, Chunk.Part<T>> parts) {
+        int count = 0;
+        for (C chunk : chunks) {
+            count += parts.apply(chunk).rows().size();
+        }
+        if (count == 0) {
+            return this;
+        }
+        Lane<T> all = new Lane<>(count + size);
+        for (C chunk : chunks) {
+            all.append(parts.apply(chunk));
+        }
+        System.arraycopy(rows, 0, all.rows, count, size);
+        all.saved = count;
+        all.size += size;
+        all.sorted = all.size == 1;
+        all.changed = changed;
+        return all;
+    }
+
+    private void append(Chunk.Part<T> part) {
+        int base = size;
+        for (T row : part.rows()) {
+            rows[size] = new Held<>(row);
+            rows[size].position = size;
+            size++;
+        }
+        for (int mark : part.marks()) {
+            rows[base + mark].matched = true;
+            rows[base + mark].matchSaved = true;
+        }
     }
 
     private void sort() {
         if (!sorted) {
-            rows.sort(BY_TIME);
+            Arrays.sort(rows, 0, size, BY_TIME);
             sorted = true;
         }
     }

@@ -1,66 +1,87 @@
 package dev.joingen.support.state;
 
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-
 /**
- * Remembers which cells have been saved, so that a look for any other reads nothing from keyed state.
- *
- * <p>It is a Bloom filter that holds a bucket in each slot instead of a bit: the greatest that was saved there. Buckets
- * grow with time, so old entries stop answering for new cells without ever being removed. A wrong yes costs one read;
+ * Remembers which cells have been saved, so that a look for any other reads nothing from keyed state. A wrong yes costs one read;
  * there is no wrong no.
+ *
+ * <p>It is two Bloom filters, of which the newer is being filled. Buckets grow with time, so the older one is dropped once its
+ * buckets are past, and all of those then count as saved.
  */
 final class SavedCells {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final int CELLS_PER_WORD = 6;
 
-    private final int slots;
-    private final long restoredThrough;
-    private long greatest;
-    private long @Nullable [] buckets;
+    /** How far back from the newest bucket a join still looks. */
+    private static final int LIVE_BUCKETS = 4;
+
+    private final int words;
+    private long allThrough;
+    private Filter newer = new Filter(0);
+    private Filter older = new Filter(0);
 
     /** Every cell in a bucket up to {@code restoredThrough} counts as saved. */
     SavedCells(long bytes, long restoredThrough) {
-        this.slots = (int) Long.highestOneBit(Math.max(64, Math.min(bytes / Long.BYTES, 1 << 24)));
-        this.restoredThrough = restoredThrough;
-        this.greatest = restoredThrough;
+        this.words = (int) Math.max(32, Math.min(bytes / 2 / Long.BYTES, 1 << 24));
+        this.allThrough = restoredThrough;
     }
 
     long greatestBucket() {
-        return greatest;
+        return Math.max(allThrough, Math.max(newer.greatest, older.greatest));
     }
 
-    void add(Cell.Address<?> cell) {
-        if (buckets == null) {
-            buckets = new long[slots];
-            Arrays.fill(buckets, Long.MIN_VALUE);
+    void add(Object key, long bucket) {
+        if (newer.cells >= CELLS_PER_WORD * newer.bits.length
+                && (older.cells == 0 || older.greatest + LIVE_BUCKETS < bucket)) {
+            allThrough = Math.max(allThrough, older.greatest);
+            older = newer;
+            newer = new Filter(words);
         }
-        long hash = hash(cell);
-        buckets[first(hash)] = Math.max(buckets[first(hash)], cell.bucket());
-        buckets[second(hash)] = Math.max(buckets[second(hash)], cell.bucket());
-        greatest = Math.max(greatest, cell.bucket());
-    }
-
-    boolean mayContain(Cell.Address<?> cell) {
-        if (cell.bucket() <= restoredThrough) {
-            return true;
+        long hash = hash(key, bucket);
+        if (!older.contains(hash, bucket)) {
+            newer.add(hash, bucket);
         }
-        if (buckets == null || cell.bucket() > greatest) {
-            return false;
+    }
+
+    boolean mayContain(Object key, long bucket) {
+        if (bucket <= allThrough || newer.bits.length == 0) {
+            return bucket <= allThrough;
         }
-        long hash = hash(cell);
-        return buckets[first(hash)] >= cell.bucket() && buckets[second(hash)] >= cell.bucket();
+        long hash = hash(key, bucket);
+        return newer.contains(hash, bucket) || older.contains(hash, bucket);
     }
 
-    private static long hash(Cell.Address<?> cell) {
-        long mixed = (cell.key().hashCode() * GOLDEN_RATIO + cell.bucket()) * GOLDEN_RATIO;
-        return (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+    private static long hash(Object key, long bucket) {
+        long mixed = (key.hashCode() * GOLDEN_RATIO + bucket) * GOLDEN_RATIO;
+        mixed = (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+        return mixed ^ (mixed >>> 32);
     }
 
-    private int first(long hash) {
-        return (int) (hash >>> 40) & (slots - 1);
-    }
+    /** A cell's four bits are in one word. */
+    private static final class Filter {
+        final long[] bits;
+        long cells;
+        long greatest = Long.MIN_VALUE;
 
-    private int second(long hash) {
-        return (int) (hash >>> 16) & (slots - 1);
+        Filter(int words) {
+            bits = new long[words];
+        }
+
+        void add(long hash, long bucket) {
+            cells += contains(hash, bucket) ? 0 : 1;
+            bits[word(hash)] |= mask(hash);
+            greatest = Math.max(greatest, bucket);
+        }
+
+        boolean contains(long hash, long bucket) {
+            return bucket <= greatest && (bits[word(hash)] & mask(hash)) == mask(hash);
+        }
+
+        private int word(long hash) {
+            return (int) (((hash >>> 32) * bits.length) >>> 32);
+        }
+
+        private static long mask(long hash) {
+            return (1L << hash) | (1L << (hash >>> 6)) | (1L << (hash >>> 12)) | (1L << (hash >>> 18));
+        }
     }
 }

@@ -42,7 +42,10 @@ class UnboundedOperatorTest {
                 Types.STRING,
                 Types.STRING);
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new UnboundedOperator<>(step, left, right), new Delta.Route<>(), new Delta.Route<>(), Types.STRING);
+                new UnboundedOperator<>(step, left, right, null),
+                new Delta.Route<>(),
+                new Delta.Route<>(),
+                Types.STRING);
         harness.setup(Change.serializer(StringSerializer.INSTANCE));
         harness.initializeState(state);
         harness.open();
@@ -89,6 +92,9 @@ class UnboundedOperatorTest {
         assertThat(right(-7)).containsExactly("-D 1/7");
         assertThat(right(-7)).containsExactly("-D 1/7", "+I 1/");
         assertThat(left(-1)).containsExactly("-D 1/");
+        state = harness.snapshot(2, 0);
+        harness.close();
+        open(COUNTED, COUNTED, state);
         assertThat(harness.numKeyedStateEntries()).isZero();
     }
 

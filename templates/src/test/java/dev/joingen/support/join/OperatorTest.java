@@ -130,10 +130,10 @@ class OperatorTest {
     }
 
     @Test
-    void rowsThatComeAndGoBetweenCheckpointsNeverReachTheBackend() throws Exception {
+    void bufferedRowsReachTheBackendOnlyAsACheckpointsImage() throws Exception {
         try (Subtasks join = tumbling(JoinType.INNER)) {
             assertThat(join.left(row(1, 0)).right(row(2, 1)).backendSize()).isZero();
-            assertThat(join.stateSize()).as("one cell and its timer").isEqualTo(2);
+            assertThat(join.stateSize()).as("one list, and no timer").isEqualTo(1);
         }
     }
 

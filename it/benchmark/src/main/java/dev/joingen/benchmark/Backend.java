@@ -1,0 +1,14 @@
+package dev.joingen.benchmark;
+
+import java.util.Locale;
+
+/** Where Flink keeps state. */
+enum Backend {
+    HEAP,
+    ROCKSDB;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.joingen.benchmark;
+
+import java.time.ZoneOffset;
+import java.util.List;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.Table;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.table.connector.ChangelogMode;
+import org.apache.flink.table.data.GenericRowData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
+import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.utils.DataTypeUtils;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
+
+/** The variant {@code sql}. Rows go in and out in the planner's own form, and mini-batches are on where they apply. */
+final class Queries {
+    private static final String COLUMNS = "l.id, l.note, r.id, r.amount";
+    private static final DataType ROW = DataTypes.ROW(
+            DataTypes.FIELD("k", DataTypes.BIGINT().notNull()),
+            DataTypes.FIELD("id", DataTypes.BIGINT().notNull()),
+            DataTypes.FIELD("amount", DataTypes.INT()),
+            DataTypes.FIELD("note", DataTypes.STRING()));
+
+    private final DataStream<Event> events;
+    private final StreamTableEnvironment tables;
+
+    Queries(DataStream<Event> events) {
+        this.events = events;
+        this.tables = StreamTableEnvironment.create(events.getExecutionEnvironment());
+        tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
+    }
+
+    void wire(Scenario scenario) {
+        switch (scenario) {
+            case TUMBLING_LEFT -> windows("LEFT", "TUMBLE(TABLE %s, DESCRIPTOR(t), INTERVAL '5' SECOND)");
+            case SLIDING_INNER ->
+                windows("INNER", "HOP(TABLE %s, DESCRIPTOR(t), INTERVAL '0.5' SECOND, INTERVAL '5' SECOND)");
+            case INTERVAL_LEFT -> interval("", "l.t AND l.t + INTERVAL '5' SECOND");
+            case INTERVAL_HOT -> interval("", "l.t AND l.t + INTERVAL '0.01' SECOND");
+            case INTERVAL_LONG -> interval("", "l.t AND l.t + INTERVAL '1:40' MINUTE TO SECOND");
+            case INTERVAL_LARGE ->
+                interval(
+                        ", r.note",
+                        "l.t - INTERVAL '3:20' MINUTE TO SECOND AND l.t + INTERVAL '3:20' MINUTE TO SECOND");
+            case TEMPORAL_LEFT -> temporal();
+            case UNBOUNDED_LEFT -> unbounded();
+            case LOOKUP_JDBC -> lookup();
+            case NEXMARK_Q8 -> newUsers();
+            case SESSION_FULL -> throw new IllegalArgumentException("SQL has no sessions of two inputs");
+        }
+    }
+
+    private void windows(String type, String window) {
+        timedTables();
+        run(
+                "SELECT %s, l.window_end FROM (SELECT * FROM TABLE(%s)) l %s JOIN (SELECT * FROM TABLE(%s)) r ON l.k = r.k AND l.window_start = r.window_start AND l.window_end = r.window_end"
+                        .formatted(COLUMNS, window.formatted("l"), type, window.formatted("r")),
+                row -> hash(row, row.getTimestamp(4, 3).getMillisecond()));
+    }
+
+    private void interval(String more, String between) {
+        timedTables();
+        run(
+                "SELECT " + COLUMNS + more + " FROM l LEFT JOIN r ON l.k = r.k AND r.t BETWEEN " + between,
+                row -> hash(
+                        row,
+                        row.getArity() == 4 || row.isNullAt(4)
+                                ? 0
+                                : row.getString(4).toString().hashCode()));
+    }
+
+    private void temporal() {
+        table("l", timed());
+        table("r", timed().primaryKey("k"));
+        run(
+                "SELECT " + COLUMNS + " FROM l LEFT JOIN r FOR SYSTEM_TIME AS OF l.t AS r ON l.k = r.k",
+                row -> hash(row, 0));
+    }
+
+    private void lookup() {
+        table("l", Schema.newBuilder().columnByExpression("now", "PROCTIME()"));
+        tables.executeSql("""
+                CREATE TABLE r (k BIGINT, id BIGINT, amount INT) WITH (
+                  'connector' = 'jdbc', 'url' = '%s', 'table-name' = 'dimension', 'lookup.cache' = 'PARTIAL',
+                  'lookup.partial-cache.max-rows' = '%d', 'lookup.partial-cache.expire-after-write' = '%d s', 'lookup.partial-cache.cache-missing-key' = 'false')
+                """.formatted(Dimension.url(), Dimension.CACHE_ROWS, Dimension.CACHE_TTL.toSeconds()));
+        run(
+                "SELECT " + COLUMNS + " FROM l LEFT JOIN r FOR SYSTEM_TIME AS OF l.`now` AS r ON l.k = r.k",
+                row -> hash(row, 0));
+    }
+
+    /** Nexmark's query 8: the people who open an auction in the window in which they register. */
+    private void newUsers() {
+        timedTables();
+        run(
+                """
+                SELECT p.k, p.note, p.window_end
+                FROM (SELECT k, note, window_start, window_end FROM TABLE(TUMBLE(TABLE l, DESCRIPTOR(t), INTERVAL '10' SECOND)) GROUP BY k, note, window_start, window_end) p
+                JOIN (SELECT k, window_start, window_end FROM TABLE(TUMBLE(TABLE r, DESCRIPTOR(t), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end) a
+                ON p.k = a.k AND p.window_start = a.window_start AND p.window_end = a.window_end
+                """,
+                row -> Checksum.ofWindow(
+                        row.getLong(0),
+                        row.getString(1).toString(),
+                        row.getTimestamp(2, 3).getMillisecond()));
+    }
+
+    /** Flink takes and gives a changelog only as {@code Row}. */
+    private void unbounded() {
+        tables.getConfig()
+                .set("table.exec.mini-batch.enabled", "true")
+                .set("table.exec.mini-batch.allow-latency", "1 s")
+                .set("table.exec.mini-batch.size", "5000");
+        for (String name : List.of("l", "r")) {
+            DataStream<Row> changes = Sides.of(
+                    events,
+                    name.equals("l"),
+                    event -> Row.ofKind(
+                            event.deleted() ? RowKind.DELETE : RowKind.UPDATE_AFTER,
+                            event.key(),
+                            event.id(),
+                            event.amount(),
+                            event.note()),
+                    ExternalTypeInfo.of(ROW));
+            tables.createTemporaryView(
+                    name,
+                    tables.fromChangelogStream(
+                            changes,
+                            Schema.newBuilder()
+                                    .primaryKey(name.equals("l") ? "id" : "k")
+                                    .build(),
+                            ChangelogMode.upsert()));
+        }
+        Checksum.sink(
+                tables.toChangelogStream(tables.sqlQuery("SELECT " + COLUMNS + " FROM l LEFT JOIN r ON l.k = r.k")),
+                row -> (row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER ? 1 : -1)
+                        * Checksum.of(row.getFieldAs(0), row.getFieldAs(1), row.getFieldAs(2), row.getFieldAs(3), 0));
+    }
+
+    private void timedTables() {
+        table("l", timed());
+        table("r", timed());
+    }
+
+    private static Schema.Builder timed() {
+        return Schema.newBuilder()
+                .columnByMetadata("t", DataTypes.TIMESTAMP_LTZ(3), "rowtime")
+                .watermark("t", "SOURCE_WATERMARK()");
+    }
+
+    private void table(String name, Schema.Builder schema) {
+        DataStream<RowData> rows = Sides.of(
+                events,
+                name.equals("l"),
+                event ->
+                        GenericRowData.of(event.key(), event.id(), event.amount(), StringData.fromString(event.note())),
+                InternalTypeInfo.of(ROW.getLogicalType()));
+        tables.createTemporaryView(name, rows, schema.build());
+    }
+
+    private void run(String query, Checksum.Hash<RowData> hash) {
+        Table result = tables.sqlQuery(query);
+        Checksum.sink(
+                tables.<RowData>toDataStream(
+                        result,
+                        DataTypeUtils.toInternalDataType(
+                                result.getResolvedSchema().toSourceRowDataType())),
+                hash);
+    }
+
+    private static long hash(RowData row, long more) {
+        boolean matched = !row.isNullAt(2);
+        return Checksum.of(
+                row.getLong(0),
+                row.getString(1).toString(),
+                matched ? row.getLong(2) : null,
+                matched ? row.getInt(3) : null,
+                more);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.joingen.benchmark;
+
+import java.util.Locale;
+import java.util.Random;
+
+/** A join, and the rows for it. A row is a function of its number, and there are ten to a millisecond of event time. */
+public enum Scenario {
+    TUMBLING_LEFT(9_000_000, 1_000_000, 300_000),
+    SLIDING_INNER(3_000_000, 300_000, 70_000),
+    SESSION_FULL(6_000_000, 600_000, 100_000),
+    INTERVAL_LEFT(6_000_000, 1_000_000, 200_000),
+    INTERVAL_HOT(6_000_000, 600_000, 100_000),
+    INTERVAL_LONG(3_000_000, 3_000_000, 3_000_000),
+    INTERVAL_LARGE(3_000_000, 0, 3_000_000),
+    TEMPORAL_LEFT(4_000_000, 1_000_000, 200_000),
+    UNBOUNDED_LEFT(3_000_000, 1_000_000, 150_000),
+    LOOKUP_JDBC(3_000_000, 300_000, 300_000),
+    NEXMARK_Q8(9_000_000, 2_000_000, 400_000);
+
+    static final long START = 1_700_000_000_000L;
+    static final int ROWS_PER_MILLISECOND = 10;
+    static final int DIMENSION_ROWS = 500_000;
+
+    private static final int DISORDER_MILLIS = 90;
+    private static final int ZIPF_KEYS = 10_000;
+    private static final String LETTERS = new Random(1)
+            .ints(1 << 20, '0', 'z' + 1)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString();
+
+    private final long rows;
+    private final long heapPrefix;
+    private final long rocksDbPrefix;
+
+    Scenario(long rows, long heapPrefix, long rocksDbPrefix) {
+        this.rows = rows;
+        this.heapPrefix = heapPrefix;
+        this.rocksDbPrefix = rocksDbPrefix;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    /** How many rows the peers get, or 0 if the scenario is not for this backend. */
+    long prefix(Backend backend) {
+        return backend == Backend.HEAP ? heapPrefix : rocksDbPrefix;
+    }
+
+    /** Where the state goes on growing, a prefix flatters a peer. Only Flink SQL, which would take many minutes, gets one there. */
+    long prefix(Backend backend, Variant peer) {
+        return peer == Variant.SQL && prefix(backend) == rows && backend == Backend.ROCKSDB
+                ? rows / 15
+                : prefix(backend);
+    }
+
+    /** Short enough for five checkpoints in a run of {@code native}. */
+    String checkpointInterval(Backend backend) {
+        return this == INTERVAL_LARGE ? "4s" : this == INTERVAL_LONG && backend == Backend.ROCKSDB ? "1500ms" : "500ms";
+    }
+
+    /** A row of the long interval lives for a third of the input, and must outlive three. */
+    int leastCheckpoints() {
+        return this == INTERVAL_LONG ? 9 : 5;
+    }
+
+    String heap() {
+        return this == INTERVAL_LARGE ? "160m" : "2g";
+    }
+
+    /** How far the watermark is behind, which is always more than the rows' disorder. */
+    long delay() {
+        return this == INTERVAL_HOT ? 1_000 : 100;
+    }
+
+    /** The warm-up has rows of the same kind, which the sink leaves out. */
+    Event row(long number, long start, boolean warmUp) {
+        long dice = mix(number);
+        long more = mix(dice);
+        int percent = draw(dice, 100);
+        long time = start + number / ROWS_PER_MILLISECOND - draw(dice >>> 8, DISORDER_MILLIS);
+        boolean left = switch (this) {
+            case TEMPORAL_LEFT -> percent >= 10;
+            case UNBOUNDED_LEFT -> percent >= 20;
+            case LOOKUP_JDBC -> true;
+            case NEXMARK_Q8 -> number % 4 == 0;
+            default -> number % 2 == 0;
+        };
+        long order = draw(dice >>> 16, warmUp ? 1_000 : 50_000);
+        long key = switch (this) {
+            case TUMBLING_LEFT -> draw(more, 20_000);
+            case SLIDING_INNER -> draw(more, 50_000);
+            case SESSION_FULL -> number / 4 + draw(more, 1_000);
+            case INTERVAL_LEFT -> recent(number / 2, left, more, 30_000);
+            case INTERVAL_HOT -> (long) Math.pow(ZIPF_KEYS, (more >>> 11) * 0x1p-53);
+            case INTERVAL_LONG -> recent(number / 2, left, more, 600_000);
+            case INTERVAL_LARGE -> recent(number / 2, left, more, 1_200_000);
+            case TEMPORAL_LEFT -> draw(more, 10_000);
+            case UNBOUNDED_LEFT -> draw(left && percent >= 30 ? mix(order) : more, warmUp ? 200 : 10_000);
+            case LOOKUP_JDBC -> draw(more, percent < 80 ? 10_000 : DIMENSION_ROWS * 21 / 20);
+            case NEXMARK_Q8 -> recent(number / 4, left, more, 1_000);
+        };
+        long id = this == UNBOUNDED_LEFT && left ? order : number;
+        int from = draw(more >>> 24, LETTERS.length() - 256);
+        String note = LETTERS.substring(from, from + (this == INTERVAL_LARGE ? 120 : 12));
+        // A table's keys would outlast the warm-up, so it has keys of its own.
+        boolean ownKeys = warmUp && (this == UNBOUNDED_LEFT || this == TEMPORAL_LEFT);
+        return new Event(
+                left,
+                ownKeys ? -1 - key % 200 : key,
+                warmUp ? -1 - id : id,
+                draw(dice >>> 32, 10_000),
+                note,
+                time,
+                this == UNBOUNDED_LEFT && left && percent >= 98);
+    }
+
+    /** A left row has a new key, and a right row that of one of the latest left ones. */
+    private static long recent(long newest, boolean left, long dice, int reach) {
+        return left ? newest : newest - draw(dice, (int) Math.min(reach, newest + 1));
+    }
+
+    private static int draw(long dice, int bound) {
+        return (int) (((dice & 0xffffffffL) * bound) >>> 32);
+    }
+
+    /** The finalizer of SplitMix64. */
+    static long mix(long value) {
+        long mixed = value + 0x9E3779B97F4A7C15L;
+        mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
+        mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+        return mixed ^ (mixed >>> 31);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,122 @@
+package dev.joingen.benchmark.datastream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.benchmark.Checksum;
+import dev.joingen.benchmark.Event;
+import dev.joingen.benchmark.Scenario;
+import dev.joingen.benchmark.Sides;
+import dev.joingen.benchmark.generated.support.Wiring;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.AsyncDataStream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.functions.windowing.ProcessWindowFunction;
+import org.apache.flink.streaming.api.windowing.assigners.EventTimeSessionWindows;
+import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
+import org.apache.flink.util.Collector;
+
+/** Wires each scenario. */
+public final class HandWritten {
+    private HandWritten() {}
+
+    public static void wire(Scenario scenario, DataStream<Event> events) {
+        boolean notes = scenario == Scenario.INTERVAL_LARGE;
+        DataStream<Item> left = Sides.of(events, true, event -> Item.of(event, notes), Item.TYPE);
+        if (scenario == Scenario.LOOKUP_JDBC) {
+            Checksum.sink(
+                    AsyncDataStream.unorderedWait(left, new Lookup(), 1, TimeUnit.MINUTES, 1_000)
+                            .returns(Pair.TYPE),
+                    Pair::hash);
+            return;
+        }
+        DataStream<Item> right = Sides.of(events, false, event -> Item.of(event, notes), Item.TYPE);
+        if (scenario == Scenario.UNBOUNDED_LEFT) {
+            left = left.keyBy(item -> item.id, Types.LONG).process(new Unbounded.Moves(), Item.TYPE);
+        }
+        KeyedStream<Item, Long> both = Wiring.union(left, right).keyBy(item -> item.key, Types.LONG);
+        Duration five = Duration.ofSeconds(5);
+        DataStream<Pair> pairs = switch (scenario) {
+            case TUMBLING_LEFT ->
+                both.window(TumblingEventTimeWindows.of(five)).process(new WindowPairs(true, false), Pair.TYPE);
+            case SLIDING_INNER ->
+                both.window(SlidingEventTimeWindows.of(five, Duration.ofMillis(500)))
+                        .process(new WindowPairs(false, false), Pair.TYPE);
+            case SESSION_FULL ->
+                both.window(EventTimeSessionWindows.withGap(Duration.ofSeconds(1)))
+                        .process(new WindowPairs(true, true), Pair.TYPE);
+            case INTERVAL_LEFT -> both.process(new SparseInterval(0, 5_000), Pair.TYPE);
+            case INTERVAL_HOT -> both.process(new BucketedInterval(10), Pair.TYPE);
+            case INTERVAL_LONG -> both.process(new SparseInterval(0, 100_000), Pair.TYPE);
+            case INTERVAL_LARGE -> both.process(new SparseInterval(-200_000, 200_000), Pair.TYPE);
+            case TEMPORAL_LEFT -> both.process(new Temporal(), Pair.TYPE);
+            case UNBOUNDED_LEFT -> both.process(new Unbounded(), Pair.TYPE);
+            case NEXMARK_Q8 ->
+                both.window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
+                        .reduce(HandWritten::personIfSeller, new NewSellers(), Pair.TYPE);
+            case LOOKUP_JDBC -> throw new IllegalStateException("wired above");
+        };
+        Checksum.sink(
+                pairs,
+                scenario == Scenario.NEXMARK_Q8
+                        ? pair -> Checksum.ofWindow(requireNonNull(pair.id), pair.note, pair.windowEnd)
+                        : Pair::hash);
+    }
+
+    /** A window keeps one row: the person once that has come, flagged if an auction has too. */
+    private static Item personIfSeller(Item a, Item b) {
+        Item kept = (a.left ? a : b).copy();
+        kept.flag = true;
+        return kept;
+    }
+
+    private static final class NewSellers extends ProcessWindowFunction<Item, Pair, Long, TimeWindow> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void process(Long key, Context context, Iterable<Item> one, Collector<Pair> out) {
+            Item person = one.iterator().next();
+            if (person.left && person.flag) {
+                Pair pair = Pair.of(person, null, context.window().getEnd());
+                pair.id = key;
+                out.collect(pair);
+            }
+        }
+    }
+
+    /** What {@code coGroup} does, without its wrapper around each row. */
+    private static final class WindowPairs extends ProcessWindowFunction<Item, Pair, Long, TimeWindow> {
+        private static final long serialVersionUID = 1L;
+
+        private final boolean keepsLeft;
+        private final boolean keepsRight;
+
+        WindowPairs(boolean keepsLeft, boolean keepsRight) {
+            this.keepsLeft = keepsLeft;
+            this.keepsRight = keepsRight;
+        }
+
+        @Override
+        public void process(Long key, Context context, Iterable<Item> rows, Collector<Pair> out) {
+            List<Item> lefts = new ArrayList<>();
+            List<Item> rights = new ArrayList<>();
+            rows.forEach(row -> (row.left ? lefts : rights).add(row));
+            long end = context.window().getEnd();
+            for (Item left : lefts) {
+                rights.forEach(right -> out.collect(Pair.of(left, right, end)));
+                if (keepsLeft && rights.isEmpty()) {
+                    out.collect(Pair.of(left, null, end));
+                }
+            }
+            if (keepsRight && lefts.isEmpty()) {
+                rights.forEach(right -> out.collect(Pair.of(null, right, end)));
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.joingen.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The peers compute what the generated code does, or the benchmark would compare nothing. */
+class AgreementTest {
+    private static final int ROWS = 20_000;
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "LOOKUP_JDBC")
+    void allVariantsGiveOneChecksum(Scenario scenario) throws Exception {
+        long expected = checksum(scenario, Variant.NATIVE, ROWS);
+        assertThat(expected).isNotIn(0L, checksum(scenario, Variant.NATIVE, ROWS - 1_000));
+        for (Variant peer : Variant.values()) {
+            if (peer.isPeer() && peer.expresses(scenario)) {
+                assertThat(checksum(scenario, peer, ROWS)).as(peer.toString()).isEqualTo(expected);
+            }
+        }
+    }
+
+    private static long checksum(Scenario scenario, Variant variant, long rows) throws Exception {
+        return new Trial(scenario, Backend.HEAP, variant, rows, scenario.delay(), 0)
+                .run()
+                .checksum();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.joingen.support.state;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Buffer} holds: one key's state in one bucket. */
+public abstract class Resident<K> {
+    private final K key;
+    private final long bucket;
+    final int hash;
+
+    @Nullable
+    Resident<K> next;
+
+    boolean used = true;
+    long footprint;
+
+    protected Resident(K key, long bucket) {
+        this.key = key;
+        this.bucket = bucket;
+        this.hash = hash(key, bucket);
+    }
+
+    public final K key() {
+        return key;
+    }
+
+    public final long bucket() {
+        return bucket;
+    }
+
+    /** A key's neighbouring buckets, which a join looks at together, share a line of the processor's cache. */
+    static int hash(Object key, long bucket) {
+        int mixed = (key.hashCode() + Long.hashCode(bucket >> 3) * 0x632BE5AB) * 0x9E3779B9;
+        return (mixed ^ (mixed >>> 15)) + (int) (bucket & 7);
+    }
+}
