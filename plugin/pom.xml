@@ -43,6 +43,23 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>javax.inject</groupId>
+      <artifactId>javax.inject</artifactId>
+      <version>1</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- The one that m2e implements. -->
+    <dependency>
+      <groupId>org.sonatype.plexus</groupId>
+      <artifactId>plexus-build-api</artifactId>
+      <version>0.0.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.codehaus.plexus</groupId>
+      <artifactId>plexus-utils</artifactId>
+      <version>3.6.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
       <version>0.23.0</version>
@@ -58,6 +75,12 @@
       <version>5.4</version>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.maven.plugin-testing</groupId>
       <artifactId>maven-plugin-testing-harness</artifactId>
       <version>3.5.1</version>
@@ -67,6 +90,9 @@
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <resource>
         <directory>../templates/src/main/java/dev/joingen/support</directory>
         <targetPath>dev/joingen/templates/support</targetPath>
@@ -82,6 +108,14 @@
           <include>versions.properties</include>
         </includes>
         <filtering>true</filtering>
+      </resource>
+      <resource>
+        <directory>../templates</directory>
+        <targetPath>dev/joingen/templates</targetPath>
+        <includes>
+          <include>explain-head.html</include>
+          <include>joingen.schema.json</include>
+        </includes>
       </resource>
     </resources>
     <plugins>

@@ -103,6 +103,7 @@
           <execution>
             <goals>
               <goal>generate</goal>
+              <goal>test</goal>
             </goals>
           </execution>
         </executions>

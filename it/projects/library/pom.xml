@@ -100,6 +100,7 @@
           <execution>
             <goals>
               <goal>generate</goal>
+              <goal>test</goal>
             </goals>
           </execution>
           <execution>

@@ -21,7 +21,7 @@ assert err.readLines().size() == 5 : err
 
 // The README shows this project's spec and rows.
 def readme = new File(basedir, '../../../../README.md').text
-assert readme.contains(new File(app, 'src/main/joins/names-ages.yaml').text)
+assert readme.contains(new File(app, 'src/main/joins/names-ages.yaml').text.find(/(?s)inputs:.*?(?=tests:)/))
 rows.each { assert readme.contains(it) }
 
 // The invoker takes a script's last value as its verdict.

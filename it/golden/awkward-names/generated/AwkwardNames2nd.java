@@ -55,7 +55,7 @@ public record AwkwardNames2nd(String city, Long zipCode) {
 
         @Override
         public List<String> layout() {
-            return List.of("city string", "zip code long");
+            return List.of("city string", "zip%20code long");
         }
 
         @Override

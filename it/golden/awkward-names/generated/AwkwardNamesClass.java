@@ -103,12 +103,12 @@ public record AwkwardNamesClass(int int_, String orderId, LocalDate orderId2, By
         public List<String> layout() {
             return List.of(
                     "int int not null",
-                    "order id string",
+                    "order%20id string",
                     "orderId date",
                     "hashCode bytes",
                     "on boolean",
                     "数量 array<array<decimal(5,1)>>",
-                    "2nd map<string,row<city string, zip code long>>",
+                    "2nd map<string,row<city string, zip%20code long>>",
                     "time timestamp");
         }
 

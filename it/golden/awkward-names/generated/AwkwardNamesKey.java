@@ -67,7 +67,7 @@ public record AwkwardNamesKey(String orderId, LocalDate day, Instant time) {
 
         @Override
         public List<String> layout() {
-            return List.of("order id string", "day date", "time timestamp not null");
+            return List.of("order%20id string", "day date", "time timestamp not null");
         }
 
         @Override

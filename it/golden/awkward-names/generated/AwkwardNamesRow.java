@@ -125,14 +125,14 @@ public record AwkwardNamesRow(Integer int_, String classOrderId, LocalDate order
         public List<String> layout() {
             return List.of(
                     "int int",
-                    "class_order id string",
+                    "class_order%20id string",
                     "orderId date",
                     "hashCode bytes",
                     "on boolean",
                     "数量 array<array<decimal(5,1)>>",
-                    "2nd map<string,row<city string, zip code long>>",
+                    "2nd map<string,row<city string, zip%20code long>>",
                     "class_time timestamp",
-                    "key_order id string",
+                    "key_order%20id string",
                     "day date",
                     "key_time timestamp",
                     "window_start timestamp not null",

@@ -208,7 +208,7 @@ final class AwkwardNamesStep {
 
             @Override
             public List<String> layout() {
-                return List.of("key 1 string not null", "key 2 date not null");
+                return List.of("key1 string not null", "key2 date not null");
             }
 
             @Override
@@ -277,13 +277,13 @@ final class AwkwardNamesStep {
             public List<String> layout() {
                 return List.of(
                         "int int not null",
-                        "order id string",
+                        "order%20id string",
                         "orderId date",
                         "hashCode bytes",
                         "on boolean",
                         "数量 array<array<decimal(5,1)>>",
-                        "2nd map<string,row<city string, zip code long>>",
-                        "long not null");
+                        "2nd map<string,row<city string, zip%20code long>>",
+                        "(time) long not null");
             }
 
             @Override
@@ -328,7 +328,7 @@ final class AwkwardNamesStep {
 
             @Override
             public List<String> layout() {
-                return List.of("order id string", "day date", "long not null");
+                return List.of("order%20id string", "day date", "(time) long not null");
             }
 
             @Override

@@ -178,7 +178,7 @@ final class OnIntervalJoinStep {
 
             @Override
             public List<String> layout() {
-                return List.of("page string", "long not null");
+                return List.of("page string", "(time) long not null");
             }
 
             @Override
@@ -214,7 +214,7 @@ final class OnIntervalJoinStep {
 
             @Override
             public List<String> layout() {
-                return List.of("page string", "long not null");
+                return List.of("page string", "(time) long not null");
             }
 
             @Override

@@ -219,7 +219,7 @@ final class OnKafkaStep1 {
 
             @Override
             public List<String> layout() {
-                return List.of("id long not null", "customer long", "long not null");
+                return List.of("id long not null", "customer long", "(time) long not null");
             }
 
             @Override
@@ -261,8 +261,8 @@ final class OnKafkaStep1 {
             public List<String> layout() {
                 return List.of(
                         "price decimal(10,2)",
-                        "deleted boolean not null",
-                        "long not null");
+                        "(deleted) boolean not null",
+                        "(time) long not null");
             }
 
             @Override

@@ -223,7 +223,7 @@ final class OnSqlStep {
 
             @Override
             public List<String> layout() {
-                return List.of("user string", "page string", "long not null");
+                return List.of("user string", "page string", "(time) long not null");
             }
 
             @Override
@@ -259,7 +259,7 @@ final class OnSqlStep {
 
             @Override
             public List<String> layout() {
-                return List.of("page string", "long not null");
+                return List.of("page string", "(time) long not null");
             }
 
             @Override

@@ -223,7 +223,7 @@ final class OrderPaymentsStep {
 
             @Override
             public List<String> layout() {
-                return List.of("customer string", "total decimal(10,2)", "long not null");
+                return List.of("customer string", "total decimal(10,2)", "(time) long not null");
             }
 
             @Override
@@ -259,7 +259,7 @@ final class OrderPaymentsStep {
 
             @Override
             public List<String> layout() {
-                return List.of("amount decimal(10,2)", "long not null");
+                return List.of("amount decimal(10,2)", "(time) long not null");
             }
 
             @Override

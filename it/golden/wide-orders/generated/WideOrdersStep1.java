@@ -210,7 +210,7 @@ final class WideOrdersStep1 {
                         "id long not null",
                         "customer long",
                         "product int",
-                        "long not null");
+                        "(time) long not null");
             }
 
             @Override
@@ -252,8 +252,8 @@ final class WideOrdersStep1 {
             public List<String> layout() {
                 return List.of(
                         "rate decimal(12,6)",
-                        "deleted boolean not null",
-                        "long not null");
+                        "(deleted) boolean not null",
+                        "(time) long not null");
             }
 
             @Override

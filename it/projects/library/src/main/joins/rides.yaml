@@ -16,3 +16,11 @@ join:
 output:
   select: [id, amount]
   sink: {file: '${dir}/out'}
+tests:
+  - name: a fare for a ride that is over is late
+    steps:
+      - rides: {id: 1, started: 2026-01-01T10:00:00Z}
+      - watermark: 2026-01-01T11:00:00Z
+      - fares: {ride: 1, amount: 5, paid: 2026-01-01T10:30:00Z}
+    expect: [{id: 1, amount: null}]
+    expect_late: [{ride: 1}]

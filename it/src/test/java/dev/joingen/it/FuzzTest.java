@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -121,8 +122,8 @@ class FuzzTest {
         List<String> safe = new ArrayList<>();
         while (sound.size() < 600) {
             String expression = expression(random, sound);
-            Join join =
-                    new Checker(new Diagnostics(), "p").check(new SourceFile("fuzz.yaml", spec(List.of(expression))));
+            Join join = new Checker(new Diagnostics(), "p", (qualified, number) -> Optional.empty())
+                    .check(new SourceFile("fuzz.yaml", spec(List.of(expression))));
             if (join != null && expression.length() < 300) {
                 sound.add(expression);
                 if (!join.output().columns().get(1).formula().expr().canThrow()) {
@@ -160,7 +161,8 @@ class FuzzTest {
             Diagnostics diagnostics = new Diagnostics();
             Assertions.assertDoesNotThrow(
                     () -> {
-                        Join join = new Checker(diagnostics, Build.PACKAGE).check(new SourceFile(name + ".yaml", spec));
+                        Join join = new Checker(diagnostics, Build.PACKAGE, (qualified, number) -> Optional.empty())
+                                .check(new SourceFile(name + ".yaml", spec));
                         diagnostics
                                 .all()
                                 .forEach(diagnostic ->

@@ -34,6 +34,18 @@ final class Jobs {
 
     /** Runs the job to its end, with the folder as the parameter {@code dir}. Flink refuses an operator that has no UID. */
     static void run(String name, Path dir, String... flags) throws Exception {
+        run(job(name), dir, flags);
+    }
+
+    private static Class<?> job(String name) {
+        try {
+            return Class.forName(Build.PACKAGE + "." + name + "Job");
+        } catch (ClassNotFoundException e) {
+            throw new AssertionError(name + " has not been compiled", e);
+        }
+    }
+
+    private static void run(Class<?> job, Path dir, String... flags) throws Exception {
         List<String> arguments =
                 new ArrayList<>(List.of("--param", "dir=" + dir, "--conf", "pipeline.auto-generate-uids=false"));
         arguments.addAll(List.of(flags));
@@ -41,9 +53,7 @@ final class Jobs {
             arguments.addAll(List.of("--parallelism", "1"));
         }
         try {
-            Class.forName(Build.PACKAGE + "." + name + "Job")
-                    .getMethod("main", String[].class)
-                    .invoke(null, (Object) arguments.toArray(String[]::new));
+            job.getMethod("main", String[].class).invoke(null, (Object) arguments.toArray(String[]::new));
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof Exception failure) {
                 throw failure;
@@ -53,11 +63,16 @@ final class Jobs {
     }
 
     static Running start(String name, Path dir, String... flags) {
+        return start(job(name), dir, flags);
+    }
+
+    static Running start(Class<?> job, Path dir, String... flags) {
         FutureTask<Void> task = new FutureTask<>(() -> {
-            run(name, dir, flags);
+            run(job, dir, flags);
             return null;
         });
-        Thread thread = new Thread(task, name);
+        Thread thread = new Thread(task, job.getSimpleName());
+        thread.setContextClassLoader(job.getClassLoader());
         thread.start();
         return new Running(task, thread);
     }

@@ -8,10 +8,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A project from {@code init}, which real Maven builds with the plugin that this build has installed. */
 record Project(Path folder) {
@@ -34,7 +34,7 @@ record Project(Path folder) {
         Files.writeString(
                 pom,
                 Files.readString(pom).replaceFirst("</dependencies>", missing + moreDependencies + "</dependencies>"));
-        project.maven("package").succeeded();
+        project.maven("package", "-DskipTests").succeeded();
         return project;
     }
 
@@ -42,16 +42,17 @@ record Project(Path folder) {
         return folder.resolve("target/app.jar");
     }
 
-    private Program maven(String goal) throws IOException {
+    Program maven(String... arguments) throws IOException {
+        return maven(Path.of(System.getProperty("maven.home")), arguments);
+    }
+
+    Program maven(Path home, String... arguments) throws IOException {
+        String command = home.resolve("bin")
+                .resolve(File.separatorChar == '/' ? "mvn" : "mvn.cmd")
+                .toString();
+        Stream<String> start =
+                Stream.of(command, "-B", "-ntp", "-Dmaven.repo.local=" + System.getProperty("joingen.repository"));
         return Program.start(
-                folder,
-                Map.of(),
-                List.of(
-                        Path.of(System.getProperty("maven.home"), "bin", File.separatorChar == '/' ? "mvn" : "mvn.cmd")
-                                .toString(),
-                        "-B",
-                        "-ntp",
-                        "-Dmaven.repo.local=" + System.getProperty("joingen.repository"),
-                        goal));
+                folder, Map.of(), Stream.concat(start, Stream.of(arguments)).toList());
     }
 }

@@ -6,7 +6,11 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
+import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Value;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class Checker {
     private final Diagnostics diagnostics;
     private final String defaultPackage;
+    private final BiFunction<String, Integer, Optional<Strategy>> locked;
 
-    public Checker(Diagnostics diagnostics, String defaultPackage) {
+    /** The function gives the strategy that {@code auto} stays with, for a join's qualified name and a step's number. */
+    public Checker(
+            Diagnostics diagnostics, String defaultPackage, BiFunction<String, Integer, Optional<Strategy>> locked) {
+        this.locked = locked;
         this.diagnostics = diagnostics;
         this.defaultPackage = defaultPackage;
     }
@@ -30,7 +38,7 @@ public final class Checker {
         String name = diagnostics.attempt(() -> className(spec));
         String packageName = diagnostics.attempt(() -> packageName(spec));
         Inputs inputs = new Inputs(spec.inputs(), diagnostics);
-        Steps steps = new Steps(inputs, diagnostics);
+        Steps steps = new Steps(inputs, step -> locked.apply(packageName + "." + name, step), diagnostics);
         spec.steps().forEach(steps::add);
         Scope result = steps.result();
         Output output = result == null
@@ -50,9 +58,12 @@ public final class Checker {
                 output,
                 spec.late(),
                 spec.rejects(),
-                spec.job());
+                spec.job(),
+                List.of());
         checkEnds(join);
-        return diagnostics.errors() > errors ? null : join;
+        new Traps(join, spec.allowed(), diagnostics).check();
+        List<Example> tests = new Examples(join, diagnostics).check(spec.tests());
+        return diagnostics.errors() > errors ? null : join.withTests(tests);
     }
 
     private static String className(Spec spec) {
@@ -92,19 +103,6 @@ public final class Checker {
                             input.name() + " has no source, so there is " + join.name() + "Join but no " + join.name()
                                     + "Job",
                             "give every input a source, or none"));
-            return;
-        }
-        if (join.late() == null
-                && join.steps().stream().anyMatch(step -> step.bound().needsTime())) {
-            join.streams()
-                    .filter(input -> input.time() != null && !input.isStampedOnArrival())
-                    .map(Input::source)
-                    .filter(source -> source != null && source.isEndless())
-                    .findFirst()
-                    .ifPresent(source -> diagnostics.warning(
-                            source.span(),
-                            "this source never ends, and the spec does not say where late rows go",
-                            "add late: {file: out/late} to keep them, or late: drop to only count them"));
         }
     }
 }

@@ -24,7 +24,31 @@ public record Join(
         Output output,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
-        Map<String, Setting> job) {
+        Map<String, Setting> job,
+        List<Example> tests) {
+
+    Join withTests(List<Example> checked) {
+        return new Join(file, name, packageName, description, inputs, steps, output, late, rejects, job, checked);
+    }
+
+    public String qualifiedName() {
+        return packageName + "." + name;
+    }
+
+    public boolean givesChanges() {
+        return steps.stream().anyMatch(step -> step.bound() instanceof Bound.Unbounded);
+    }
+
+    /** The inputs by whose time a step goes. */
+    public List<Input> timedInputs() {
+        List<Input> rights = steps.stream()
+                .filter(step -> step.bound().needsTime())
+                .map(Step::right)
+                .toList();
+        return rights.isEmpty()
+                ? rights
+                : Stream.concat(Stream.of(inputs.get(0)), rights.stream()).toList();
+    }
 
     /** Without a source for every input, only the library class is generated. */
     public boolean hasJob() {

@@ -31,7 +31,21 @@ public record Step(
         List<Key> keys,
         @Nullable Formula condition,
         Bound bound,
-        Strategy strategy) {
+        Span boundSpan,
+        Strategy strategy,
+        Choice choice) {
+
+    /** Why a step has its strategy. */
+    public enum Choice {
+        ASKED,
+        LOCKED,
+        FASTEST
+    }
+
+    /** The strategies that can run it, the fastest first. */
+    public List<Strategy> able() {
+        return StrategyTable.supporting(bound, type, right);
+    }
 
     /** Two expressions, cast to one type, that must be equal. */
     public record Key(Formula left, Formula right) {

@@ -13,7 +13,9 @@ import dev.joingen.spec.Spec;
 import dev.joingen.spec.Strategy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a join's steps in order, and follows what the result so far holds. */
 final class Steps {
     private final Inputs inputs;
+    private final IntFunction<Optional<Strategy>> locked;
     private final Diagnostics diagnostics;
     private final Formulas formulas;
     private final List<Step> checked = new ArrayList<>();
@@ -31,7 +34,8 @@ final class Steps {
     /** Set once a step's inputs or type are unknown, since all that follows would only repeat the error. */
     private boolean lost;
 
-    Steps(Inputs inputs, Diagnostics diagnostics) {
+    Steps(Inputs inputs, IntFunction<Optional<Strategy>> locked, Diagnostics diagnostics) {
+        this.locked = locked;
         this.inputs = inputs;
         this.diagnostics = diagnostics;
         this.formulas = new Formulas(diagnostics);
@@ -99,6 +103,15 @@ final class Steps {
         JoinType type = step.type();
         Bound bound = step.bound();
         if (type != null && bound != null) {
+            Strategy usual = strategy(step, type, bound, right);
+            Strategy strategy = step.strategy() != null
+                    ? usual
+                    : locked.apply(joined.size())
+                            .filter(StrategyTable.supporting(bound, type, right)::contains)
+                            .orElse(usual);
+            Step.Choice choice = step.strategy() != null
+                    ? Step.Choice.ASKED
+                    : strategy == usual ? Step.Choice.FASTEST : Step.Choice.LOCKED;
             Step done = new Step(
                     step.span(),
                     type,
@@ -108,7 +121,9 @@ final class Steps {
                     keys,
                     condition,
                     bound,
-                    strategy(step, type, bound, right));
+                    step.boundSpan(),
+                    strategy,
+                    choice);
             // Without the steps before it, its rules would report what only follows from their errors.
             if (checked.size() == joined.size() - 1) {
                 new BoundRules(inputs, diagnostics, done, step.boundSpan(), List.copyOf(checked)).check();

@@ -32,11 +32,16 @@ public record Diagnostic(
         int caretEnd = Math.min(Math.min(span.end() - lineStart, line.length()), caret + CONTEXT);
         String number = "%5d".formatted(span.line());
         String margin = " ".repeat(number.length());
-        return span + ": " + printable(message) + "\n"
+        return headline() + "\n"
                 + number + " | " + printable(line.substring(from, Math.min(line.length(), caretEnd + CONTEXT))) + "\n"
                 + margin + " | " + " ".repeat(width(line.substring(from, caret)))
                 + "^".repeat(Math.max(1, width(line.substring(caret, caretEnd))))
                 + (hint == null ? "" : "\n" + margin + " " + printable(hint));
+    }
+
+    /** The place and the message. */
+    public String headline() {
+        return span + ": " + printable(message);
     }
 
     /** Build logs are widely read, and a spec may have a password written into it. */

@@ -1,26 +1,53 @@
 package dev.joingen.emit;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Bound;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Setting;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
-/** A step in a sentence, for Javadoc and comments. */
+/** A step in a sentence, for Javadoc, comments and explanations. */
 public final class Prose {
     private Prose() {}
 
     public static String step(StepPlan step) {
-        List<String> keys = new ArrayList<>();
-        for (int i = 0; i < step.left().keys().size(); i++) {
-            keys.add(step.left().keys().get(i).text() + " = "
-                    + step.right().keys().get(i).text());
-        }
         return "The " + step.type() + " join of " + step.left().input().name() + " with "
-                + step.right().input().name() + " on " + String.join(" and ", keys) + ", " + bound(step.bound()) + ".";
+                + step.right().input().name() + " on " + keys(step) + ", " + bound(step.bound()) + ".";
     }
 
-    private static String bound(Bound bound) {
+    public static String keys(StepPlan step) {
+        return IntStream.range(0, step.left().keys().size())
+                .mapToObj(i -> step.left().keys().get(i).text() + " = "
+                        + step.right().keys().get(i).text())
+                .collect(joining(" and "));
+    }
+
+    /** Such as "a, b and c". */
+    public static String list(List<String> words, String conjunction) {
+        int last = words.size() - 1;
+        return last == 0
+                ? words.get(0)
+                : String.join(", ", words.subList(0, last)) + " " + conjunction + " " + words.get(last);
+    }
+
+    /** Its kind and its name, but no address, which may hold a login. */
+    public static String endpoint(Endpoint endpoint) {
+        Setting name = endpoint.options()
+                .get(
+                        endpoint.kind() == Endpoint.Kind.JDBC
+                                ? "table"
+                                : endpoint.kind().toString());
+        return name == null
+                ? "standard output"
+                : endpoint.kind() + " " + String.join(", ", name.templates()).replaceAll("//[^/@]*@", "//");
+    }
+
+    public static String bound(Bound bound) {
         if (bound instanceof Bound.Tumbling window) {
             return window.zone() == null
                     ? "in tumbling windows of " + length(window.size())
@@ -40,14 +67,18 @@ public final class Prose {
         return bound instanceof Bound.Lookup ? "by looking each row up" : "over all time";
     }
 
-    private static String length(Duration duration) {
-        long millis = duration.toMillis();
-        long[] units = {86_400_000, 3_600_000, 60_000, 1_000};
+    /** As in a spec, such as 15m or 15m 5s. */
+    public static String length(Duration duration) {
+        long rest = Math.abs(duration.toMillis());
+        long[] units = {86_400_000, 3_600_000, 60_000, 1_000, 1};
+        List<String> names = List.of("d", "h", "m", "s", "ms");
+        StringJoiner text = new StringJoiner(" ", duration.isNegative() ? "-" : "", "").setEmptyValue("0s");
         for (int i = 0; i < units.length; i++) {
-            if (millis != 0 && millis % units[i] == 0) {
-                return millis / units[i] + "dhms".substring(i, i + 1);
+            if (rest >= units[i]) {
+                text.add(rest / units[i] + names.get(i));
+                rest %= units[i];
             }
         }
-        return millis == 0 ? "0s" : millis + "ms";
+        return text.toString();
     }
 }

@@ -1,5 +1,7 @@
 package dev.joingen.emit;
 
+import static java.util.stream.Collectors.joining;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
@@ -8,11 +10,13 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.JavaNames;
 import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Type.Simple;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 
 /** Emits a record's serializer: a bit for each component that can be NULL, then the values that are not. */
@@ -44,7 +48,7 @@ final class Serializers {
     TypeSpec emit() {
         List<CodeBlock> layout = components.stream()
                 .map(one -> Snippets.string(
-                        (one.name().strip() + " " + one.type() + (one.nullable() ? "" : " not null")).strip()))
+                        storedName(one.name()) + " " + storedType(one.type()) + (one.nullable() ? "" : " not null")))
                 .toList();
         return TypeSpec.classBuilder("Serializer")
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
@@ -57,6 +61,29 @@ final class Serializers {
                         .build())
                 .addMethod(footprint())
                 .build();
+    }
+
+    /** A field's name has no parentheses left, so those mark the components that are no field. */
+    private static String storedName(String name) {
+        if (name.isEmpty() || name.equals(SidePlan.DELETED)) {
+            return name.isEmpty() ? "(time)" : "(deleted)";
+        }
+        return Pattern.compile("[%<>,() ]")
+                .matcher(name)
+                .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
+    }
+
+    private static String storedType(Type type) {
+        if (type instanceof Type.ArrayOf array) {
+            return "array<" + storedType(array.element()) + ">";
+        } else if (type instanceof Type.MapOf map) {
+            return "map<" + map.key() + "," + storedType(map.value()) + ">";
+        } else if (type instanceof Type.RowOf row) {
+            return row.members().stream()
+                    .map(member -> storedName(member.name()) + " " + storedType(member.type()))
+                    .collect(joining(", ", "row<", ">"));
+        }
+        return type.toString();
     }
 
     private MethodSpec serialize() {

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.check.Checker;
 import dev.joingen.check.Join;
+import dev.joingen.compat.Lock;
+import dev.joingen.compat.Verdicts;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
@@ -20,6 +22,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles specs to the text of files. It touches no disk, and the same specs always give the same text. */
 public final class Generator {
@@ -41,6 +44,13 @@ public final class Generator {
             return diagnostics.stream()
                     .filter(one -> one.severity() == Diagnostic.Severity.ERROR)
                     .count();
+        }
+
+        /** What the lock file says of these plans, on this version of Flink. */
+        public List<Diagnostic> against(SourceFile lockFile, String flink) {
+            Diagnostics verdicts = new Diagnostics();
+            new Verdicts(Lock.read(lockFile, verdicts), lockFile, flink, verdicts).on(plans);
+            return verdicts.all();
         }
 
         /** The qualified names of the job classes. */
@@ -69,10 +79,16 @@ public final class Generator {
     }
 
     public Generated generate(List<SourceFile> specs) {
+        return generate(specs, null);
+    }
+
+    /** With a lock file, {@code auto} stays with the strategies that it has. */
+    public Generated generate(List<SourceFile> specs, @Nullable SourceFile lockFile) {
         Diagnostics diagnostics = new Diagnostics();
+        Lock lock = lockFile == null ? Lock.NONE : Lock.read(lockFile, diagnostics);
         List<Plan> plans = new ArrayList<>();
         for (SourceFile spec : specs) {
-            Join join = new Checker(diagnostics, defaultPackage).check(spec);
+            Join join = new Checker(diagnostics, defaultPackage, lock::strategy).check(spec);
             Plan plan = join == null ? null : Planner.plan(join, diagnostics);
             if (plan != null) {
                 plans.add(plan);

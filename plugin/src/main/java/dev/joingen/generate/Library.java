@@ -79,8 +79,7 @@ public record Library(
     }
 
     /** The element to paste into a pom. A cluster has Flink's own modules, so those are {@code provided}. */
-    public String dependency(@Nullable String flinkVersion) {
-        String flink = flinkVersion != null ? flinkVersion : Versions.of("flink");
+    public String dependency(String flink) {
         String number = version == null ? flink : Versions.forFlink(version, flink);
         return """
                 <dependency>

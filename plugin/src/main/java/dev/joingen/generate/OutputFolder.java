@@ -93,7 +93,8 @@ public final class OutputFolder {
         }
     }
 
-    private static boolean write(Path file, String text) throws IOException {
+    /** Returns whether the file had to change. */
+    static boolean write(Path file, String text) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         if (Files.exists(file) && Arrays.equals(bytes, Files.readAllBytes(file))) {
             return false;

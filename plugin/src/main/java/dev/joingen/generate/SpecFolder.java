@@ -23,23 +23,29 @@ public final class SpecFolder {
 
     /** In the order of their paths, which are shown relative to the project's folder. */
     public static List<SourceFile> read(Path folder, Path project) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        List<Path> paths;
-        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-            paths = all.filter(path -> String.valueOf(path.getFileName()).matches("(?s)[^.].*\\.ya?ml"))
-                    .filter(Files::isRegularFile)
-                    .toList();
-        }
         List<SourceFile> specs = new ArrayList<>();
-        for (Path path : paths) {
-            String shown =
-                    project.toAbsolutePath().relativize(path.toAbsolutePath()).toString();
-            specs.add(new SourceFile(shown.replace(File.separatorChar, '/'), text(path)));
+        for (Path path : find(folder)) {
+            specs.add(file(path, project));
         }
         specs.sort(Comparator.comparing(SourceFile::path));
         return specs;
+    }
+
+    public static List<Path> find(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            return List.of();
+        }
+        try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            return all.filter(path -> String.valueOf(path.getFileName()).matches("(?s)[^.].*\\.ya?ml"))
+                    .filter(Files::isRegularFile)
+                    .toList();
+        }
+    }
+
+    public static SourceFile file(Path path, Path project) throws IOException {
+        String shown =
+                project.toAbsolutePath().relativize(path.toAbsolutePath()).toString();
+        return new SourceFile(shown.replace(File.separatorChar, '/'), text(path));
     }
 
     /** Reads no more than shows that a file is over the limit. Bytes that are not text become a mark, which is refused. */

@@ -57,5 +57,6 @@ public final class Starter {
             Files.createDirectories(requireNonNull(file.getKey().getParent()));
             Files.writeString(file.getKey(), file.getValue());
         }
+        Schema.writeTo(folder.resolve("target"));
     }
 }

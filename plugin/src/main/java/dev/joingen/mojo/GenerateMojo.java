@@ -2,19 +2,25 @@ package dev.joingen.mojo;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.generate.ClassPath;
 import dev.joingen.generate.Generator;
 import dev.joingen.generate.Library;
 import dev.joingen.generate.OutputFolder;
+import dev.joingen.generate.Schema;
+import dev.joingen.generate.SpecFolder;
 import dev.joingen.generate.Versions;
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.inject.Inject;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.model.Resource;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -23,7 +29,8 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
-import org.jspecify.annotations.Nullable;
+import org.sonatype.plexus.build.incremental.BuildContext;
+import org.sonatype.plexus.build.incremental.DefaultBuildContext;
 
 /** Checks every spec, and writes its Flink classes into a source root of the project. */
 @Mojo(
@@ -48,12 +55,23 @@ public final class GenerateMojo extends SpecMojo {
     @Parameter(property = "joingen.skip", defaultValue = "false")
     private boolean skip;
 
+    private final BuildContext ide;
+
+    @Inject
+    public GenerateMojo(BuildContext ide) {
+        this.ide = ide;
+    }
+
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
         if (skip) {
             getLog().info("Skipped.");
-        } else {
+        } else if (!ide.isIncremental()
+                || !outputDirectory.isDirectory()
+                || Stream.of(specDirectory, lockFile(), project.getFile()).anyMatch(ide::hasDelta)) {
+            removeMessages();
             generate();
+            Stream.of(outputDirectory, resourceDirectory).forEach(ide::refresh);
         }
         project.addCompileSourceRoot(outputDirectory.getPath());
         if (resourceDirectory.isDirectory()) {
@@ -67,6 +85,11 @@ public final class GenerateMojo extends SpecMojo {
     private void generate() throws MojoExecutionException, MojoFailureException {
         Generator.Generated generated = compile();
         log(generated.diagnostics());
+        List<Diagnostic> verdicts = verdicts(generated);
+        log(verdicts);
+        if (verdicts.stream().anyMatch(verdict -> verdict.severity() == Diagnostic.Severity.ERROR)) {
+            throw new MojoFailureException("A change would break a job's savepoints; see above.");
+        }
         String owner = project.getBasedir()
                 .toPath()
                 .toAbsolutePath()
@@ -74,6 +97,7 @@ public final class GenerateMojo extends SpecMojo {
                 .toString();
         try {
             checkDependencies(generated);
+            Schema.writeTo(buildFolder());
             OutputFolder.Changes changes =
                     new OutputFolder(outputDirectory.toPath(), owner).sync(encoded(generated.sources()));
             new OutputFolder(resourceDirectory.toPath(), owner).sync(generated.resources());
@@ -148,12 +172,33 @@ public final class GenerateMojo extends SpecMojo {
         }
     }
 
-    private @Nullable String flinkVersion() {
-        return project.getArtifacts().stream()
-                .filter(artifact -> artifact.getGroupId().equals("org.apache.flink")
-                        && artifact.getArtifactId().equals("flink-core"))
-                .map(Artifact::getBaseVersion)
-                .findFirst()
-                .orElse(null);
+    /** An IDE shows these at their lines. Maven's own context would only log them a second time. */
+    @Override
+    void log(List<Diagnostic> diagnostics) {
+        super.log(diagnostics);
+        for (Diagnostic one : inIde() ? diagnostics : List.<Diagnostic>of()) {
+            ide.addMessage(
+                    new File(project.getBasedir(), one.span().file().path()),
+                    one.span().line(),
+                    one.span().column(),
+                    one.message() + (one.hint() == null ? "" : "; " + one.hint()),
+                    one.severity() == Diagnostic.Severity.ERROR
+                            ? BuildContext.SEVERITY_ERROR
+                            : BuildContext.SEVERITY_WARNING,
+                    null);
+        }
+    }
+
+    private boolean inIde() {
+        return !(ide instanceof DefaultBuildContext);
+    }
+
+    private void removeMessages() throws MojoExecutionException {
+        ide.removeMessages(lockFile());
+        try {
+            SpecFolder.find(specDirectory.toPath()).forEach(spec -> ide.removeMessages(spec.toFile()));
+        } catch (IOException | UncheckedIOException e) {
+            throw new MojoExecutionException("Cannot read the specs in " + specDirectory + ": " + e, e);
+        }
     }
 }

@@ -2,9 +2,8 @@ package dev.joingen.mojo;
 
 import dev.joingen.check.JavaNames;
 import dev.joingen.diagnostic.Hints;
-import java.io.File;
+import dev.joingen.generate.Jvm;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,20 +41,19 @@ public final class RunMojo extends SpecMojo {
 
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        Stream.of("lang", "util", "time")
-                .forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
-        command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
-        command.addAll(split(jvmArgs));
         String mainClass = choose(compile().jobs(), job);
-        command.add(mainClass);
-        command.addAll(split(args));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(project.getBasedir()).inheritIO();
-        builder.environment().put("CLASSPATH", classPath());
-        if (run(builder) != 0) {
-            throw new MojoFailureException(mainClass + " failed; see above.");
+        List<String> arguments = new ArrayList<>(split(jvmArgs));
+        arguments.add(mainClass);
+        arguments.addAll(split(args));
+        try {
+            if (Jvm.run(Jvm.of(classPath(), arguments)
+                            .directory(project.getBasedir())
+                            .inheritIO())
+                    != 0) {
+                throw new MojoFailureException(mainClass + " failed; see above.");
+            }
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot run the job's JVM: " + e.getMessage(), e);
         }
     }
 
@@ -98,40 +96,13 @@ public final class RunMojo extends SpecMojo {
     }
 
     /** Flink is a provided dependency, which only the compile class path has. */
-    private String classPath() throws MojoExecutionException {
+    private Set<String> classPath() throws MojoExecutionException {
         try {
             Set<String> elements = new LinkedHashSet<>(project.getCompileClasspathElements());
             elements.addAll(project.getRuntimeClasspathElements());
-            return String.join(File.pathSeparator, elements);
+            return elements;
         } catch (DependencyResolutionRequiredException e) {
             throw new MojoExecutionException(e.getMessage(), e);
-        }
-    }
-
-    private static int run(ProcessBuilder builder) throws MojoExecutionException {
-        try {
-            Process process = builder.start();
-            Thread stop = new Thread(process::destroy);
-            Runtime.getRuntime().addShutdownHook(stop);
-            try {
-                return process.waitFor();
-            } finally {
-                process.destroy();
-                forget(stop);
-            }
-        } catch (IOException e) {
-            throw new MojoExecutionException("Cannot start the job's JVM: " + e.getMessage(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new MojoExecutionException("Interrupted while the job ran.", e);
-        }
-    }
-
-    private static void forget(Thread hook) {
-        try {
-            Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException e) {
-            // Maven is being stopped, and the hook is what ended the job.
         }
     }
 }

@@ -8,7 +8,9 @@ import dev.joingen.generate.Versions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
+import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -30,6 +32,14 @@ abstract class SpecMojo extends AbstractMojo {
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     MavenProject project;
 
+    /** What the joins' savepoints depend on, as the goal lock writes it. By default, joingen.lock beside the specs. */
+    @Parameter(property = "joingen.lockFile")
+    private @Nullable File lockFile;
+
+    final File lockFile() {
+        return lockFile != null ? lockFile : new File(specDirectory, "joingen.lock");
+    }
+
     /** Compiles the specs. Errors are logged all together, and then fail the build. */
     final Generator.Generated compile() throws MojoExecutionException, MojoFailureException {
         List<SourceFile> specs;
@@ -39,7 +49,7 @@ abstract class SpecMojo extends AbstractMojo {
             throw new MojoExecutionException("Cannot read the specs in " + specDirectory + ": " + e, e);
         }
         String packageName = defaultPackage != null ? defaultPackage : Generator.packageFor(project.getGroupId());
-        Generator.Generated generated = new Generator(packageName, Versions.of("joingen")).generate(specs);
+        Generator.Generated generated = new Generator(packageName, Versions.of("joingen")).generate(specs, lock());
         if (generated.errors() > 0) {
             log(generated.diagnostics());
             throw new MojoFailureException(
@@ -50,7 +60,37 @@ abstract class SpecMojo extends AbstractMojo {
         return generated;
     }
 
-    final void log(List<Diagnostic> diagnostics) {
+    /** What the lock file says of the specs, if there is one. */
+    final List<Diagnostic> verdicts(Generator.Generated generated) throws MojoExecutionException {
+        SourceFile lock = lock();
+        return lock == null ? List.of() : generated.against(lock, flinkVersion());
+    }
+
+    private @Nullable SourceFile lock() throws MojoExecutionException {
+        try {
+            return lockFile().exists()
+                    ? SpecFolder.file(lockFile().toPath(), project.getBasedir().toPath())
+                    : null;
+        } catch (IOException e) {
+            throw new MojoExecutionException("Cannot read " + lockFile() + ": " + e, e);
+        }
+    }
+
+    /** The project's, or else the newest that joingen knows. */
+    final String flinkVersion() {
+        return project.getArtifacts().stream()
+                .filter(artifact -> artifact.getGroupId().equals("org.apache.flink")
+                        && artifact.getArtifactId().equals("flink-core"))
+                .map(Artifact::getBaseVersion)
+                .findFirst()
+                .orElse(Versions.of("flink"));
+    }
+
+    final Path buildFolder() {
+        return project.getBasedir().toPath().resolve(project.getBuild().getDirectory());
+    }
+
+    void log(List<Diagnostic> diagnostics) {
         for (Diagnostic diagnostic : diagnostics) {
             if (diagnostic.severity() == Diagnostic.Severity.ERROR) {
                 getLog().error(diagnostic.render());

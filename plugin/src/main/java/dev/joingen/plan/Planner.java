@@ -127,7 +127,7 @@ public final class Planner {
         for (Step.Key key : step.keys()) {
             String name =
                     key.left().expr().fields().findFirst().map(Field::name).orElse("part");
-            parts.add(new RecordPlan.Component(names.member(name), "key " + (parts.size() + 1), key.type(), false, ""));
+            parts.add(new RecordPlan.Component(names.member(name), "key" + (parts.size() + 1), key.type(), false, ""));
         }
         return withinLimit(new RecordPlan("Key", parts), step.span());
     }

@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -71,6 +72,12 @@ final class Scalars {
                     value.span(), "there is no " + what + " '" + value.text() + "'", Hints.choose(word, choices));
         }
         return word;
+    }
+
+    /** The one whose text it is. */
+    static <T> T named(Value.Text text, String what, T[] all) {
+        List<String> names = Arrays.stream(all).map(Object::toString).toList();
+        return all[names.indexOf(choice(text, what, names))];
     }
 
     static ZoneId zone(Value.Text value) {

@@ -5,6 +5,7 @@ import dev.joingen.diagnostic.Span;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,12 @@ public record Spec(
         Output output,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
-        Map<String, Setting> job) {
+        Map<String, Setting> job,
+        Set<Trap> allowed,
+        List<Test> tests) {
+
+    /** A test, with its steps' entries in order, and then those of {@code expect} and {@code expect_late}. */
+    public record Test(Value.Text name, List<Value.Entry> given, List<Value.Entry> steps, List<Value.Entry> atTheEnd) {}
 
     /**
      * An input.

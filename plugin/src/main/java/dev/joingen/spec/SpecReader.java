@@ -5,6 +5,8 @@ import dev.joingen.diagnostic.SourceFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a spec's file. */
@@ -21,7 +23,8 @@ public final class SpecReader {
             "rejects",
             "job",
             "functions",
-            "tests");
+            "tests",
+            "allow");
 
     private final Diagnostics diagnostics;
     private final EndpointReader endpoints;
@@ -45,7 +48,7 @@ public final class SpecReader {
                         diagnostics)
                 .require("inputs", "{orders: {fields: ...}, payments: ...}")
                 .require("join", "{left: orders, right: payments, keys: ...}")
-                .refuseUnbuilt("outputs", "functions", "tests");
+                .refuseUnbuilt("outputs", "functions");
         Endpoint print = new Endpoint(Endpoint.Kind.PRINT, Map.of(), file.start());
         return new Spec(
                 file,
@@ -59,7 +62,15 @@ public final class SpecReader {
                         new Spec.Output(List.of(), null, List.of(), print)),
                 top.entry("late", entry -> endpoints.read(entry, EndpointReader.Role.LATE)),
                 top.entry("rejects", entry -> endpoints.read(entry, EndpointReader.Role.REJECTS)),
-                Objects.requireNonNullElse(top.entry("job", this::job), Map.of()));
+                Objects.requireNonNullElse(top.entry("job", this::job), Map.of()),
+                Objects.requireNonNullElse(top.entry("allow", SpecReader::allowed), Set.of()),
+                Objects.requireNonNullElse(top.entry("tests", new TestReader(diagnostics)::readAll), List.of()));
+    }
+
+    private static Set<Trap> allowed(Value.Entry entry) {
+        return Scalars.texts(entry.value(), "allow").stream()
+                .map(name -> Scalars.named(name, "warning", Trap.values()))
+                .collect(Collectors.toSet());
     }
 
     /** As in other YAML formats, top-level keys that begin with {@code x-} are free, to hold anchors. */

@@ -4,7 +4,6 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -90,16 +89,11 @@ final class StepReader {
                 .replaceFirst("[ _-]join$", "")
                 .replaceFirst("^(left|right|full)[ _-]outer$", "$1")
                 .replaceFirst("^left[ _-](semi|anti)$", "$1");
-        return named(new Value.Text(name, text.span()), "join type", JoinType.values());
+        return Scalars.named(new Value.Text(name, text.span()), "join type", JoinType.values());
     }
 
     private static @Nullable Strategy strategy(Value.Text text) {
-        return text.text().equalsIgnoreCase("auto") ? null : named(text, "strategy", Strategy.values());
-    }
-
-    private static <T> T named(Value.Text text, String what, T[] all) {
-        List<String> names = Arrays.stream(all).map(Object::toString).toList();
-        return all[names.indexOf(Scalars.choice(text, what, names))];
+        return text.text().equalsIgnoreCase("auto") ? null : Scalars.named(text, "strategy", Strategy.values());
     }
 
     private static List<Spec.Key> keys(Value.Entry keys) {

@@ -26,7 +26,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** Reads a spec's YAML into values. */
-final class YamlReader {
+public final class YamlReader {
     private static final int MOST_VALUES = 200_000;
     private static final int DEEPEST = 50;
 
@@ -47,7 +47,7 @@ final class YamlReader {
                 .toArray();
     }
 
-    static Value read(SourceFile file, Diagnostics diagnostics) {
+    public static Value read(SourceFile file, Diagnostics diagnostics) {
         if (file.text().length() > SourceFile.MOST_CHARS) {
             throw new Mistake(
                     file.start(), "the spec is longer than the limit of " + SourceFile.MOST_CHARS + " characters");

@@ -126,13 +126,6 @@ class MistakesTest {
                 .startsWith("b/pay.yml:1:1: the class PayJoin also comes from a/pay.yaml");
     }
 
-    @Test
-    void anEndlessSourceWithoutALateSinkIsAWarning() {
-        Generator.Generated generated = Specs.generate(Specs.with("orders.csv", "orders, watch: 10s"));
-        assertThat(generated.errors()).isZero();
-        assertThat(Specs.messages(generated)).contains("5:13: this source never ends");
-    }
-
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.joingen.Specs;
 import dev.joingen.generate.Library;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.maven.api.plugin.testing.InjectMojo;
 import org.apache.maven.api.plugin.testing.MojoExtension;
 import org.apache.maven.api.plugin.testing.MojoParameter;
@@ -26,6 +30,7 @@ import org.apache.maven.project.MavenProject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.sonatype.plexus.build.incremental.BuildContext;
 
 @MojoTest
 class GenerateMojoTest {
@@ -41,6 +46,7 @@ class GenerateMojoTest {
     void makeProject() throws IOException {
         project.setFile(base.resolve("pom.xml").toFile());
         project.setGroupId("com.acme");
+        project.getBuild().setDirectory("target");
         spec = Files.createDirectories(base.resolve("joins/deep")).resolve("pay.yml");
         output = base.resolve("generated");
         Files.writeString(spec, Specs.SOUND);
@@ -139,5 +145,29 @@ class GenerateMojoTest {
     void skipWritesNothing(GenerateMojo mojo) throws Exception {
         execute(mojo);
         assertThat(output).doesNotExist();
+    }
+
+    @Test
+    void anIdeGetsMarkersAndBuildsOnlyAfterAChange() throws Exception {
+        List<String> calls = new ArrayList<>();
+        AtomicBoolean changed = new AtomicBoolean(true);
+        BuildContext ide = (BuildContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {BuildContext.class},
+                (proxy, method, arguments) -> switch (method.getName()) {
+                    case "isIncremental" -> true;
+                    case "hasDelta" -> changed.get();
+                    default -> calls.add(method.getName() + Arrays.toString(arguments));
+                });
+        execute(new GenerateMojo(ide));
+        assertThat(calls).contains("removeMessages[" + spec + "]", "refresh[" + output + "]");
+        assertThat(base.resolve("target/joingen.schema.json")).exists();
+
+        Files.writeString(spec, Specs.with("to: 15m", "to: 15"));
+        changed.set(false);
+        execute(new GenerateMojo(ide));
+        changed.set(true);
+        assertThatThrownBy(() -> execute(new GenerateMojo(ide))).isInstanceOf(MojoFailureException.class);
+        assertThat(calls).last().asString().startsWith("addMessage[" + spec + ", 15, 28, the duration 15 has no unit");
     }
 }

@@ -49,7 +49,7 @@ public record Parts(JavaTypes types, StepPlan step) {
                 changes(step.right(), step.right().input().isChanging()));
     }
 
-    CodeBlock maxAge() {
+    public CodeBlock maxAge() {
         Duration age = ((Bound.Temporal) step.bound()).maxAge();
         return age == null ? CodeBlock.of("/* maxAge= */ null") : Snippets.duration(age);
     }

@@ -16,15 +16,18 @@ import dev.joingen.support.job.Written;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.connector.file.src.enumerate.DefaultFileFilter;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.BasePathBucketAssigner;
+import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.SimpleVersionedStringSerializer;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -108,11 +111,11 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
         Path folder = new Path(location);
         inspect(job, folder);
         FileSink<T> sink = FileSink.forBulkFormat(folder, parts)
-                .withBucketAssigner(new BasePathBucketAssigner<>())
+                .withBucketAssigner(new InFolder<>(UUID.nameUUIDFromBytes(location.getBytes(UTF_8)) + "/.."))
                 .withOutputFileConfig(
                         OutputFileConfig.builder().withPartSuffix(suffix).build())
                 .build();
-        rows.sinkTo(sink).name("write " + role).uid(role + ".sink");
+        rows.sinkTo(sink).name("write " + role).uid(role + ".file");
     }
 
     /** Flink would add to what is there without a word, and a second run would double the result. */
@@ -142,5 +145,22 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
     private static boolean hasFiles(FileStatus @Nullable [] entries) {
         return entries != null
                 && Arrays.stream(entries).map(FileStatus::getPath).anyMatch(new DefaultFileFilter());
+    }
+
+    /**
+     * Puts every file into the folder itself. A savepoint has each bucket's path, so a bucket is named after its folder: a job
+     * that goes on with another one would otherwise still write into the old.
+     */
+    private record InFolder<T>(String bucket) implements BucketAssigner<T, String> {
+
+        @Override
+        public String getBucketId(T row, BucketAssigner.Context context) {
+            return bucket;
+        }
+
+        @Override
+        public SimpleVersionedSerializer<String> getSerializer() {
+            return SimpleVersionedStringSerializer.INSTANCE;
+        }
     }
 }

@@ -60,7 +60,7 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
     }
 
     private <T> void sink(String role, DataStream<Change<T>> changes, SerializableSupplier<RowShape<T>> shape) {
-        changes.sinkTo(new Writers<>(this, shape)).name("write " + role).uid(role + ".sink");
+        changes.sinkTo(new Writers<>(this, shape)).name("write " + role).uid(role + ".jdbc");
     }
 
     private record Writers<T>(JdbcOutput table, SerializableSupplier<RowShape<T>> shape) implements Sink<Change<T>> {

@@ -164,6 +164,7 @@ public final class Job {
         }
         cluster.makeRoomFor(heldBytes, environment());
         Uids.complete(environment().getTransformations(), name);
+        OldSinks.drop(environment());
         new Run(name, new Summary(inputs), secrets()).execute(environment());
     }
 

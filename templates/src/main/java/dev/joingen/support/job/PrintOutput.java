@@ -15,6 +15,6 @@ public final class PrintOutput implements Destination {
     /** With more than one subtask, Flink would put a number in front of each line. */
     @Override
     public void report(Job job, String role, DataStream<String> reports) {
-        reports.print().setParallelism(1).name("print " + role).uid(role + ".sink");
+        reports.print().setParallelism(1).name("print " + role).uid(role + ".print");
     }
 }

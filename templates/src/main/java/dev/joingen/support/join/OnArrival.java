@@ -29,6 +29,9 @@ public final class OnArrival<T> extends AbstractStreamOperator<T> implements One
     /** The step is the one that the input enters. */
     public static <T> DataStream<T> stamped(
             Step<?, ?, ?, ?, ?, ?> step, Input<T> input, DataStream<T> rows, JoinOptions options) {
+        if (!options.stamps()) {
+            return rows;
+        }
         DataStream<T> stamped = Wiring.chained(rows.transform("stamp", input.type(), new OnArrival<>(input)));
         Wiring.followParallelism(stamped, rows);
         return new Placement<>(step, rows.getExecutionEnvironment(), options)

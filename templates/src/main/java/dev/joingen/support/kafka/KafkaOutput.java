@@ -103,7 +103,7 @@ public final class KafkaOutput extends KafkaTopics<KafkaOutput> implements Desti
                 .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
                 .setTransactionalIdPrefix(
                         Objects.requireNonNullElse(transactionalId, job.name() + "-" + topic) + "-" + role);
-        rows.sinkTo(sink.build()).name("write " + role).uid(role + ".sink");
+        rows.sinkTo(sink.build()).name("write " + role).uid(role + ".kafka");
     }
 
     /** A transaction lasts from one checkpoint until the next is complete, and its rows are lost if it times out. */

@@ -7,7 +7,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 public abstract class RowSerializer<T> extends ImmutableSerializer<T> {
     private static final long serialVersionUID = 1L;
 
-    /** The fields as they are written, each as its name and type. A savepoint records them. */
+    /** The fields as they are written, each as a {@link StoredField}. A savepoint records them. */
     public abstract List<String> layout();
 
     /** About how much heap the row takes, which bounds the join's buffer. */

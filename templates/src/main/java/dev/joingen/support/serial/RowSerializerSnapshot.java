@@ -61,17 +61,21 @@ public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T>
         } catch (ReflectiveOperationException e) {
             throw new DataException("the state was written by " + serializerClass + ", which this job lacks", e);
         }
-        if (!serializer.layout().equals(layout)) {
-            throw new DataException(
-                    "the state holds rows with the fields " + layout + ", but this job keeps " + serializer.layout());
+        String obstacle = MigratingSerializer.obstacle(layout, serializer.layout());
+        if (obstacle != null) {
+            throw new DataException("the state does not fit " + serializerClass + ": " + obstacle);
         }
-        return serializer;
+        return serializer.layout().equals(layout) ? serializer : new MigratingSerializer<>(layout, serializer);
     }
 
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(TypeSerializerSnapshot<T> old) {
-        return old instanceof RowSerializerSnapshot<T> that && layout.equals(that.layout)
+        if (!(old instanceof RowSerializerSnapshot<T> that)
+                || MigratingSerializer.obstacle(that.layout, layout) != null) {
+            return TypeSerializerSchemaCompatibility.incompatible();
+        }
+        return layout.equals(that.layout)
                 ? TypeSerializerSchemaCompatibility.compatibleAsIs()
-                : TypeSerializerSchemaCompatibility.incompatible();
+                : TypeSerializerSchemaCompatibility.compatibleAfterMigration();
     }
 }

@@ -30,7 +30,7 @@ final class SavedCells {
     }
 
     void add(Object key, long bucket) {
-        if (newer.cells >= CELLS_PER_WORD * newer.bits.length
+        if (newer.cells >= (long) CELLS_PER_WORD * newer.bits.length
                 && (older.cells == 0 || older.greatest + LIVE_BUCKETS < bucket)) {
             allThrough = Math.max(allThrough, older.greatest);
             older = newer;

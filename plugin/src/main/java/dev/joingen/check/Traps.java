@@ -1,0 +1,106 @@
+package dev.joingen.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Padding;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Trap;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Warns of what is valid, and in production usually a mistake. */
+record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
+    private static final long MOST_WINDOWS = 100;
+
+    void check() {
+        for (Step step : join.steps()) {
+            outerWhere(step);
+            if (step.bound() instanceof Bound.Sliding window) {
+                manyWindows(step, window.size(), window.slide(), "slide");
+            } else if (step.bound() instanceof Bound.Cumulative window) {
+                manyWindows(step, window.size(), window.step(), "step");
+            } else if (step.bound() instanceof Bound.Unbounded unbounded
+                    && (join.isEndless() || !join.hasJob())
+                    && unbounded.ttl().stream().anyMatch(ttl -> ttl.time() == null)) {
+                warn(
+                        Trap.TTL_FOREVER,
+                        step.boundSpan(),
+                        "with ttl: forever, the state grows with every new row or primary key",
+                        "set ttl to the longest time for which a row can find a partner");
+            }
+        }
+        if (join.hasJob()) {
+            endlessSources();
+        }
+    }
+
+    private void outerWhere(Step step) {
+        Formula where = join.output().where();
+        Map<String, Set<String>> padded = new LinkedHashMap<>();
+        if (step.type().padsRight()) {
+            padded.put(step.right().name(), Set.of(step.right().name()));
+        }
+        if (step.type().padsLeft()) {
+            Set<String> left =
+                    step.left().stream().map(Input::name).collect(Collectors.toCollection(LinkedHashSet::new));
+            padded.put(String.join(" and ", left), left);
+        }
+        padded.forEach((names, inputs) -> {
+            if (where != null && new Padding(inputs).fails(where.expr())) {
+                warn(
+                        Trap.OUTER_WHERE,
+                        where.span(),
+                        "where drops every row that has no partner in " + names + ", so the " + step.type()
+                                + " join keeps none",
+                        "move the test on " + names
+                                + " into the join's condition, or let NULL pass, or change the join's type");
+            }
+        });
+    }
+
+    private void manyWindows(Step step, Duration size, Duration part, String key) {
+        long windows = -Math.floorDiv(-size.toMillis(), part.toMillis());
+        if (windows > MOST_WINDOWS) {
+            warn(
+                    Trap.MANY_WINDOWS,
+                    step.boundSpan(),
+                    "a row is in up to " + windows + " windows, and each pair comes out that many times",
+                    "make " + key + " longer, or use an interval, in which a pair comes out once");
+        }
+    }
+
+    private void endlessSources() {
+        List<Input> endless = join.timedInputs().stream()
+                .filter(input -> !input.isStampedOnArrival()
+                        && requireNonNull(input.source()).isEndless())
+                .toList();
+        if (join.late() == null && !endless.isEmpty()) {
+            warn(
+                    Trap.NO_LATE,
+                    requireNonNull(endless.get(0).source()).span(),
+                    "this source never ends, and the spec does not say where late rows go",
+                    "add late: {file: out/late} to keep them, or late: drop to only count them");
+        }
+        endless.stream()
+                .filter(input -> requireNonNull(input.time()).idle() == null)
+                .forEach(input -> warn(
+                        Trap.NO_IDLE,
+                        input.span(),
+                        input.name() + " never ends and has no idle, so one silent partition stops the join's time",
+                        "add idle to its time, such as idle: 1m"));
+    }
+
+    private void warn(Trap trap, Span span, String message, String fix) {
+        if (!allowed.contains(trap)) {
+            diagnostics.warning(span, message, fix + "; if it is meant, add allow: [" + trap + "] to the spec");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package dev.joingen.compat;
+
+import dev.joingen.diagnostic.Span;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Something about a spec that its saved state depends on. The lock file has its name and its value.
+ *
+ * @param span where the spec says it
+ */
+record Fact(String name, String value, Span span) {
+    /** The kinds of facts, by the part of the name that tells them, each with what a change to it would do. */
+    enum Kind {
+        STEPS("steps", true, "the operators have other names, so the savepoint does not load"),
+        INPUTS(
+                "step \\d+ inputs",
+                true,
+                "the state is filed under the inputs' names and sides, so the savepoint does not load"),
+        STRATEGY("step \\d+ strategy", true, "each strategy has state of its own, so the savepoint does not load"),
+        BOUND("step \\d+ bound", true, "saved rows are filed by the old bound, so they would pair wrongly or get lost"),
+        TYPE("step \\d+ type", true, "the state lacks what the new type must know of the saved rows"),
+        KEYS("step \\d+ keys", true, "saved rows are filed by the old keys, so they would meet the wrong partners"),
+        EXPIRY("step \\d+ expiry", false, "state that expires has another format, so the savepoint does not load"),
+        CONDITION("step \\d+ condition", false, "rows that came out under the old condition would not be taken back"),
+        QUERY("step \\d+ query", false, "a savepoint of Flink SQL fits only the same query"),
+        FLINK("step \\d+ flink", false, "a savepoint of Flink SQL fits only the same version of Flink"),
+        KEEPS("step \\d+ keeps .*", false, "the saved rows cannot be read that way"),
+        TIME("time of .*", false, "saved rows have the old time, so they would pair wrongly"),
+        PRIMARY_KEY(
+                "primary key of .*",
+                false,
+                "saved rows are known by the old key, so they would not be replaced or deleted"),
+        ROWS("rows of .*", false, "without a primary key, a deletion would no longer find its saved row"),
+        SOURCE("source of .*", false, "the savepoint has positions in the old source"),
+        COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
+        WHERE("where", false, "rows that came out before would not be taken back"),
+        CONNECTOR("connector of .*", false, "the savepoint may have state of the old connector"),
+        MAX_PARALLELISM("max_parallelism", false, "keys are grouped by it, so the savepoint does not load");
+
+        private final Pattern name;
+
+        /** Whether so much else changes with it that only this is worth telling. */
+        final boolean basic;
+
+        final String harm;
+
+        Kind(String name, boolean basic, String harm) {
+            this.name = Pattern.compile(name);
+            this.basic = basic;
+            this.harm = harm;
+        }
+
+        static Optional<Kind> of(String factName) {
+            return Stream.of(values())
+                    .filter(kind -> kind.name.matcher(factName).matches())
+                    .findFirst();
+        }
+    }
+}

@@ -1,0 +1,265 @@
+package dev.joingen.compat;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.check.Input;
+import dev.joingen.check.Join;
+import dev.joingen.check.Output;
+import dev.joingen.check.Step;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Op;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.emit.JavaTypes;
+import dev.joingen.emit.Prose;
+import dev.joingen.emit.strategy.StrategyEmitter;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StepPlan;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Setting;
+import dev.joingen.spec.Strategy;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists what a plan's saved state depends on, in words that do not change with the spec's spelling. */
+final class Facts {
+    static final String NOT_NULL = " not null";
+
+    private final Plan plan;
+    private final Join join;
+    private final Map<String, Fact> facts = new LinkedHashMap<>();
+
+    /** The kept fields that can come and go, by the start of their facts' names. */
+    private final Set<String> flexible = new HashSet<>();
+
+    Facts(Plan plan, String flink) {
+        this.plan = plan;
+        this.join = plan.join();
+        Span start = join.file().start();
+        add("steps", Integer.toString(plan.steps().size()), start);
+        for (int i = 0; i < plan.steps().size(); i++) {
+            step("step " + (i + 1) + " ", plan.steps().get(i), join.steps().get(i), flink);
+        }
+        plan.inputs().forEach(this::input);
+        if (plan.givesChanges()) {
+            changelog(join.output());
+        }
+        connector("output", join.output().sink());
+        connector("late", join.late());
+        connector("rejects", join.rejects());
+        Setting most = join.job().get("max_parallelism");
+        if (most != null) {
+            add(
+                    "max_parallelism",
+                    most instanceof Setting.Count count
+                            ? Integer.toString(count.value())
+                            : String.join("", most.templates()),
+                    start);
+        }
+    }
+
+    Map<String, Fact> all() {
+        return facts;
+    }
+
+    /** Whether the fact is of a kept field whose row is read back by its fields' names. */
+    boolean isFlexible(String name) {
+        return flexible.stream().anyMatch(name::startsWith);
+    }
+
+    private void step(String prefix, StepPlan step, Step checked, String flink) {
+        Span span = checked.span();
+        add(
+                prefix + "inputs",
+                step.left().input().name() + " with " + step.right().input().name(),
+                span);
+        add(prefix + "strategy", step.strategy().toString(), span);
+        add(prefix + "type", step.type().toString(), span);
+        add(
+                prefix + "keys",
+                checked.keys().stream()
+                        .map(key -> typed(key.left()) + " = " + typed(key.right()))
+                        .collect(joining(", ")),
+                checked.keys().get(0).left().span());
+        add(prefix + "bound", bound(step), checked.boundSpan());
+        if (step.bound() instanceof Bound.Unbounded) {
+            add(
+                    prefix + "expiry",
+                    Stream.of(step.left(), step.right())
+                            .map(side -> side.keep().ttl() == null ? "forever" : "ttl")
+                            .collect(joining(" and ")),
+                    checked.boundSpan());
+        }
+        if (checked.condition() != null && step.link().givesChanges()) {
+            add(
+                    prefix + "condition",
+                    text(checked.condition().expr()),
+                    checked.condition().span());
+        }
+        if (step.strategy() == Strategy.SQL) {
+            String query = StrategyEmitter.of(step.strategy(), new JavaTypes(plan))
+                    .query(step)
+                    .orElseThrow();
+            add(
+                    prefix + "query",
+                    UUID.nameUUIDFromBytes(query.replaceAll("(?m)^--.*", "").getBytes(UTF_8))
+                            .toString(),
+                    span);
+            add(prefix + "flink", flink, span);
+        }
+        keeps(prefix, step, step.left());
+        keeps(prefix, step, step.right());
+    }
+
+    private void keeps(String prefix, StepPlan step, SidePlan side) {
+        if (side.role() == SidePlan.Role.TABLE && step.strategy() != Strategy.SQL) {
+            return;
+        }
+        String start = prefix + "keeps " + side.input().name() + ".";
+        // Where equal rows are counted, the row is a map's key, which Flink cannot migrate.
+        if (step.strategy() != Strategy.SQL
+                && !(step.bound() instanceof Bound.Unbounded && side.keep().layout() == SidePlan.Layout.COUNTED)) {
+            flexible.add(start);
+        }
+        List<RecordPlan.Component> kept = side.kept().components().stream()
+                .filter(field -> !field.name().equals(SidePlan.DELETED))
+                .toList();
+        kept.forEach(field -> add(
+                start + field.name(),
+                field.type() + (field.nullable() ? "" : NOT_NULL),
+                side.input().span()));
+        if (!flexible.contains(start) && kept.size() > 1) {
+            add(
+                    prefix + "keeps " + side.input().name() + " in the order",
+                    kept.stream().map(RecordPlan.Component::name).collect(joining(", ")),
+                    side.input().span());
+        }
+    }
+
+    private static String bound(StepPlan step) {
+        Bound bound = step.bound();
+        if (bound instanceof Bound.Interval interval) {
+            return "interval from " + Prose.length(interval.first()) + " to " + Prose.length(interval.last())
+                    + (interval.of() == null ? "" : " of " + interval.of().text());
+        } else if (bound instanceof Bound.Tumbling window) {
+            return Prose.bound(bound) + offset(window.offset());
+        } else if (bound instanceof Bound.Sliding window) {
+            return Prose.bound(bound) + offset(window.offset());
+        } else if (bound instanceof Bound.Cumulative window) {
+            return Prose.bound(bound) + offset(window.offset());
+        } else if (bound instanceof Bound.Temporal temporal && temporal.maxAge() != null) {
+            return "temporal, max_age " + Prose.length(temporal.maxAge());
+        } else if (bound instanceof Bound.Lookup lookup) {
+            // A lookup by key has the rows that wait for their answer in its state.
+            Endpoint table = step.right().input().source();
+            boolean whole = new Setting.Flag(true).equals(lookup.options().get("preload"))
+                    || (table != null && table.kind() == Endpoint.Kind.FILE);
+            return whole ? "lookup, preloaded" : "lookup";
+        }
+        return bound instanceof Bound.Session ? Prose.bound(bound) : bound.key();
+    }
+
+    private static String offset(Duration offset) {
+        return offset.isZero() ? "" : ", offset " + Prose.length(offset);
+    }
+
+    private void input(SidePlan side) {
+        Input input = side.input();
+        if (side.role() == SidePlan.Role.TABLE) {
+            return;
+        }
+        if (plan.canBeLate(side)) {
+            add("time of " + input.name(), requireNonNull(input.time()).field().name(), input.span());
+        }
+        if (side.role() != SidePlan.Role.VERSIONS && input.isChanging()) {
+            if (input.primaryKey().isEmpty()) {
+                add(
+                        "rows of " + input.name(),
+                        fields(input.fields())
+                                + (input.filter() == null
+                                        ? ""
+                                        : " if " + text(input.filter().expr())),
+                        input.span());
+            } else {
+                add("primary key of " + input.name(), fields(input.primaryKey()), input.span());
+            }
+        }
+        Endpoint source = input.source();
+        if (source != null && join.hasJob()) {
+            Setting what = source.kind() == Endpoint.Kind.FILE
+                    ? null
+                    : source.options().get(source.kind().toString());
+            add(
+                    "source of " + input.name(),
+                    source.kind()
+                            + (what == null ? "" : " " + String.join(", ", what.templates()))
+                            + (source.options().containsKey("watch") ? ", watched" : ""),
+                    source.span());
+        }
+    }
+
+    private static String fields(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : NOT_NULL))
+                .collect(joining(", "));
+    }
+
+    private void changelog(Output output) {
+        output.columns()
+                .forEach(column -> add(
+                        "column " + column.name(),
+                        typed(column.formula()),
+                        column.formula().span()));
+        if (output.where() != null) {
+            add("where", text(output.where().expr()), output.where().span());
+        }
+        if (output.upserts() && join.hasJob()) {
+            add(
+                    "primary key of the output",
+                    String.join(", ", output.primaryKey()),
+                    output.sink().span());
+        }
+    }
+
+    private void connector(String role, @Nullable Endpoint sink) {
+        if (sink != null && sink.kind() == Endpoint.Kind.CONNECTOR) {
+            add("connector of " + role, sink.text("connector"), sink.span());
+        }
+    }
+
+    private static String typed(Formula formula) {
+        return text(formula.expr()) + " " + formula.type() + (formula.expr().nullable() ? "" : NOT_NULL);
+    }
+
+    private static String text(Expr expr) {
+        if (expr instanceof Expr.Call call) {
+            return call.args().stream()
+                    .map(Facts::text)
+                    .collect(joining(", ", call.op() + "(", call.op() == Op.CAST ? " AS " + call.type() + ")" : ")"));
+        } else if (expr instanceof Expr.Ref ref) {
+            return ref.field().input() + "." + ref.field().name();
+        } else if (expr instanceof Expr.Literal literal) {
+            return literal.value() instanceof String words
+                    ? "'" + words.replace("'", "''") + "'"
+                    : String.valueOf(literal.value());
+        }
+        return ((Expr.WindowBound) expr).name();
+    }
+
+    private void add(String name, String value, Span span) {
+        facts.put(name, new Fact(name, value, span));
+    }
+}

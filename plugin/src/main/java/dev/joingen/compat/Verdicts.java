@@ -1,0 +1,167 @@
+package dev.joingen.compat;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.plan.Plan;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether the savepoints that a lock stands for still fit the specs. */
+public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics diagnostics) {
+    private static final String WAYS =
+            "undo the change; or run mvn joingen:lock, and start the job without its savepoint";
+
+    /** An error for each change that they do not survive, and a warning where the lock is merely behind. */
+    public void on(List<Plan> plans) {
+        Set<String> gone = new TreeSet<>(lock.joins().keySet());
+        plans.forEach(plan -> gone.remove(plan.join().qualifiedName()));
+        for (Plan plan : plans) {
+            Map<String, String> locked = lock.joins().get(plan.join().qualifiedName());
+            Span start = plan.join().file().start();
+            if (locked != null) {
+                compare(plan, locked);
+            } else if (gone.isEmpty()) {
+                diagnostics.warning(
+                        start,
+                        "the lock file does not have this spec yet",
+                        "run mvn joingen:lock before you deploy it");
+            } else {
+                diagnostics.error(
+                        start,
+                        "the lock file has " + String.join(" and ", gone) + " and not "
+                                + plan.join().qualifiedName() + ". If it was renamed, its savepoint does not load",
+                        "keep the old name and package in the spec's name and package; or run mvn joingen:lock, and start the job without its savepoint");
+            }
+        }
+        if (!gone.isEmpty() && diagnostics.errors() == 0) {
+            diagnostics.warning(
+                    lockFile.start(), "no spec is left for " + String.join(" and ", gone), "run mvn joingen:lock");
+        }
+    }
+
+    private void compare(Plan plan, Map<String, String> locked) {
+        Facts facts = new Facts(plan, flink);
+        List<Change> changes = Stream.concat(facts.all().keySet().stream(), locked.keySet().stream())
+                .distinct()
+                .map(name -> new Change(name, locked.get(name), facts.all().get(name)))
+                .filter(change -> !Objects.equals(change.before(), change.after()))
+                .toList();
+        List<Change> harmful = changes.stream()
+                .filter(change -> !isSafe(change, changes, facts))
+                .toList();
+        Optional<Change> basic =
+                harmful.stream().filter(change -> change.kind().basic).min(Comparator.comparing(Change::kind));
+        for (Change change : basic.map(List::of).orElse(harmful)) {
+            diagnostics.error(
+                    change.now() == null
+                            ? plan.join().file().start()
+                            : change.now().span(),
+                    "this change breaks the savepoints of " + plan.join().name() + ": " + change + "; "
+                            + harm(change, changes, facts),
+                    fix(change, changes, facts) + WAYS);
+        }
+        if (harmful.isEmpty() && !changes.isEmpty()) {
+            diagnostics.warning(
+                    plan.join().file().start(),
+                    "savepoints survive this change: "
+                            + changes.stream().map(Change::toString).collect(joining("; ")),
+                    "run mvn joingen:lock, so that later changes are checked against it");
+        }
+    }
+
+    private static boolean isSafe(Change change, List<Change> all, Facts facts) {
+        String after = change.after();
+        return switch (change.kind()) {
+            case KEEPS ->
+                facts.isFlexible(change.name())
+                        && (after == null
+                                || (change.before() == null
+                                        ? !after.endsWith(Facts.NOT_NULL)
+                                                && renamed(change, all).isEmpty()
+                                        : change.before().equals(after + Facts.NOT_NULL)));
+            case COLUMN ->
+                after == null
+                        || (change.before() == null
+                                ? isNewField(after, all)
+                                : change.before().equals(after + Facts.NOT_NULL));
+            case CONNECTOR -> change.before() == null;
+
+            default -> false;
+        };
+    }
+
+    /** A saved row has no value for a new field, so its result is taken back with the NULL that it has by then. */
+    private static boolean isNewField(String column, List<Change> all) {
+        return all.stream()
+                .anyMatch(kept -> kept.kind() == Fact.Kind.KEEPS
+                        && kept.before() == null
+                        && (kept.name() + " " + kept.after()).endsWith(" keeps " + column));
+    }
+
+    /** The field of the same input and type that goes as this one comes. */
+    private static Optional<Change> renamed(Change added, List<Change> all) {
+        String input = added.name().substring(0, added.name().indexOf('.') + 1);
+        return all.stream()
+                .filter(other -> added.before() == null
+                        && other.after() == null
+                        && other.name().startsWith(input)
+                        && String.valueOf(other.before())
+                                .replace(Facts.NOT_NULL, "")
+                                .equals(added.after()))
+                .findFirst();
+    }
+
+    private static String harm(Change change, List<Change> all, Facts facts) {
+        if (change.kind() != Fact.Kind.KEEPS) {
+            return change.kind().harm;
+        } else if (!facts.isFlexible(change.name())) {
+            return "on sql, and in an unbounded join without a primary key, the kept fields cannot change";
+        }
+        return renamed(change, all)
+                .map(old -> "if it is " + old.name().replaceFirst(".*? keeps ", "")
+                        + " by another name, the saved rows lose their values")
+                .orElse(change.kind().harm);
+    }
+
+    private static String fix(Change change, List<Change> all, Facts facts) {
+        if (change.kind() != Fact.Kind.KEEPS || !facts.isFlexible(change.name())) {
+            return "";
+        } else if (renamed(change, all).isPresent()) {
+            return "keep the old name, with from and AS for the new one; or if the fields are unrelated, run mvn joingen:lock and keep the savepoint; or ";
+        }
+        return change.before() == null
+                ? "declare the field without not null; or "
+                : "keep the type, and CAST in select; or ";
+    }
+
+    private record Change(
+            String name, @Nullable String before, @Nullable Fact now) {
+        @Nullable
+        String after() {
+            return now == null ? null : now.value();
+        }
+
+        Fact.Kind kind() {
+            return Fact.Kind.of(name).orElseThrow();
+        }
+
+        @Override
+        public String toString() {
+            return before == null
+                    ? "'" + name + "' is new, as " + after()
+                    : now == null
+                            ? "'" + name + "' is gone"
+                            : "'" + name + "' was " + before + ", and is now " + after();
+        }
+    }
+}

@@ -1,0 +1,277 @@
+package dev.joingen.emit;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.JavaFile;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.check.Example;
+import dev.joingen.check.Input;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.emit.strategy.Parts;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StepPlan;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Type;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** Emits a spec's tests. The class is compiled apart from the project's own, and is in no jar. */
+public final class TestsClass {
+    private final Plan plan;
+    private final JavaTypes types;
+    private final List<Input> inputs;
+    private final ClassName rows;
+    private final ClassName script;
+
+    public TestsClass(Plan plan) {
+        this.plan = plan;
+        this.types = new JavaTypes(plan);
+        this.inputs = plan.inputs().stream().map(SidePlan::input).toList();
+        this.rows = types.support("testing.Rows");
+        this.script = types.support("testing.Script");
+    }
+
+    /** No other generated class has an underscore before its suffix. */
+    public ClassName name() {
+        return types.generated(plan.join().name() + "_Tests");
+    }
+
+    public String emit(List<Example> tests) {
+        ClassName suite = types.support("testing.Suite");
+        List<CodeBlock> calls = IntStream.range(0, tests.size())
+                .mapToObj(i -> CodeBlock.of("test$L()", i))
+                .toList();
+        TypeSpec.Builder type = TypeSpec.classBuilder(name())
+                .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+                .addSuperinterface(JavaTypes.of(ClassName.get(Supplier.class), suite))
+                .addMethod(Snippets.override("get", suite)
+                        .addCode(
+                                "return new $T($S, subject(), $L);\n",
+                                suite,
+                                plan.join().qualifiedName(),
+                                list(calls))
+                        .build())
+                .addMethod(subject())
+                .addMethod(wire());
+        for (int i = 0; i < tests.size(); i++) {
+            Example test = tests.get(i);
+            MethodSpec.Builder method = method("test" + i, script)
+                    .addCode(
+                            "$1T test = new $1T($2L, $3L);\n",
+                            script,
+                            Snippets.string(test.name()),
+                            place(test.span()));
+            test.acts().forEach(act -> method.addCode("test.$L;\n", act(act)));
+            type.addMethod(method.addStatement("return test").build());
+        }
+        return JavaFile.builder(plan.join().packageName(), type.build()).build().toString();
+    }
+
+    private static MethodSpec.Builder method(String name, TypeName result) {
+        return MethodSpec.methodBuilder(name)
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .returns(result);
+    }
+
+    private MethodSpec subject() {
+        ClassName subject = types.support("testing.Subject");
+        List<CodeBlock> ports = plan.inputs().stream()
+                .map(side -> CodeBlock.of(
+                        "new $T<>($L, $L, $L)",
+                        subject.nestedClass("Port"),
+                        types.side(side),
+                        list(side.input().fields().stream()
+                                .map(field -> Snippets.string(field.name()))
+                                .toList()),
+                        side.role() == SidePlan.Role.TABLE))
+                .toList();
+        List<CodeBlock> columns = plan.join().output().columns().stream()
+                .map(column -> {
+                    Field field = column.formula().expr() instanceof Expr.Ref ref ? ref.field() : null;
+                    return CodeBlock.of(
+                            "new $T($L, $L, $L)",
+                            subject.nestedClass("Column"),
+                            Snippets.string(column.name()),
+                            field == null
+                                    ? -1
+                                    : inputs.stream().map(Input::name).toList().indexOf(field.input()),
+                            Snippets.string(field == null ? "" : field.name()));
+                })
+                .toList();
+        return method("subject", subject)
+                .addCode(
+                        "return new $T($L, $L, $L, $L, $T::wire);\n",
+                        subject,
+                        list(ports),
+                        list(plan.steps().stream().map(this::rule).toList()),
+                        list(columns),
+                        plan.givesChanges(),
+                        name())
+                .build();
+    }
+
+    private CodeBlock rule(StepPlan step) {
+        ClassName reach = types.support("testing.Reach");
+        Parts parts = new Parts(types, step);
+        CodeBlock bound = CodeBlock.of("always()");
+        if (step.bound() instanceof Bound.Interval interval) {
+            bound = CodeBlock.of(
+                    "interval($L, $L)", Snippets.duration(interval.first()), Snippets.duration(interval.last()));
+        } else if (step.bound() instanceof Bound.Session session) {
+            bound = CodeBlock.of("sessions($L)", Snippets.duration(session.gap()));
+        } else if (step.bound() instanceof Bound.Window) {
+            bound = CodeBlock.of("windows($L)", parts.timing());
+        } else if (step.bound() instanceof Bound.Temporal) {
+            bound = CodeBlock.of("versions($L)", parts.maxAge());
+        }
+        return CodeBlock.of(
+                "new $T($L, $T.$L, $L, $L, $L)",
+                types.support("testing.Reasons").nestedClass("Rule"),
+                parts.definition(),
+                reach,
+                bound,
+                Snippets.string("the key " + Prose.keys(step)),
+                text(step.condition()),
+                text(step.where()));
+    }
+
+    private static CodeBlock text(@Nullable Formula formula) {
+        return Snippets.string(formula == null ? "" : formula.text());
+    }
+
+    private MethodSpec wire() {
+        List<CodeBlock> given = new ArrayList<>();
+        for (SidePlan side : plan.inputs()) {
+            CodeBlock type = CodeBlock.of("$T.TYPE", types.record(side.row()));
+            given.add(
+                    side.role() == SidePlan.Role.TABLE
+                            ? CodeBlock.of(
+                                    "$1T.of(bench.table($2L, $3L), $3L)",
+                                    types.support("lookup.LookupTable"),
+                                    given.size(),
+                                    type)
+                            : CodeBlock.of(
+                                    "bench.$L($L, $L)",
+                                    side.input().isChanging() ? "changes" : "rows",
+                                    given.size(),
+                                    type));
+        }
+        MethodSpec.Builder method = method("wire", TypeName.VOID)
+                .addParameter(types.support("testing.Bench"), "bench")
+                .addStatement(
+                        "var joined = $T.join($L, $T.defaults().withoutWallClock())",
+                        types.generated(plan.joinClass()),
+                        CodeBlock.join(given, ", "),
+                        types.support("join.JoinOptions"))
+                .addStatement("bench.results(joined.rows())");
+        plan.inputs().stream()
+                .filter(plan::canBeLate)
+                .forEach(side -> method.addStatement(
+                        "bench.late($L, joined.$LWithWatermark())",
+                        inputs.indexOf(side.input()),
+                        ResultClass.late(side)));
+        return method.build();
+    }
+
+    private CodeBlock act(Example.Act act) {
+        if (act instanceof Example.Row row) {
+            int input = inputs.indexOf(row.input());
+            String kind = switch (row.op()) {
+                case "-U" -> "UPDATE_BEFORE";
+                case "+U" -> "UPDATE_AFTER";
+                case "-D" -> "DELETE";
+                default -> "INSERT";
+            };
+            return CodeBlock.of(
+                    "row($L, $T.$L, new $T($L))",
+                    input,
+                    JavaTypes.flink("types", "RowKind"),
+                    kind,
+                    types.record(plan.inputs().get(input).row()),
+                    values(row.values(), false));
+        } else if (act instanceof Example.Watermark mark) {
+            return CodeBlock.of(
+                    "watermark($L, $T.parse($S))",
+                    inputs.indexOf(mark.input()),
+                    Instant.class,
+                    mark.time().toString());
+        } else if (act instanceof Example.Expect expect) {
+            return CodeBlock.of(
+                    "expect($L, $L)",
+                    place(expect.span()),
+                    list(expect.rows().stream().map(this::row).toList()));
+        } else if (act instanceof Example.ExpectLate expect) {
+            List<CodeBlock> late = expect.rows().stream()
+                    .map(readings -> CodeBlock.of(
+                            "$T.map($L)",
+                            rows,
+                            readings.entrySet().stream()
+                                    .map(one ->
+                                            CodeBlock.of("$L, $L", inputs.indexOf(one.getKey()), row(one.getValue())))
+                                    .collect(CodeBlock.joining(", "))))
+                    .toList();
+            return CodeBlock.of("expectLate($L, $L)", place(expect.span()), list(late));
+        }
+        return CodeBlock.of("end()");
+    }
+
+    private CodeBlock row(Map<String, Example.Datum> row) {
+        return CodeBlock.of(
+                "$T.of($L)",
+                rows,
+                row.entrySet().stream()
+                        .map(one -> CodeBlock.of("$L, $L", Snippets.string(one.getKey()), value(one.getValue())))
+                        .collect(CodeBlock.joining(", ")));
+    }
+
+    /** As variable arguments, a lone null would be taken for the array. */
+    private CodeBlock values(List<Example.Datum> data, boolean variable) {
+        return data.stream()
+                .map(datum -> variable && datum.text() == null ? CodeBlock.of("($T) null", Object.class) : value(datum))
+                .collect(CodeBlock.joining(", "));
+    }
+
+    private CodeBlock value(Example.Datum datum) {
+        Type type = datum.type();
+        if (datum.text() == null) {
+            return CodeBlock.of("null");
+        } else if (type instanceof Type.RowOf) {
+            return CodeBlock.of("new $T($L)", types.boxed(type), values(datum.parts(), false));
+        } else if (type.isNested()) {
+            return CodeBlock.of(
+                    "$T.$L($L)", rows, type instanceof Type.MapOf ? "map" : "list", values(datum.parts(), true));
+        }
+        CodeBlock text = Snippets.string(datum.text());
+        if (type == Type.Simple.STRING) {
+            return text;
+        }
+        return type instanceof Type.Decimal
+                ? CodeBlock.of("new $T($L)", BigDecimal.class, text)
+                : CodeBlock.of(
+                        "$T.$L($L)",
+                        types.boxed(type),
+                        type.isTime() ? "parse" : type == Type.Simple.BYTES ? "fromBase64" : "valueOf",
+                        text);
+    }
+
+    private static CodeBlock place(Span span) {
+        return Snippets.string(span.toString());
+    }
+
+    private static CodeBlock list(List<CodeBlock> elements) {
+        return CodeBlock.of("$T.of($L)", List.class, CodeBlock.join(elements, ",\n"));
+    }
+}

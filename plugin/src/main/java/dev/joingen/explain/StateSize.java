@@ -1,0 +1,130 @@
+package dev.joingen.explain;
+
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StepPlan;
+import dev.joingen.spec.Bound;
+import dev.joingen.spec.Strategy;
+import dev.joingen.spec.Type;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Estimates how large a plan's checkpoints get, where few rows share a key. */
+public record StateSize(Plan plan, Rates rates) {
+    /** What stands around a row besides its key: its bucket or window, its timer, and their marks. */
+    private static final int NATIVE_OVERHEAD = 26;
+
+    private static final int STOCK_OVERHEAD = 56;
+    private static final int USUAL_ENTRIES = 4;
+
+    /** The bytes of all that is held for a limited time. */
+    public long bytes() {
+        return Math.round(plan.steps().stream()
+                .mapToDouble(step -> bytes(step, true) + bytes(step, false))
+                .sum());
+    }
+
+    private double bytes(StepPlan step, boolean left) {
+        return rows(step, left) * rowBytes(step, left ? step.left() : step.right());
+    }
+
+    private double rows(StepPlan step, boolean left) {
+        Holding holding = Holding.of(plan, step, left);
+        return holding.time() == null
+                ? 0
+                : rate(step, left).orElse(0.0) * holding.time().toMillis() / 1_000 * holding.copies();
+    }
+
+    /** A step is taken to emit as many rows as its left input has. */
+    private Optional<Double> rate(StepPlan step, boolean left) {
+        return Optional.ofNullable(rates.perSecond()
+                .get((left ? plan.steps().get(0).left() : step.right()).input().name()));
+    }
+
+    /** Nothing, if no input of the plan has a rate. */
+    List<String> sentences() {
+        if (plan.join().inputs().stream().noneMatch(input -> rates.perSecond().containsKey(input.name()))) {
+            return List.of();
+        }
+        List<String> sentences = new ArrayList<>();
+        for (StepPlan step : plan.steps()) {
+            if (!(step.bound() instanceof Bound.Lookup)) {
+                sentences.add(sentence(step, true));
+                sentences.add(sentence(step, false));
+            }
+        }
+        sentences.add("A checkpoint has about " + size((double) bytes())
+                + " of what is held for a limited time, with strings of " + rates.length()
+                + " characters and few rows to a key. On the heap backend, that takes several times as much memory.");
+        return sentences;
+    }
+
+    private String sentence(StepPlan step, boolean left) {
+        SidePlan side = left ? step.left() : step.right();
+        Optional<Double> rate = rate(step, left);
+        Holding holding = Holding.of(plan, step, left);
+        long each = rowBytes(step, side);
+        String name = side.input().name();
+        if (rate.isEmpty()) {
+            return name + " has no rate, and is left out.";
+        } else if (holding.time() != null) {
+            return String.format(
+                    Locale.ROOT,
+                    "%s: %s%,d rows of %d bytes, %s.",
+                    name,
+                    holding.open() ? "at least " : "",
+                    Math.round(rows(step, left)),
+                    each,
+                    size(bytes(step, left)));
+        }
+        boolean replaces = side.role() == SidePlan.Role.VERSIONS || side.input().isChanging();
+        return name + ": " + each + " bytes for each " + (replaces ? "key, " : "row, ")
+                + (replaces ? "so at most " : "so ") + size(rate.get() * 86_400 * each) + " more every day.";
+    }
+
+    private long rowBytes(StepPlan step, SidePlan side) {
+        long key = step.key().components().stream()
+                .mapToLong(part -> bytes(part.type()))
+                .sum();
+        List<RecordPlan.Component> kept = side.kept().components();
+        long row = kept.stream().mapToLong(field -> bytes(field.type())).sum()
+                + (kept.stream().filter(RecordPlan.Component::nullable).count() + 7) / Byte.SIZE
+                + (side.timed() ? Long.BYTES : 0);
+        return row + (step.strategy() == Strategy.NATIVE ? key + NATIVE_OVERHEAD : 2 * key + STOCK_OVERHEAD);
+    }
+
+    private long bytes(Type type) {
+        if (type instanceof Type.ArrayOf array) {
+            return 1 + USUAL_ENTRIES * (1 + bytes(array.element()));
+        } else if (type instanceof Type.MapOf map) {
+            return 1 + USUAL_ENTRIES * (2 + bytes(map.key()) + bytes(map.value()));
+        } else if (type instanceof Type.RowOf row) {
+            return 1
+                    + row.members().stream()
+                            .mapToLong(member -> bytes(member.type()))
+                            .sum();
+        } else if (type instanceof Type.Decimal decimal) {
+            return 2L + Math.min(Long.BYTES, decimal.precision() / 2);
+        }
+        return switch ((Type.Simple) type) {
+            case BOOLEAN, NULL -> 1;
+            case SHORT -> Short.BYTES;
+            case INT, FLOAT, DATE -> Integer.BYTES;
+            case LONG, DOUBLE, TIMESTAMP -> Long.BYTES;
+            case STRING, BYTES -> 1L + rates.length();
+        };
+    }
+
+    private static String size(double bytes) {
+        List<String> units = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
+        int power = bytes < 1_000 ? 0 : (int) Math.min(units.size() - 1, Math.log10(bytes) / 3);
+        return new BigDecimal(bytes / Math.pow(1_000, power))
+                        .round(new MathContext(2))
+                        .toPlainString() + " " + units.get(power);
+    }
+}

@@ -1,0 +1,17 @@
+package dev.joingen.spec;
+
+import java.util.Locale;
+
+/** A warning, by the name with which {@code allow} silences it. */
+public enum Trap {
+    OUTER_WHERE,
+    NO_IDLE,
+    NO_LATE,
+    TTL_FOREVER,
+    MANY_WINDOWS;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,5 @@
+/** Compiles and runs the specs' tests, and reports on them. */
+@NullMarked
+package dev.joingen.testing;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.joingen.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.Specs;
+import dev.joingen.diagnostic.Diagnostic;
+import dev.joingen.generate.Generator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TrapsTest {
+    private static final String ENDLESS = Specs.with("orders.csv", "orders, watch: 10s");
+
+    private static List<Diagnostic> warnings(String spec) {
+        Generator.Generated generated = Specs.generate(spec);
+        assertThat(generated.errors()).as(Specs.messages(generated)).isZero();
+        return generated.diagnostics();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            left  | order_id > 1                                  | true
+            left  | paid_at IS NOT NULL                           | true
+            left  | id > 1 AND NOT (order_id + 1 = 2)             | true
+            left  | order_id IN (1, 2) OR payments.code LIKE 'a%' | true
+            left  | (order_id > 1) IS FALSE                       | true
+            left  | order_id > 1 OR id > 1                        | false
+            left  | order_id IS NULL                              | false
+            left  | order_id IS DISTINCT FROM 1                   | false
+            left  | COALESCE(order_id, 0) < 5                     | false
+            left  | (order_id > 1) IS NOT TRUE                    | false
+            left  | rate > 1                                      | false
+            right | rate > 1                                      | true
+            full  | rate > 1                                      | true
+            inner | order_id > 1                                  | false
+            """)
+    void aWhereThatUndoesAnOuterJoin(String type, String where, boolean warns) {
+        String spec = Specs.with("type: left", "type: " + type) + "  where: " + where;
+        assertThat(warnings(spec))
+                .hasSize(warns ? 1 : 0)
+                .allMatch(warning -> warning.span().line() == 18);
+    }
+
+    static Stream<Arguments> traps() {
+        String interval = "interval: {from: 0s, to: 15m}";
+        String sliding = "window: {type: sliding, size: %ds, slide: 1s}";
+        String idle = ENDLESS.replace("delay: 5s", "delay: 5s, idle: 1m");
+        return Stream.of(
+                Arguments.of("outer-where", Specs.SOUND + "  where: order_id > 1\n", Specs.SOUND),
+                Arguments.of("no-idle", ENDLESS + "late: drop\n", idle + "late: drop\n"),
+                Arguments.of("no-late", idle, idle + "late: drop\n"),
+                Arguments.of(
+                        "ttl-forever",
+                        ENDLESS.replace(interval, "unbounded: {ttl: {orders: 1d, payments: forever}}"),
+                        ENDLESS.replace(interval, "unbounded: {ttl: 1d}")),
+                Arguments.of(
+                        "many-windows",
+                        Specs.with(interval, sliding.formatted(101)),
+                        Specs.with(interval, sliding.formatted(100))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("traps")
+    void eachCanBeFixedOrAllowed(String name, String trapped, String fixed) throws IOException {
+        assertThat(warnings(trapped))
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.hint()).contains("allow: [" + name + "]"));
+        assertThat(warnings(trapped + "allow: [" + name + "]")).isEmpty();
+        assertThat(warnings(fixed)).isEmpty();
+        assertThat(Files.readString(Path.of("../docs/explain.md"))).contains("| `" + name + "` |");
+    }
+}

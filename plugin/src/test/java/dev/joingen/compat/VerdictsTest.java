@@ -1,0 +1,138 @@
+package dev.joingen.compat;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.Specs;
+import dev.joingen.diagnostic.Diagnostic;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.generate.Generator;
+import dev.joingen.spec.Strategy;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the lock says of each kind of change. Real savepoints bear the verdicts out in the integration tests. */
+class VerdictsTest {
+    private static final String APPENDING = Specs.with("[id, paid_at]", "[id, total, orders.code]");
+    private static final Map<String, String> SPECS = Map.of(
+            "appending", APPENDING,
+            "sql", APPENDING.replace("type: left", "type: left\n  strategy: sql"),
+            "counted", APPENDING.replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}"),
+            "keyed",
+                    APPENDING
+                            .replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}")
+                            .replace("    source: {file: orders", "    primary_key: [id]\n    source: {file: orders"));
+
+    private static SourceFile lock(String spec) {
+        return new SourceFile(
+                "joingen.lock", Lock.of(Specs.generate(spec).plans(), "2.2.0").text());
+    }
+
+    private static Generator.Generated generate(String spec, SourceFile lock) {
+        return new Generator("com.acme", "test").generate(List.of(new SourceFile("pay.yaml", spec)), lock);
+    }
+
+    private static String errors(String spec, SourceFile lock, String flink) {
+        Generator.Generated generated = generate(spec, lock);
+        assertThat(generated.errors()).as(Specs.messages(generated)).isZero();
+        return generated.against(lock, flink).stream()
+                .filter(one -> one.severity() == Diagnostic.Severity.ERROR)
+                .map(Diagnostic::render)
+                .collect(joining("\n"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            appending | delay: 5s          | delay: 1m, idle: 1m                      |
+            appending | to: 15m            | to: 900 seconds                          |
+            appending | {id: order_id}     | {orders.id: payments.order_id}           |
+            appending | orders.code]       | orders.code, rate, tags]                 |
+            appending | total, orders.code | total + 1 AS more                        |
+            appending | rate: double       | rate: string                             |
+            appending | output:            | output:\\n  sink: {file: out}            |
+            appending | type: left         | type: left\\n  condition: total > 1      |
+            appending | to: 15m            | to: 16m                                  | 15:3: this change breaks the savepoints of Pay: 'step 1 bound'
+            appending | {id: order_id}     | {id + 1: order_id}                       | 'step 1 keys'
+            appending | type: left         | type: full                               | 'step 1 type' was left, and is now full
+            appending | type: left         | type: left\\n  strategy: sql             | 'step 1 strategy' was native
+            appending | payments           | refunds                                  | was orders with payments, and is now orders with refunds
+            appending | decimal(10,2)      | decimal(12,2)                            | keep the type, and CAST in select
+            appending | code: string, tot  | code: string not null, tot               | 'step 1 keeps orders.code'
+            appending | total              | sum                                      | if it is orders.total by another name
+            appending | placed_at          | made_at                                  | 'time of orders'
+            appending | {file: orders.csv} | {kafka: orders, servers: k}              | 'source of orders' was file, and is now kafka orders
+            appending | output:            | job: {max_parallelism: 64}\\noutput:     | 'max_parallelism' is new
+            appending | output:            | name: Paid\\noutput:                     | has com.acme.Pay and not com.acme.Paid
+            sql       | delay: 5s          | delay: 1m                                |
+            sql       | orders.code]       | orders.code, rate]                       | on sql
+            counted   | ttl: 1d            | ttl: 2d                                  |
+            counted   | ttl: 1d            | ttl: forever                             | 'step 1 expiry'
+            counted   | orders.code]       | orders.code, rate]                       | without a primary key
+            keyed     | orders.code]       | orders.code, rate]                       |
+            keyed     | total, orders.code | total                                    |
+            keyed     | orders.code]       | orders.code, COALESCE(rate, 0) AS r]     | 'column r'
+            keyed     | orders.code]       | orders.code, total AS again]             | 'column again'
+            keyed     | type: left         | type: left\\n  condition: total > 1      | would not be taken back
+            keyed     | primary_key: [id]  | primary_key: [code]                      | 'primary key of orders'
+            """)
+    void aChange(String name, String before, String after, String words) {
+        String spec = SPECS.get(name);
+        assertThat(spec).contains(before);
+        String errors = errors(spec.replace(before, after.replace("\\n", "\n")), lock(spec), "2.2.0");
+        if (words == null) {
+            assertThat(errors).isEmpty();
+        } else {
+            assertThat(errors).contains(words, "mvn joingen:lock");
+        }
+    }
+
+    @Test
+    void onlySqlIsTiedToFlinksVersion() {
+        assertThat(errors(APPENDING, lock(APPENDING), "2.3.0")).isEmpty();
+        assertThat(errors(SPECS.get("sql"), lock(SPECS.get("sql")), "2.3.0"))
+                .contains("only the same version of Flink");
+    }
+
+    @Test
+    void autoStaysWithTheLockedStrategy() {
+        SourceFile lock = lock(SPECS.get("sql"));
+        Generator.Generated generated = generate(APPENDING, lock);
+        assertThat(generated.plans().get(0).steps().get(0).strategy()).isEqualTo(Strategy.SQL);
+        assertThat(generated.against(lock, "2.2.0")).isEmpty();
+    }
+
+    @Test
+    void aLockThatIsBehindIsAWarning() {
+        SourceFile lock = lock(APPENDING);
+        assertThat(generate(APPENDING.replace("orders.code]", "orders.code, rate]"), lock)
+                        .against(lock, "2.2.0"))
+                .singleElement()
+                .satisfies(warning -> assertThat(warning.render())
+                        .contains("survive this change: 'step 1 keeps orders.rate' is new"));
+    }
+
+    @Test
+    void anyNameSurvivesTheFile() {
+        String spec = APPENDING
+                .replace("total: decimal(10,2)", "'to: #t\"al 总': int")
+                .replace("[id, total,", "['`to: #t\"al 总`',");
+        assertThat(generate(spec, lock(spec)).against(lock(spec), "2.2.0")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            format: 1   | format: 2            | 3:9: the lock file has format 2
+            joins:      | <<<<<<< HEAD\\njoins: | 4:1: the lock file is damaged: it has a merge conflict
+            step 1 type | step 1 colour        | joingen writes no such line
+            """)
+    void aLockThatCannotBeReadStopsTheBuild(String before, String after, String words) {
+        SourceFile lock =
+                new SourceFile("joingen.lock", lock(APPENDING).text().replace(before, after.replace("\\n", "\n")));
+        assertThat(Specs.messages(generate(APPENDING, lock)))
+                .startsWith("joingen.lock:")
+                .contains(words);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.joingen.support.serial;
+
+import dev.joingen.support.DataException;
+import dev.joingen.support.Printable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.StringValue;
+
+/**
+ * A field as a savepoint lists it: its name, its type, and perhaps {@code not null}. In a name, the characters that types are
+ * written with are escaped.
+ */
+record StoredField(String name, String type, boolean nullable) {
+    private static final String NOT_NULL = " not null";
+
+    static StoredField of(String text) {
+        boolean nullable = !text.endsWith(NOT_NULL);
+        int space = text.indexOf(' ');
+        return new StoredField(
+                text.substring(0, space),
+                text.substring(space + 1, text.length() - (nullable ? 0 : NOT_NULL.length())),
+                nullable);
+    }
+
+    /** Copies one value that is not NULL. */
+    interface Copier {
+        void copy(DataInputView in, DataOutputView out) throws IOException;
+    }
+
+    Copier copier() {
+        return copier(type);
+    }
+
+    private static Copier copier(String type) {
+        return switch (type.split("[<(]", 2)[0]) {
+            case "boolean" -> (in, out) -> out.write(in, 1);
+            case "short" -> (in, out) -> out.write(in, Short.BYTES);
+            case "int", "float", "date" -> (in, out) -> out.write(in, Integer.BYTES);
+            case "long", "double", "timestamp" -> (in, out) -> out.write(in, Long.BYTES);
+            case "string" -> StringValue::copyString;
+            case "bytes" -> (in, out) -> Wire.writeBytes(Wire.readBytes(in), out);
+            case "decimal" -> (in, out) -> Wire.writeDecimal(Wire.readDecimal(in), out);
+            case "array", "map" ->
+                collection(parts(type).stream().map(StoredField::copier).toList());
+            case "row" ->
+                row(parts(type).stream().map(member -> of(member).copier()).toList());
+            default -> throw new DataException("the state has a field of the unknown type " + Printable.quoted(type));
+        };
+    }
+
+    /** An array's entry has one part, and a map's has two. */
+    private static Copier collection(List<Copier> parts) {
+        return (in, out) -> {
+            int size = Wire.readCount(in);
+            Wire.writeCount(size, out);
+            for (int i = 0; i < size * parts.size(); i++) {
+                boolean present = in.readBoolean();
+                out.writeBoolean(present);
+                if (present) {
+                    parts.get(i % parts.size()).copy(in, out);
+                }
+            }
+        };
+    }
+
+    private static Copier row(List<Copier> members) {
+        return (in, out) -> {
+            byte[] nulls = new byte[(members.size() + 7) / Byte.SIZE];
+            in.readFully(nulls);
+            out.write(nulls);
+            BitSet isNull = BitSet.valueOf(nulls);
+            for (int i = isNull.nextClearBit(0); i < members.size(); i = isNull.nextClearBit(i + 1)) {
+                members.get(i).copy(in, out);
+            }
+        };
+    }
+
+    /** What stands between a nested type's angle brackets, cut at its own commas. */
+    private static List<String> parts(String type) {
+        List<String> parts = new ArrayList<>();
+        int start = type.indexOf('<') + 1;
+        int depth = 0;
+        for (int i = start; i < type.length(); i++) {
+            char c = type.charAt(i);
+            if (depth == 0 && (c == ',' || c == '>')) {
+                parts.add(type.substring(start, i).strip());
+                start = i + 1;
+            }
+            depth += c == '<' || c == '(' ? 1 : c == '>' || c == ')' ? -1 : 0;
+        }
+        return parts;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.joingen.support.testing;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.support.Change;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Compares what has come out of a test's job with what the test expects. */
+final class Verdict {
+    private static final int MOST_REASONS = 8;
+
+    private final Subject subject;
+    private final Bench bench;
+    private final List<Script.Row> fed = new ArrayList<>();
+    private int resultsSeen;
+    private int lateSeen;
+
+    Verdict(Subject subject, Bench bench) {
+        this.subject = subject;
+        this.bench = bench;
+    }
+
+    void fed(Script.Row row) {
+        fed.add(row);
+    }
+
+    /** The next expectations are about all that has come out, and not only what came since the last. */
+    void fromTheStart() {
+        resultsSeen = 0;
+        lateSeen = 0;
+    }
+
+    /** The failure, or null if there is none. */
+    @Nullable
+    String on(Script.Act expectation, long[] watermarks) {
+        return expectation instanceof Script.Expect expect
+                ? onResults(expect, watermarks)
+                : onLate((Script.ExpectLate) expectation);
+    }
+
+    private @Nullable String onResults(Script.Expect expect, long[] watermarks) {
+        boolean asChanges = subject.changelog() && expect.rows().stream().anyMatch(row -> row.containsKey(Script.OP));
+        List<Map<String, @Nullable Object>> actual = results(asChanges);
+        Diff<Map<String, @Nullable Object>, Map<String, @Nullable Object>> diff =
+                Diff.of(expect.rows(), actual, (wanted, row) -> Rows.agree(plainOp(row), plainOp(wanted)));
+        if (diff.isEmpty()) {
+            return null;
+        }
+        Set<String> named =
+                expect.rows().stream().flatMap(row -> row.keySet().stream()).collect(Collectors.toSet());
+        List<Reasons.Reason> all = new Reasons(subject, fed, List.copyOf(bench.late), watermarks).all();
+        String reasons = diff.missing().stream()
+                .flatMap(row -> about(row, all).stream())
+                .distinct()
+                .limit(MOST_REASONS)
+                .map(reason -> "\n  " + reason)
+                .collect(joining());
+        return expect.place() + ": the rows are not as expected\n"
+                + diff.lines(Rows::show, row -> Rows.show(only(row, named))) + reasons;
+    }
+
+    /** A changelog is compared as the table that it has made so far, unless the test asks for its changes. */
+    private List<Map<String, @Nullable Object>> results(boolean asChanges) {
+        List<String> names =
+                subject.columns().stream().map(Subject.Column::name).toList();
+        boolean asTable = subject.changelog() && !asChanges;
+        List<Change<?>> all = List.copyOf(bench.results);
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        for (Change<?> change : all.subList(asTable ? 0 : resultsSeen, all.size())) {
+            Map<String, @Nullable Object> row =
+                    asChanges ? Rows.of(Script.OP, change.kind().shortString()) : Rows.of();
+            row.putAll(Rows.named(names, change.row()));
+            if (asTable && !change.adds()) {
+                rows.remove(row);
+            } else {
+                rows.add(row);
+            }
+        }
+        resultsSeen = all.size();
+        return rows;
+    }
+
+    /** Strategies differ in whether they call a change an update, so only its sign counts. */
+    private Map<String, @Nullable Object> plainOp(Map<String, @Nullable Object> row) {
+        Map<String, @Nullable Object> plain = new HashMap<>(row);
+        if (subject.changelog()) {
+            plain.computeIfPresent(Script.OP, (name, op) -> op.toString().charAt(0));
+        }
+        return plain;
+    }
+
+    private static Map<String, @Nullable Object> only(Map<String, @Nullable Object> row, Set<String> named) {
+        Map<String, @Nullable Object> shown = new LinkedHashMap<>(row);
+        shown.keySet().removeIf(name -> !named.isEmpty() && !named.contains(name));
+        return shown;
+    }
+
+    /** The reasons whose rows could have made the missing one. Keys that differ are the last resort, since most do. */
+    private List<String> about(Map<String, @Nullable Object> missing, List<Reasons.Reason> all) {
+        List<Reasons.Reason> fitting = all.stream()
+                .filter(reason -> reason.rows().stream().allMatch(row -> couldMake(row, missing)))
+                .toList();
+        boolean better = fitting.stream().anyMatch(reason -> !reason.keysDiffer());
+        return fitting.stream()
+                .filter(reason -> !better || !reason.keysDiffer())
+                .map(Reasons.Reason::text)
+                .toList();
+    }
+
+    private boolean couldMake(Script.Row row, Map<String, @Nullable Object> result) {
+        Map<String, @Nullable Object> values = new HashMap<>();
+        subject.columns().stream()
+                .filter(column -> column.input() == row.input() && result.get(column.name()) != null)
+                .forEach(column -> values.put(column.field(), result.get(column.name())));
+        return subject.inputs().get(row.input()).has(row.row(), values);
+    }
+
+    private @Nullable String onLate(Script.ExpectLate expect) {
+        List<Bench.Tardy> all = List.copyOf(bench.late);
+        Diff<Map<Integer, Map<String, @Nullable Object>>, Bench.Tardy> diff =
+                Diff.of(expect.rows(), all.subList(lateSeen, all.size()), (wanted, late) -> {
+                    Map<String, @Nullable Object> values = wanted.get(late.input());
+                    return values != null && subject.inputs().get(late.input()).has(late.row(), values);
+                });
+        lateSeen = all.size();
+        return diff.isEmpty()
+                ? null
+                : expect.place() + ": the late rows are not as expected\n"
+                        + diff.lines(
+                                wanted -> wanted.entrySet().stream()
+                                        .map(one -> show(one.getKey(), one.getValue()))
+                                        .collect(joining(" or ")),
+                                late -> show(
+                                                late.input(),
+                                                Rows.named(
+                                                        subject.inputs()
+                                                                .get(late.input())
+                                                                .fields(),
+                                                        late.row()))
+                                        + ", behind the watermark " + late.watermark());
+    }
+
+    private String show(int input, Map<String, @Nullable Object> row) {
+        return subject.inputs().get(input).input().name() + " " + Rows.show(row);
+    }
+}
