@@ -47,6 +47,14 @@
     <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.api.common.functions.RichFunction.open,org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema.open,org.apache.flink.api.common.typeutils.TypeSerializerSnapshot.readSnapshot</nullaway.options>
   </properties>
 
+  <!-- Unless -DaltDeploymentRepository names another. -->
+  <distributionManagement>
+    <repository>
+      <id>folder</id>
+      <url>file:${maven.multiModuleProjectDirectory}/target/repository</url>
+    </repository>
+  </distributionManagement>
+
   <dependencyManagement>
     <dependencies>
       <dependency>
@@ -104,6 +112,10 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>${dependency-plugin.version}</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

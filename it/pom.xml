@@ -14,6 +14,7 @@
   <description>Tests of generated code on real Flink, and of the plugin in real Maven builds.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -151,6 +152,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>projects/**/*.java</include>
+              <include>gallery/*/src/**/*.java</include>
               <include>benchmark/src/**/*.java</include>
             </includes>
           </java>

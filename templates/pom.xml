@@ -14,6 +14,7 @@
   <description>The Java that is the same for every join. The plugin copies it, as source, into users' projects.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

@@ -15,6 +15,7 @@
   <description>Generated joins against hand-written Flink and Flink SQL.</description>
 
   <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

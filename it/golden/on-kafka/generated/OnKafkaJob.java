@@ -67,8 +67,8 @@ public final class OnKafkaJob {
                 .table("priced_orders")
                 .user("joins")
                 .password(parameters.secret("${DB_PASSWORD}"))
-                .upsert(job, Upserts.ofChanges(joined.rows(), OnKafkaRow.TYPE, OnKafkaShapes::ofRow)
-                        .forgottenAfter(Duration.ofDays(30)));
+                .upsert(job, "output", Upserts.ofChanges(joined.rows(), OnKafkaRow.TYPE,
+                        OnKafkaShapes::ofRow).forgottenAfter(Duration.ofDays(30)));
         job.lateTo(new KafkaOutput("late")
                 .servers(parameters.text("${KAFKA:localhost:9092}"))
                 .delivery("exactly-once")

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
+import dev.joingen.generate.ProjectFiles;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Generates specs and compiles them, with every warning an error, onto this JVM's class path. */
@@ -35,7 +39,14 @@ final class Build {
                 .entrySet().stream()
                         .map(spec -> new SourceFile(spec.getKey() + ".yaml", spec.getValue()))
                         .toList();
-        return new Generator(PACKAGE, "test").generate(files);
+        List<Path> classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(Path::of)
+                .toList();
+        try (ProjectFiles project = new ProjectFiles(Path.of(""), List.of(), classPath)) {
+            return new Generator(PACKAGE, "test").generate(files, null, project);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Each spec by the name of its classes. */

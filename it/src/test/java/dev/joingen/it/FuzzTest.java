@@ -6,6 +6,7 @@ import dev.joingen.check.Checker;
 import dev.joingen.check.Join;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.spec.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,7 +123,7 @@ class FuzzTest {
         List<String> safe = new ArrayList<>();
         while (sound.size() < 600) {
             String expression = expression(random, sound);
-            Join join = new Checker(new Diagnostics(), "p", (qualified, number) -> Optional.empty())
+            Join join = new Checker(Workspace.EMPTY, new Diagnostics(), "p", (qualified, number) -> Optional.empty())
                     .check(new SourceFile("fuzz.yaml", spec(List.of(expression))));
             if (join != null && expression.length() < 300) {
                 sound.add(expression);
@@ -161,7 +162,11 @@ class FuzzTest {
             Diagnostics diagnostics = new Diagnostics();
             Assertions.assertDoesNotThrow(
                     () -> {
-                        Join join = new Checker(diagnostics, Build.PACKAGE, (qualified, number) -> Optional.empty())
+                        Join join = new Checker(
+                                        Workspace.EMPTY,
+                                        diagnostics,
+                                        Build.PACKAGE,
+                                        (qualified, number) -> Optional.empty())
                                 .check(new SourceFile(name + ".yaml", spec));
                         diagnostics
                                 .all()

@@ -8,6 +8,7 @@ import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
 import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Value;
+import dev.joingen.spec.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -16,14 +17,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks a spec. */
 public final class Checker {
+    private final Workspace workspace;
     private final Diagnostics diagnostics;
     private final String defaultPackage;
     private final BiFunction<String, Integer, Optional<Strategy>> locked;
 
     /** The function gives the strategy that {@code auto} stays with, for a join's qualified name and a step's number. */
     public Checker(
-            Diagnostics diagnostics, String defaultPackage, BiFunction<String, Integer, Optional<Strategy>> locked) {
+            Workspace workspace,
+            Diagnostics diagnostics,
+            String defaultPackage,
+            BiFunction<String, Integer, Optional<Strategy>> locked) {
         this.locked = locked;
+        this.workspace = workspace;
         this.diagnostics = diagnostics;
         this.defaultPackage = defaultPackage;
     }
@@ -31,21 +37,22 @@ public final class Checker {
     /** The typed model of the spec in the file, or null if it has errors, which are then reported. */
     public @Nullable Join check(SourceFile file) {
         int errors = diagnostics.errors();
-        Spec spec = new SpecReader(diagnostics).read(file);
+        Spec spec = new SpecReader(workspace, diagnostics).read(file);
         if (spec == null) {
             return null;
         }
         String name = diagnostics.attempt(() -> className(spec));
         String packageName = diagnostics.attempt(() -> packageName(spec));
-        Inputs inputs = new Inputs(spec.inputs(), diagnostics);
+        Inputs inputs = new Inputs(spec.inputs(), spec.functions(), diagnostics);
         Steps steps = new Steps(inputs, step -> locked.apply(packageName + "." + name, step), diagnostics);
         spec.steps().forEach(steps::add);
         Scope result = steps.result();
-        Output output = result == null
-                ? null
-                : new Outputs(result, diagnostics)
-                        .check(spec.output(), spec.file().start());
-        if (diagnostics.errors() > errors || name == null || packageName == null || output == null) {
+        List<Output> outputs = result == null
+                ? List.of()
+                : spec.outputs().stream()
+                        .map(output -> new Outputs(result, diagnostics).check(output, file.start()))
+                        .toList();
+        if (diagnostics.errors() > errors || name == null || packageName == null || outputs.isEmpty()) {
             return null;
         }
         Join join = new Join(
@@ -55,7 +62,8 @@ public final class Checker {
                 spec.description(),
                 steps.inputs(),
                 steps.checked(),
-                output,
+                outputs.get(0).name().isEmpty() ? outputs.get(0) : Outputs.common(outputs, file.start()),
+                outputs,
                 spec.late(),
                 spec.rejects(),
                 spec.job(),

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a spec's tests by their types. Each method throws a {@link Mistake} at one that does not fit. */
-final class Data {
+public final class Data {
     private static final Map<String, Integer> EPOCH_UNITS =
             Map.of("epoch-seconds", 3, "epoch-millis", 0, "epoch-micros", -3, "epoch-nanos", -6);
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
@@ -42,7 +42,7 @@ final class Data {
     private Data() {}
 
     /** A time can be ISO-8601, or else in the format that its field has in the source. */
-    static Example.Datum read(Value value, Type type, @Nullable String format) {
+    public static Example.Datum read(Value value, Type type, @Nullable String format) {
         if (value instanceof Value.Text text && text.span().text().matches("null|NULL|Null|~|")) {
             return new Example.Datum(type, null);
         }

@@ -15,7 +15,7 @@ public record Example(String name, Span span, List<Act> acts) {
     /** One thing that a test does. */
     public sealed interface Act {}
 
-    /** It has a value for each field. The op is {@code +I}, {@code -U}, {@code +U} or {@code -D}. */
+    /** It has a value for each field that is not computed. The op is {@code +I}, {@code -U}, {@code +U} or {@code -D}. */
     public record Row(Input input, String op, List<Datum> values) implements Act {}
 
     public record Watermark(Input input, Instant time) implements Act {}
@@ -23,7 +23,7 @@ public record Example(String name, Span span, List<Act> acts) {
     /** The end of all inputs. */
     public record End() implements Act {}
 
-    public record Expect(Span span, List<Map<String, Datum>> rows) implements Act {}
+    public record Expect(Span span, Output output, List<Map<String, Datum>> rows) implements Act {}
 
     /** Each row is given as what it would be for each input that it may be of. */
     public record ExpectLate(Span span, List<Map<Input, Map<String, Datum>>> rows) implements Act {}

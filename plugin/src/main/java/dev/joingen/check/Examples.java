@@ -84,7 +84,7 @@ final class Examples {
         Span span = step.key().span();
         return switch (step.key().text()) {
             case "watermark" -> watermarks(step);
-            case "expect" -> List.of(new Example.Expect(span, each(step.value(), this::result)));
+            case "expect" -> expectations(step);
             case "expect_late" -> List.of(new Example.ExpectLate(span, late(step)));
             default -> {
                 Input input = input(step.key(), List.of("watermark", "expect", "expect_late"));
@@ -132,7 +132,13 @@ final class Examples {
 
     private Example.Act row(Input input, Value row) {
         boolean changes = input.isChanging() && !isTable(input);
-        Map<String, Example.Datum> given = named(row, input.fields(), changes, input.name() + " has no field");
+        List<Field> fields =
+                input.fields().stream().filter(field -> !field.isComputed()).toList();
+        Map<String, Example.Datum> given = named(
+                row,
+                fields,
+                changes,
+                input.name() + (input.computed().isEmpty() ? " has no field" : " is given no field"));
         Example.Datum op = changes
                         && input.fields().stream()
                                 .noneMatch(field -> field.name().equals(Example.OP))
@@ -140,7 +146,7 @@ final class Examples {
                 : null;
         String kind = op == null ? "+I" : String.valueOf(op.text());
         List<Example.Datum> all = new ArrayList<>();
-        for (Field field : input.fields()) {
+        for (Field field : fields) {
             Example.Datum value = given.getOrDefault(field.name(), new Example.Datum(field.type(), null));
             boolean lacks = value.text() == null && !field.nullable();
             if (lacks
@@ -157,8 +163,34 @@ final class Examples {
         return new Example.Row(input, kind, all);
     }
 
-    private Map<String, Example.Datum> result(Value row) {
-        List<Field> columns = join.output().columns().stream()
+    /** Where the outputs have names, each that is named gets its rows. */
+    private List<Example.Act> expectations(Value.Entry step) {
+        List<String> names = join.outputs().stream().map(Output::name).toList();
+        if (names.contains("")) {
+            return List.of(new Example.Expect(
+                    step.key().span(), join.output(), each(step.value(), row -> result(join.output(), row))));
+        }
+        if (step.value() instanceof Value.Items list && list.items().isEmpty()) {
+            return join.outputs().stream()
+                    .<Example.Act>map(output -> new Example.Expect(step.key().span(), output, List.of()))
+                    .toList();
+        }
+        if (!(step.value() instanceof Value.Entries)) {
+            throw new Mistake(
+                    step.value().span(),
+                    "the spec has outputs, so expect names them",
+                    "such as expect: {" + names.get(0) + ": [...]}");
+        }
+        List<Example.Act> acts = new ArrayList<>();
+        Data.named(step.value(), names, "there is no output").forEach((name, rows) -> {
+            Output output = join.outputs().get(names.indexOf(name));
+            acts.add(new Example.Expect(rows.span(), output, each(rows, row -> result(output, row))));
+        });
+        return acts;
+    }
+
+    private Map<String, Example.Datum> result(Output output, Value row) {
+        List<Field> columns = output.columns().stream()
                 .map(column -> new Field(
                         "",
                         column.name(),

@@ -4,11 +4,17 @@ import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Spec;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A checked input. */
+/**
+ * A checked input.
+ *
+ * @param computed the formulas of its computed fields, over the others
+ */
 public record Input(
         String name,
         Span span,
@@ -17,7 +23,17 @@ public record Input(
         @Nullable Time time,
         List<Field> primaryKey,
         @Nullable Formula filter,
-        @Nullable Endpoint source) {
+        @Nullable Endpoint source,
+        Map<Field, Formula> computed,
+        @Nullable Dedupe dedupe,
+        Spec.@Nullable Origin origin) {
+
+    public record Dedupe(List<Field> by, Duration within) {}
+
+    /** The fields for which whoever makes a row gives a value. */
+    public List<Field> given() {
+        return fields.stream().filter(Field::isGiven).toList();
+    }
 
     /** An input's event time. */
     public record Time(

@@ -7,12 +7,14 @@ import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
+import dev.joingen.spec.JavaFunction;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** A spec's inputs, checked each by itself. */
 final class Inputs {
     private final Diagnostics diagnostics;
+    private final Map<String, List<JavaFunction>> functions;
+    private final Computed computed;
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final Map<String, Scope.Table> tables = new LinkedHashMap<>();
     private final Set<String> unsound = new HashSet<>();
 
-    Inputs(List<Spec.Input> written, Diagnostics diagnostics) {
+    Inputs(List<Spec.Input> written, Map<String, List<JavaFunction>> functions, Diagnostics diagnostics) {
+        this.functions = functions;
+        this.computed = new Computed(functions, diagnostics);
         this.diagnostics = diagnostics;
         written.forEach(input -> tables.put(input.name().text(), table(input)));
         written.forEach(input -> inputs.put(input.name().text(), check(input)));
@@ -64,14 +70,15 @@ final class Inputs {
         tables.values().stream()
                 .filter(table -> shown.stream().noneMatch(one -> one.name().equals(table.name())))
                 .forEach(table -> all.add(table.hiddenBecause(reason)));
-        return new Scope(all, Scope.Window.NONE);
+        return new Scope(all, Scope.Window.NONE, functions);
     }
 
-    private static Scope.Table table(Spec.Input input) {
+    private Scope.Table table(Spec.Input input) {
         String name = input.name().text();
         List<Field> fields = new ArrayList<>();
         Set<String> broken = new HashSet<>();
-        for (Spec.Field field : input.fields()) {
+        for (Spec.Field field :
+                input.fields().stream().filter(one -> one.expr() == null).toList()) {
             if (field.type() == null) {
                 broken.add(field.name().text());
             } else {
@@ -88,6 +95,22 @@ final class Inputs {
                         field.description()));
             }
         }
+        if (fields.isEmpty() && broken.isEmpty() && !input.fields().isEmpty()) {
+            diagnostics.error(input.name().span(), name + " needs a field that is not computed");
+        }
+        for (Spec.Field written :
+                input.fields().stream().filter(one -> one.expr() != null).toList()) {
+            Field field =
+                    computed.add(written, new Scope.Table(name, List.copyOf(fields), false, null, broken::contains));
+            if (field == null) {
+                broken.add(written.name().text());
+            } else {
+                fields.add(field);
+            }
+        }
+        List<String> order =
+                input.fields().stream().map(field -> field.name().text()).toList();
+        fields.sort(Comparator.comparingInt(field -> order.indexOf(field.name())));
         if (input.time() != null && input.time().processing()) {
             fields.add(Field.arrival(name));
         }
@@ -107,7 +130,10 @@ final class Inputs {
                 time(input.time(), table),
                 primaryKey(input.primaryKey(), table),
                 new Formulas(diagnostics).test(input.filter(), own, "filter"),
-                input.source());
+                input.source(),
+                computed.of(table.name()),
+                dedupe(input, table),
+                input.origin());
         new SourceRules(diagnostics, input, checked).check();
         if (!input.sound() || diagnostics.errors() > errors) {
             unsound.add(table.name());
@@ -144,14 +170,46 @@ final class Inputs {
         return new Input.Time(field, time.delay(), time.idle(), time.maxDrift());
     }
 
+    private Input.@Nullable Dedupe dedupe(Spec.Input input, Scope.Table table) {
+        Spec.Dedupe dedupe = input.dedupe();
+        if (dedupe == null) {
+            return null;
+        }
+        if (input.time() == null && input.sound()) {
+            diagnostics.error(
+                    dedupe.span(),
+                    "dedupe goes by time, and " + table.name() + " has none",
+                    "add time: {field: ...}, or time: processing");
+        } else if (!input.primaryKey().isEmpty()
+                || (input.source() != null && input.source().isChangelog())) {
+            diagnostics.error(
+                    dedupe.span(), "a changing input has no repeats to drop: a later row replaces the earlier one");
+        }
+        List<Field> by = new ArrayList<>();
+        for (Value.Text name : dedupe.by()) {
+            Field field = field(name, table);
+            if (field != null && (field.type().isFloating() || field.type().isNested())) {
+                diagnostics.error(
+                        name.span(),
+                        "rows cannot be told apart by " + field.type(),
+                        "add a computed field with a CAST");
+            } else if (field != null) {
+                by.add(field);
+            }
+        }
+        return new Input.Dedupe(by, dedupe.within());
+    }
+
     private List<Field> primaryKey(List<Value.Text> names, Scope.Table table) {
         List<Field> key = new ArrayList<>();
         for (Value.Text name : names) {
             Field field = field(name, table);
             if (field != null && (field.type().isFloating() || field.type().isNested())) {
                 diagnostics.error(name.span(), "a primary key cannot be " + field.type());
-            } else if (field != null && field.isArrival()) {
-                diagnostics.error(name.span(), "the time of arrival cannot be a primary key");
+            } else if (field != null && !field.isGiven()) {
+                diagnostics.error(
+                        name.span(),
+                        (field.isArrival() ? "the time of arrival" : "a computed field") + " cannot be a primary key");
             } else if (field != null && key.contains(field)) {
                 diagnostics.error(name.span(), "duplicate field '" + name.text() + "' in the primary key");
             } else if (field != null) {

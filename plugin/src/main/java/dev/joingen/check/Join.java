@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A spec in which every name and type is known, and every rule holds.
  *
  * @param inputs in the order in which the steps take them
+ * @param output what the last step gives: the only one of the outputs, or else what they are made from
  */
 public record Join(
         SourceFile file,
@@ -22,13 +23,15 @@ public record Join(
         List<Input> inputs,
         List<Step> steps,
         Output output,
+        List<Output> outputs,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
         Map<String, Setting> job,
         List<Example> tests) {
 
     Join withTests(List<Example> checked) {
-        return new Join(file, name, packageName, description, inputs, steps, output, late, rejects, job, checked);
+        return new Join(
+                file, name, packageName, description, inputs, steps, output, outputs, late, rejects, job, checked);
     }
 
     public String qualifiedName() {
@@ -45,9 +48,11 @@ public record Join(
                 .filter(step -> step.bound().needsTime())
                 .map(Step::right)
                 .toList();
-        return rights.isEmpty()
-                ? rights
-                : Stream.concat(Stream.of(inputs.get(0)), rights.stream()).toList();
+        return inputs.stream()
+                .filter(input -> rights.contains(input)
+                        || input.dedupe() != null
+                        || (!rights.isEmpty() && input.equals(inputs.get(0))))
+                .toList();
     }
 
     /** Without a source for every input, only the library class is generated. */

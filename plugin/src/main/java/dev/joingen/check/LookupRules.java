@@ -19,6 +19,9 @@ record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span
                     table.name() + " is a changing input, which a lookup cannot take",
                     "a table needs no primary_key to be looked up");
         }
+        if (table.dedupe() != null) {
+            diagnostics.error(table.span(), table.name() + " is a table, which has no order to dedupe it in");
+        }
         if (source != null && source.kind() == Endpoint.Kind.KAFKA) {
             diagnostics.error(
                     source.span(),

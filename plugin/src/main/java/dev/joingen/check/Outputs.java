@@ -9,6 +9,8 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.plan.Names;
+import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
@@ -21,6 +23,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks an output against the result of the last step. */
@@ -60,10 +63,33 @@ final class Outputs {
             }
         }
         return new Output(
+                output.name(),
                 columns,
                 new Formulas(diagnostics).test(output.where(), scope, "where"),
                 output.primaryKey().stream().map(Value.Text::text).distinct().toList(),
                 output.sink());
+    }
+
+    /** The output that has all the fields and window bounds that these use, and from which they are then made. */
+    static Output common(List<Output> outputs, Span span) {
+        Names names = new Names();
+        List<Output.Column> columns = outputs.stream()
+                .flatMap(output -> Stream.concat(
+                        output.columns().stream().map(Output.Column::formula), Stream.ofNullable(output.where())))
+                .flatMap(formula -> formula.expr().parts())
+                .filter(part -> part instanceof Expr.Ref || part instanceof Expr.WindowBound)
+                .distinct()
+                .map(leaf -> {
+                    String text = leaf instanceof Expr.Ref ref
+                            ? ref.field().input() + "." + ref.field().name()
+                            : ((Expr.WindowBound) leaf).name();
+                    return new Output.Column(names.distinct(text), new Formula(leaf, text, span));
+                })
+                .toList();
+        List<Output.Column> some = columns.isEmpty()
+                ? List.of(new Output.Column("one", new Formula(Expr.Literal.of(1), "1", span)))
+                : columns;
+        return new Output("", some, null, List.of(), new Endpoint(Endpoint.Kind.DROP, Map.of(), span));
     }
 
     private List<Candidate> candidates(Value.Text item) {

@@ -1,7 +1,6 @@
 package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Type;
 import java.util.HashSet;
@@ -11,9 +10,18 @@ import java.util.stream.Stream;
 /** What a join's sinks ask of its result and of each other. */
 record SinkRules(Diagnostics diagnostics, Join join) {
     void check() {
-        Output output = join.output();
+        join.outputs().forEach(this::check);
+        Set<String> folders = new HashSet<>();
+        Stream.concat(join.outputs().stream().map(Output::sink), Stream.of(join.late(), join.rejects()))
+                .filter(one -> one != null && one.kind() == Endpoint.Kind.FILE)
+                .filter(one -> !folders.add(one.text("file").replaceFirst("/+$", "")))
+                .forEach(one ->
+                        diagnostics.error(one.span(), "another sink writes to this folder, and their rows would mix"));
+    }
+
+    private void check(Output output) {
         Endpoint sink = output.sink();
-        boolean changelog = join.steps().stream().anyMatch(step -> step.bound() instanceof Bound.Unbounded);
+        boolean changelog = join.givesChanges();
         if (changelog && sink.kind().hasKeys() && output.primaryKey().isEmpty()) {
             diagnostics.error(
                     sink.span(),
@@ -38,11 +46,5 @@ record SinkRules(Diagnostics diagnostics, Join join) {
                         "the output has no column",
                         output.columns().stream().map(Output.Column::name).toList(),
                         output.primaryKey());
-        Set<String> folders = new HashSet<>();
-        Stream.of(sink, join.late(), join.rejects())
-                .filter(one -> one != null && one.kind() == Endpoint.Kind.FILE)
-                .filter(one -> !folders.add(one.text("file").replaceFirst("/+$", "")))
-                .forEach(one ->
-                        diagnostics.error(one.span(), "another sink writes to this folder, and their rows would mix"));
     }
 }

@@ -28,6 +28,12 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                 && time.delay().toDays() >= 999) {
             diagnostics.error(source.span(), "a connector's watermark is SQL's, whose delay must be under 999 days");
         }
+        if (time != null
+                && source.kind() == Endpoint.Kind.CONNECTOR
+                && time.field().isComputed()) {
+            diagnostics.error(
+                    source.span(), "a connector's watermark is SQL's, so its time cannot be a computed field");
+        }
         List<String> fields = input.fields().stream()
                 .filter(field -> field.metadata() == null)
                 .map(Field::name)

@@ -8,6 +8,7 @@ import dev.joingen.check.expr.Op;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Type;
 import java.util.List;
@@ -32,6 +33,7 @@ public record Step(
         @Nullable Formula condition,
         Bound bound,
         Span boundSpan,
+        Match match,
         Strategy strategy,
         Choice choice) {
 
@@ -44,7 +46,7 @@ public record Step(
 
     /** The strategies that can run it, the fastest first. */
     public List<Strategy> able() {
-        return StrategyTable.supporting(bound, type, right);
+        return StrategyTable.supporting(bound, type, match, right);
     }
 
     /** Two expressions, cast to one type, that must be equal. */
@@ -64,7 +66,7 @@ public record Step(
                 && Coercion.holds(cast.type(), cast.arg(0).type())) {
             expr = cast.arg(0);
         }
-        return expr instanceof Expr.Ref ref ? Optional.of(ref.field()) : Optional.empty();
+        return expr instanceof Expr.Ref ref && !ref.field().isComputed() ? Optional.of(ref.field()) : Optional.empty();
     }
 
     /** Whether the input's side of the keys is its primary key, and nothing else. */

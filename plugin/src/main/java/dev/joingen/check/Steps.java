@@ -7,8 +7,10 @@ import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Span;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Strategy;
 import java.util.ArrayList;
@@ -59,7 +61,8 @@ final class Steps {
                 .filter(input -> !joined.contains(input))
                 .forEach(input -> diagnostics.error(
                         input.span(), "no join uses the input " + input.name(), "join it, or remove it"));
-        return new Scope(inputs.scope(result, "no join uses it").tables(), window);
+        Scope scope = inputs.scope(result, "no join uses it");
+        return new Scope(scope.tables(), window, scope.functions());
     }
 
     void add(Spec.Step step) {
@@ -107,7 +110,7 @@ final class Steps {
             Strategy strategy = step.strategy() != null
                     ? usual
                     : locked.apply(joined.size())
-                            .filter(StrategyTable.supporting(bound, type, right)::contains)
+                            .filter(StrategyTable.supporting(bound, type, step.match(), right)::contains)
                             .orElse(usual);
             Step.Choice choice = step.strategy() != null
                     ? Step.Choice.ASKED
@@ -122,12 +125,14 @@ final class Steps {
                     condition,
                     bound,
                     step.boundSpan(),
+                    step.match(),
                     strategy,
                     choice);
             // Without the steps before it, its rules would report what only follows from their errors.
             if (checked.size() == joined.size() - 1) {
                 new BoundRules(inputs, diagnostics, done, step.boundSpan(), List.copyOf(checked)).check();
             }
+            checkMatch(done, step.matchSpan());
             checked.add(done);
         }
         joined.add(right);
@@ -139,6 +144,26 @@ final class Steps {
         lost = type == null;
         if (type != null) {
             result = after(type, rightTable);
+        }
+    }
+
+    private void checkMatch(Step step, Span span) {
+        if (step.match() == Match.ALL) {
+            return;
+        }
+        boolean once = step.match() == Match.ONCE;
+        if (!(step.bound() instanceof Bound.Window || step.bound() instanceof Bound.Interval)) {
+            diagnostics.error(span, "match is for window and interval joins");
+        } else if (!step.type().showsRight() || (!once && step.type().padsLeft())) {
+            diagnostics.error(
+                    span,
+                    "match: " + step.match() + " cannot be a " + step.type() + " join",
+                    once ? "it can be inner, left, right or full" : "it can be inner or left");
+        } else if (once && joined.size() > 1) {
+            diagnostics.error(
+                    span,
+                    "match: once takes the left rows in their order, which an earlier step's results do not have",
+                    "put this step first");
         }
     }
 
@@ -159,19 +184,20 @@ final class Steps {
     }
 
     private Strategy strategy(Spec.Step step, JoinType type, Bound bound, Input right) {
-        List<Strategy> able = StrategyTable.supporting(bound, type, right);
+        List<Strategy> able = StrategyTable.supporting(bound, type, step.match(), right);
         Strategy asked = step.strategy();
         if (asked == null) {
             if (able.isEmpty()) {
                 diagnostics.error(
-                        step.span(), "no strategy can run this join: " + refusal(Strategy.SQL, type, bound, right));
+                        step.span(),
+                        "no strategy can run this join: " + refusal(Strategy.SQL, step, type, bound, right));
             }
             return able.isEmpty() ? Strategy.NATIVE : able.get(0);
         }
         if (!able.contains(asked)) {
             diagnostics.error(
                     step.strategySpan(),
-                    refusal(asked, type, bound, right),
+                    refusal(asked, step, type, bound, right),
                     able.isEmpty()
                             ? null
                             : "these can run it: "
@@ -180,7 +206,8 @@ final class Steps {
         return asked;
     }
 
-    private static String refusal(Strategy strategy, JoinType type, Bound bound, Input right) {
-        return "the strategy " + strategy + " cannot run " + StrategyTable.refusal(strategy, bound, type, right);
+    private static String refusal(Strategy strategy, Spec.Step step, JoinType type, Bound bound, Input right) {
+        return "the strategy " + strategy + " cannot run "
+                + StrategyTable.refusal(strategy, bound, type, step.match(), right);
     }
 }

@@ -3,6 +3,7 @@ package dev.joingen.check;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import java.time.Duration;
 import java.util.Collections;
@@ -20,14 +21,17 @@ final class StrategyTable {
     private StrategyTable() {}
 
     /** The fastest first. */
-    static List<Strategy> supporting(Bound bound, JoinType type, Input right) {
+    static List<Strategy> supporting(Bound bound, JoinType type, Match match, Input right) {
         return Stream.of(Strategy.values())
-                .filter(strategy -> refusal(strategy, bound, type, right) == null)
+                .filter(strategy -> refusal(strategy, bound, type, match, right) == null)
                 .toList();
     }
 
     /** What about the step the strategy cannot do, or null if it can run it. */
-    static @Nullable String refusal(Strategy strategy, Bound bound, JoinType type, Input right) {
+    static @Nullable String refusal(Strategy strategy, Bound bound, JoinType type, Match match, Input right) {
+        if (match != Match.ALL && strategy != Strategy.NATIVE) {
+            return "match: " + match;
+        }
         String joins = type + " " + bound.key() + " joins";
         Endpoint.Kind table = right.source() == null ? null : right.source().kind();
         return switch (strategy) {

@@ -26,7 +26,10 @@ record Fact(String name, String value, Span span) {
         CONDITION("step \\d+ condition", false, "rows that came out under the old condition would not be taken back"),
         QUERY("step \\d+ query", false, "a savepoint of Flink SQL fits only the same query"),
         FLINK("step \\d+ flink", false, "a savepoint of Flink SQL fits only the same version of Flink"),
-        KEEPS("step \\d+ keeps .*", false, "the saved rows cannot be read that way"),
+        KEEPS("(step \\d+|dedupe) keeps .*", false, "the saved rows cannot be read that way"),
+        DEDUPE("dedupe of .*", false, "rows that wait there are filed by the old fields and time"),
+        OUTPUT("output .*", false, "the savepoint may have state of its sink"),
+        FORMULA("formula of .*", false, "saved rows are filed by what the old formula gave"),
         TIME("time of .*", false, "saved rows have the old time, so they would pair wrongly"),
         PRIMARY_KEY(
                 "primary key of .*",
@@ -35,7 +38,7 @@ record Fact(String name, String value, Span span) {
         ROWS("rows of .*", false, "without a primary key, a deletion would no longer find its saved row"),
         SOURCE("source of .*", false, "the savepoint has positions in the old source"),
         COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
-        WHERE("where", false, "rows that came out before would not be taken back"),
+        WHERE("where.*", false, "rows that came out before would not be taken back"),
         CONNECTOR("connector of .*", false, "the savepoint may have state of the old connector"),
         MAX_PARALLELISM("max_parallelism", false, "keys are grouped by it, so the savepoint does not load");
 

@@ -22,6 +22,7 @@ import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Setting;
 import dev.joingen.spec.Strategy;
 import java.time.Duration;
@@ -54,10 +55,15 @@ final class Facts {
             step("step " + (i + 1) + " ", plan.steps().get(i), join.steps().get(i), flink);
         }
         plan.inputs().forEach(this::input);
-        if (plan.givesChanges()) {
-            changelog(join.output());
+        for (Output output : join.outputs()) {
+            if (plan.givesChanges()) {
+                changelog(output);
+            }
+            if (!output.name().isEmpty() && join.hasJob()) {
+                add("output " + output.name(), "has a sink", output.sink().span());
+            }
+            connector(output.role(), output.sink());
         }
-        connector("output", join.output().sink());
         connector("late", join.late());
         connector("rejects", join.rejects());
         Setting most = join.job().get("max_parallelism");
@@ -87,7 +93,7 @@ final class Facts {
                 step.left().input().name() + " with " + step.right().input().name(),
                 span);
         add(prefix + "strategy", step.strategy().toString(), span);
-        add(prefix + "type", step.type().toString(), span);
+        add(prefix + "type", step.type() + (step.match() == Match.ALL ? "" : ", match " + step.match()), span);
         add(
                 prefix + "keys",
                 checked.keys().stream()
@@ -184,6 +190,34 @@ final class Facts {
         if (plan.canBeLate(side)) {
             add("time of " + input.name(), requireNonNull(input.time()).field().name(), input.span());
         }
+        if (input.dedupe() != null) {
+            add(
+                    "dedupe of " + input.name(),
+                    fields(input.dedupe().by()) + " within "
+                            + Prose.length(input.dedupe().within()),
+                    input.span());
+            String start = "dedupe keeps " + input.name() + ".";
+            flexible.add(start);
+            input.fields()
+                    .forEach(field ->
+                            add(start + field.name(), field.type() + (field.nullable() ? "" : NOT_NULL), input.span()));
+        }
+        // Saved rows keep the values that the old formula gave, which matters where they are filed by them.
+        Stream<Field> filing = Stream.of(
+                        join.steps().stream()
+                                .flatMap(step -> step.keys().stream())
+                                .flatMap(key -> Stream.concat(
+                                        key.left().expr().fields(),
+                                        key.right().expr().fields()))
+                                .filter(input.fields()::contains),
+                        Stream.ofNullable(input.time()).map(Input.Time::field),
+                        Stream.ofNullable(input.dedupe()).flatMap(dedupe -> dedupe.by().stream()))
+                .flatMap(fields -> fields);
+        filing.filter(Field::isComputed)
+                .forEach(field -> add(
+                        "formula of " + input.name() + "." + field.name(),
+                        text(requireNonNull(input.computed().get(field)).expr()),
+                        input.span()));
         if (side.role() != SidePlan.Role.VERSIONS && input.isChanging()) {
             if (input.primaryKey().isEmpty()) {
                 add(
@@ -206,7 +240,10 @@ final class Facts {
                     "source of " + input.name(),
                     source.kind()
                             + (what == null ? "" : " " + String.join(", ", what.templates()))
-                            + (source.options().containsKey("watch") ? ", watched" : ""),
+                            + (source.options().containsKey("watch") ? ", watched" : "")
+                            + plan.twin(side)
+                                    .map(first -> ", read as " + first.input().name())
+                                    .orElse(""),
                     source.span());
         }
     }
@@ -218,17 +255,18 @@ final class Facts {
     }
 
     private void changelog(Output output) {
+        String of = output.name().isEmpty() ? "" : " of " + output.name();
         output.columns()
                 .forEach(column -> add(
-                        "column " + column.name(),
+                        "column " + column.name() + of,
                         typed(column.formula()),
                         column.formula().span()));
         if (output.where() != null) {
-            add("where", text(output.where().expr()), output.where().span());
+            add("where" + of, text(output.where().expr()), output.where().span());
         }
         if (output.upserts() && join.hasJob()) {
             add(
-                    "primary key of the output",
+                    "primary key of the " + output.role(),
                     String.join(", ", output.primaryKey()),
                     output.sink().span());
         }

@@ -94,7 +94,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         || (change.before() == null
                                 ? isNewField(after, all)
                                 : change.before().equals(after + Facts.NOT_NULL));
-            case CONNECTOR -> change.before() == null;
+            case CONNECTOR, OUTPUT -> change.before() == null;
 
             default -> false;
         };

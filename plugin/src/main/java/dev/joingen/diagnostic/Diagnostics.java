@@ -29,11 +29,6 @@ public final class Diagnostics {
         found.add(new Diagnostic(Diagnostic.Severity.WARNING, span, message, hint));
     }
 
-    /** Refuses something that the spec language has, but this version does not implement. */
-    public void notBuilt(Span span, String what) {
-        error(span, what + " is not built yet in this version of joingen");
-    }
-
     /** The result of the work, or null if it ends in a mistake, which is then reported. */
     public <T> @Nullable T attempt(Supplier<@Nullable T> work) {
         try {

@@ -4,10 +4,10 @@ import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.Input;
 import dev.joingen.emit.strategy.StrategyEmitter;
+import dev.joingen.plan.OutputPlan;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
-import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -36,7 +36,7 @@ public final class Emitter {
             Input input = side.input();
             String doc = input.description().isEmpty() ? "A row of " + input.name() + "." : input.description();
             add(records.visible(side.row(), Snippets.doc(doc), true)
-                    .addMethods(input.isStampedOnArrival() ? List.of(records.withoutArrival(side.row())) : List.of())
+                    .addMethods(new InputRecord(types, side).methods())
                     .build());
         }
         plan.rowTypes()
@@ -45,6 +45,18 @@ public final class Emitter {
                                 .build()));
         add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false)
                 .build());
+        for (OutputPlan output :
+                plan.outputs().stream().filter(OutputPlan::isProjected).toList()) {
+            add(records.visible(
+                            output.row(),
+                            Snippets.doc(
+                                    "A row of the output " + output.output().name() + "."),
+                            false)
+                    .build());
+        }
+        if (plan.outputs().get(0).isProjected()) {
+            add(new OutputsClass(plan, types).emit());
+        }
         for (StepPlan step : plan.steps()) {
             add(new StepClass(types, step).emit());
             if (!step.result().equals(plan.result())) {

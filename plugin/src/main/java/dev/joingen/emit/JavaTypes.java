@@ -12,6 +12,7 @@ import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Type.Simple;
+import dev.joingen.spec.Workspace;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -40,6 +41,13 @@ public final class JavaTypes {
 
     public static TypeName of(ClassName generic, TypeName... arguments) {
         return ParameterizedTypeName.get(generic, arguments);
+    }
+
+    public static ClassName of(Workspace.ClassPlace place) {
+        return ClassName.get(
+                place.packageName(),
+                place.names().get(0),
+                place.names().stream().skip(1).toArray(String[]::new));
     }
 
     /** A class of the support package, by its path there, such as {@code join.Step}. */

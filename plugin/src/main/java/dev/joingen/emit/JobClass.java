@@ -8,6 +8,8 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.Input;
 import dev.joingen.check.Join;
+import dev.joingen.check.Output;
+import dev.joingen.plan.OutputPlan;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.spec.Endpoint;
@@ -15,6 +17,7 @@ import dev.joingen.spec.References;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
@@ -78,7 +81,7 @@ final class JobClass {
     private Stream<String> templates() {
         Stream<Endpoint> all = Stream.concat(
                 join.inputs().stream().map(Input::source),
-                Stream.of(join.output().sink(), join.late(), join.rejects()));
+                Stream.concat(join.outputs().stream().map(Output::sink), Stream.of(join.late(), join.rejects())));
         return Stream.concat(all.filter(Objects::nonNull).map(Endpoint::options), Stream.of(join.job()))
                 .flatMap(options -> options.values().stream())
                 .flatMap(setting -> setting.templates().stream());
@@ -101,6 +104,20 @@ final class JobClass {
     private CodeBlock sources() {
         CodeBlock.Builder code = CodeBlock.builder();
         for (SidePlan side : plan.inputs()) {
+            Optional<SidePlan> twin = plan.twin(side);
+            if (twin.isPresent()) {
+                code.addStatement(
+                        "$T $L =$W$T.$L($L, $L,$W$L::copy, $T.TYPE)",
+                        types.given(side),
+                        side.variable(),
+                        types.support("Projections"),
+                        side.input().isChanging() ? "changes" : "rows",
+                        Snippets.string("as " + side.input().name()),
+                        twin.get().variable(),
+                        types.side(side),
+                        types.record(side.row()));
+                continue;
+            }
             Endpoint source = requireNonNull(side.input().source());
             String method =
                     side.role() == SidePlan.Role.TABLE ? "lookup" : side.input().isChanging() ? "changes" : "read";
@@ -116,22 +133,27 @@ final class JobClass {
         return code.build();
     }
 
-    private CodeBlock write() {
-        CodeBlock shape = shapes.supplier(plan.result());
-        if (!join.output().upserts()) {
+    private CodeBlock write(OutputPlan output) {
+        CodeBlock shape = shapes.supplier(output.row());
+        CodeBlock role = Snippets.string(output.output().role());
+        CodeBlock rows = CodeBlock.of("joined.$L()", output.accessor());
+        if (!output.output().upserts()) {
             return CodeBlock.of(
-                    ".write(job, $S, joined.rows(), $L)",
-                    "output",
-                    plan.givesChanges() ? shapes.changesSupplier(plan.result()) : shape);
+                    ".write(job, $L, $L, $L)",
+                    role,
+                    rows,
+                    plan.givesChanges() ? shapes.changesSupplier(output.row()) : shape);
         }
         ClassName upserts = types.support("upsert.Upserts");
         if (!plan.givesChanges()) {
-            return CodeBlock.of(".upsert(job, $T.ofRows(joined.rows(), $L))", upserts, shape);
+            return CodeBlock.of(".upsert(job, $L, $T.ofRows($L, $L))", role, upserts, rows, shape);
         }
         return CodeBlock.of(
-                ".upsert(job, $T.ofChanges(joined.rows(), $T.TYPE,$W$L)$L)",
+                ".upsert(job, $L, $T.ofChanges($L, $T.TYPE,$W$L)$L)",
+                role,
                 upserts,
-                types.record(plan.result()),
+                rows,
+                types.record(output.row()),
                 shape,
                 plan.longestTtl()
                         .map(ttl -> CodeBlock.of("$Z.forgottenAfter($L)", Snippets.duration(ttl)))
@@ -147,11 +169,14 @@ final class JobClass {
         }
         CodeBlock.Builder code = CodeBlock.builder()
                 .addStatement(
-                        "$1T.Result joined =$W$1T.join($2L)",
+                        "$1T.Result joined =$W$1T.$2L($3L)",
                         types.generated(plan.joinClass()),
+                        plan.recordsMethod(),
                         CodeBlock.join(arguments, ", "))
-                .add("\n")
-                .addStatement("$L\n$L", endpoints.sink(join.output().sink()), write());
+                .add("\n");
+        plan.outputs()
+                .forEach(output -> code.addStatement(
+                        "$L\n$L", endpoints.sink(output.output().sink()), write(output)));
         if (late != null) {
             code.addStatement("job.lateTo($L)", endpoints.sink(late));
             for (SidePlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {

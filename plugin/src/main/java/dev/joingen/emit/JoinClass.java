@@ -15,6 +15,9 @@ import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Emits the join as a library: typed streams in, typed results and late rows out. */
@@ -32,18 +35,25 @@ final class JoinClass {
     }
 
     TypeSpec emit() {
-        String inputs = plan.inputs().stream().map(SidePlan::variable).collect(joining(", "));
         TypeSpec.Builder type = TypeSpec.classBuilder(plan.joinClass())
                 .addJavadoc("$L\n", summary())
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-                .addMethod(Snippets.privateConstructor())
-                .addMethod(join("Joins the streams, by their own watermarks.")
-                        .addStatement("return join($L, $T.defaults())", inputs, options)
-                        .build())
-                .addMethod(join("Joins the streams, by their own watermarks, with options.")
-                        .addParameter(options, "options")
-                        .addCode(chain())
-                        .build());
+                .addMethod(Snippets.privateConstructor());
+        if (plan.takesClasses()) {
+            List<CodeBlock> copies = Stream.concat(
+                            plan.inputs().stream().map(this::copied), Stream.of(CodeBlock.of("options")))
+                    .toList();
+            type.addMethods(joins(
+                    "join",
+                    "streams",
+                    this::own,
+                    CodeBlock.of("return $L($L);\n", plan.recordsMethod(), Snippets.arguments(copies))));
+        }
+        type.addMethods(joins(
+                plan.recordsMethod(),
+                plan.takesClasses() ? "streams of generated records" : "streams",
+                types::given,
+                chain()));
         plan.inputs().stream()
                 .filter(side -> plan.canBeLate(side) && !plan.stamps(side))
                 .forEach(side -> type.addMethod(watermarks(side)));
@@ -59,19 +69,64 @@ final class JoinClass {
                 : Snippets.doc(description) + "\n\n<p>" + Snippets.doc(steps);
     }
 
-    private MethodSpec.Builder join(String doc) {
-        MethodSpec.Builder method = MethodSpec.methodBuilder("join")
-                .addJavadoc("$L\n", doc)
+    /** A method with options, and one without. */
+    private List<MethodSpec> joins(String name, String what, Function<SidePlan, TypeName> parameter, CodeBlock body) {
+        MethodSpec.Builder start = MethodSpec.methodBuilder(name)
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(result.name());
-        plan.inputs().forEach(side -> method.addParameter(types.given(side), side.variable()));
-        return method;
+        plan.inputs().forEach(side -> start.addParameter(parameter.apply(side), side.variable()));
+        String inputs = plan.inputs().stream().map(SidePlan::variable).collect(joining(", "));
+        return List.of(
+                start.build().toBuilder()
+                        .addJavadoc("Joins the $L, by their own watermarks.\n", what)
+                        .addStatement("return $L($L, $T.defaults())", name, inputs, options)
+                        .build(),
+                start.addJavadoc("Joins the $L, by their own watermarks, with options.\n", what)
+                        .addParameter(options, "options")
+                        .addCode(body)
+                        .build());
+    }
+
+    /** The class of a stream's rows, if it is the user's own. */
+    private static Optional<ClassName> ownClass(SidePlan side) {
+        return Optional.ofNullable(side.input().origin())
+                .filter(origin -> side.role() != SidePlan.Role.TABLE)
+                .map(origin -> JavaTypes.of(origin.place()));
+    }
+
+    private TypeName own(SidePlan side) {
+        return ownClass(side)
+                .map(row -> types.stream(row, side.input().isChanging()))
+                .orElse(types.given(side));
+    }
+
+    private CodeBlock copied(SidePlan side) {
+        return ownClass(side).isEmpty()
+                ? CodeBlock.of("$L", side.variable())
+                : CodeBlock.of(
+                        "$1T.$2L($3L, $4L, $5T::from, $5T.TYPE)",
+                        types.support("Projections"),
+                        side.input().isChanging() ? "changes" : "rows",
+                        Snippets.string(
+                                plan.join().name() + ": copy " + side.input().name()),
+                        side.variable(),
+                        types.record(side.row()));
     }
 
     /** Feeds each step the result of the one before. */
     private CodeBlock chain() {
         CodeBlock.Builder code = CodeBlock.builder();
         List<CodeBlock> reports = new ArrayList<>();
+        for (SidePlan side : result.deduped()) {
+            code.addStatement(
+                    "var $L =$W$T.of($L, $L, $L, options)",
+                    result.variable(side),
+                    types.support("join.Dedupe"),
+                    new Parts(types, plan.stepOf(side)).definition(),
+                    types.side(side),
+                    stamped(side));
+            reports.add(CodeBlock.of("$L", result.variable(side)));
+        }
         StepPlan first = plan.steps().get(0);
         CodeBlock rows = entering(first.left());
         if (plan.gatesBeforeLookups()) {
@@ -107,6 +162,10 @@ final class JoinClass {
     }
 
     private CodeBlock entering(SidePlan side) {
+        return side.input().dedupe() == null ? stamped(side) : CodeBlock.of("$L.rows()", result.variable(side));
+    }
+
+    private CodeBlock stamped(SidePlan side) {
         if (!plan.stamps(side)) {
             return CodeBlock.of("$L", side.variable());
         }
@@ -153,14 +212,24 @@ final class JoinClass {
     }
 
     private MethodSpec watermarks(SidePlan side) {
-        TypeName element = types.element(types.record(side.row()), side.input().isChanging());
+        TypeName element = types.element(
+                ownClass(side).orElse(types.record(side.row())), side.input().isChanging());
+        CodeBlock from = CodeBlock.of("$T::from", types.record(side.row()));
+        CodeBlock strategy = ownClass(side).isEmpty()
+                ? CodeBlock.of("periodic($L)", input(side))
+                : CodeBlock.of(
+                        "ofPartitions($L,$W$L, /* endless= */ true)",
+                        input(side),
+                        side.input().isChanging()
+                                ? CodeBlock.of("change -> $T.change(change, $L)", types.support("Projections"), from)
+                                : from);
         return MethodSpec.methodBuilder(side.variable() + "Watermarks")
                 .addJavadoc(
                         "The spec's time and delay for $L, to give to {@code fromSource}.\n",
                         Snippets.doc(side.input().name()))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(JavaTypes.of(JavaTypes.flink("api.common.eventtime", "WatermarkStrategy"), element))
-                .addStatement("return $T.periodic($L)", types.support("join.EventTime"), input(side))
+                .addStatement("return $T.$L", types.support("join.EventTime"), strategy)
                 .build();
     }
 }

@@ -14,6 +14,7 @@ import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,6 +55,14 @@ final class PairingClass {
             type.addMethod(Snippets.override("matches", TypeName.BOOLEAN)
                     .addParameters(pair)
                     .addCode(Snippets.returning(condition.test(step.condition(), "condition")))
+                    .build());
+        }
+        if (step.match() != Match.ALL) {
+            type.addMethod(Snippets.override("match", types.support("join.Match"))
+                    .addStatement(
+                            "return $T.$L",
+                            types.support("join.Match"),
+                            step.match().name())
                     .build());
         }
         List<ParameterSpec> all = new ArrayList<>(pair);

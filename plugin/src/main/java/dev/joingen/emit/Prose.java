@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -17,7 +18,15 @@ public final class Prose {
 
     public static String step(StepPlan step) {
         return "The " + step.type() + " join of " + step.left().input().name() + " with "
-                + step.right().input().name() + " on " + keys(step) + ", " + bound(step.bound()) + ".";
+                + step.right().input().name() + " on " + keys(step) + ", " + bound(step.bound()) + "."
+                + switch (step.match()) {
+                    case ALL -> "";
+                    case FIRST, LAST ->
+                        " A left row pairs only with its " + (step.match() == Match.FIRST ? "earliest" : "latest")
+                                + " match.";
+                    case ONCE ->
+                        " The left rows, in time order, each take their earliest match that none has taken yet.";
+                };
     }
 
     public static String keys(StepPlan step) {

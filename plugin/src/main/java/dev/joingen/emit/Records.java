@@ -1,7 +1,5 @@
 package dev.joingen.emit;
 
-import static java.util.stream.Collectors.joining;
-
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -47,22 +45,10 @@ final class Records {
                         .addJavadoc("How Flink serializes these rows.\n")
                         .build())
                 .addType(factory(self));
-        plan.components().forEach(one -> record.addJavadoc("@param $L $L\n", one.javaName(), describe(one)));
+        plan.components()
+                .forEach(one -> record.addJavadoc(
+                        plan.isWide() ? "<br>$L: $L\n" : "@param $L $L\n", one.javaName(), describe(one)));
         return record;
-    }
-
-    /** A constructor that leaves out the last component, the time of arrival. */
-    MethodSpec withoutArrival(RecordPlan plan) {
-        List<RecordPlan.Component> given =
-                plan.components().subList(0, plan.components().size() - 1);
-        MethodSpec.Builder constructor = MethodSpec.constructorBuilder()
-                .addJavadoc("A row that has not reached the join yet.\n")
-                .addModifiers(Modifier.PUBLIC);
-        given.forEach(one -> constructor.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
-        constructor.addStatement(
-                "this($L, null)",
-                given.stream().map(RecordPlan.Component::javaName).collect(joining(", ")));
-        return constructor.build();
     }
 
     /** The result of a step that another follows. */
@@ -122,27 +108,31 @@ final class Records {
     }
 
     private TypeSpec.Builder start(ClassName self, List<RecordPlan.Component> components, boolean normalizes) {
-        MethodSpec.Builder header = MethodSpec.constructorBuilder();
-        components.forEach(one -> header.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
-        TypeSpec.Builder record = TypeSpec.recordBuilder(self)
-                .recordConstructor(header.build())
-                .addField(Snippets.constant(
+        CodeBlock.Builder checks = CodeBlock.builder();
+        if (normalizes) {
+            components.forEach(one -> normalize(one, checks));
+        }
+        TypeSpec.Builder type = new RecordPlan("", components).isWide()
+                ? new WideClass(types, self, components).emit(checks.build())
+                : record(self, components, checks.build());
+        return type.addField(Snippets.constant(
                                 JavaTypes.of(types.support("serial.RowSerializer"), self),
                                 "SERIALIZER",
                                 CodeBlock.of("new $T()", self.nestedClass("Serializer")))
                         .build())
                 .addType(new Serializers(types, self, components).emit());
-        CodeBlock.Builder checks = CodeBlock.builder();
-        if (normalizes) {
-            components.forEach(one -> normalize(one, checks));
-        }
-        if (!checks.isEmpty()) {
-            record.addMethod(MethodSpec.compactConstructorBuilder()
-                    .addModifiers(Modifier.PUBLIC)
-                    .addCode(checks.build())
-                    .build());
-        }
-        return record;
+    }
+
+    private TypeSpec.Builder record(ClassName self, List<RecordPlan.Component> components, CodeBlock checks) {
+        MethodSpec.Builder header = MethodSpec.constructorBuilder();
+        components.forEach(one -> header.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
+        TypeSpec.Builder record = TypeSpec.recordBuilder(self).recordConstructor(header.build());
+        return checks.isEmpty()
+                ? record
+                : record.addMethod(MethodSpec.compactConstructorBuilder()
+                        .addModifiers(Modifier.PUBLIC)
+                        .addCode(checks)
+                        .build());
     }
 
     private void normalize(RecordPlan.Component one, CodeBlock.Builder code) {

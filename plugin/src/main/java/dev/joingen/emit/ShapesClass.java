@@ -4,7 +4,6 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
-import dev.joingen.check.Output;
 import dev.joingen.check.expr.Field;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
@@ -43,10 +42,13 @@ final class ShapesClass {
         plan.inputs()
                 .forEach(side -> type.addMethod(shape(
                         side.row(),
-                        side.input().fields(),
+                        side.input().given(),
                         side.input().primaryKey().stream().map(Field::name).toList())));
-        Output output = plan.join().output();
-        type.addMethod(shape(plan.result(), List.of(), output.upserts() ? output.primaryKey() : List.of()));
+        plan.outputs()
+                .forEach(one -> type.addMethod(shape(
+                        one.row(),
+                        List.of(),
+                        one.output().upserts() ? one.output().primaryKey() : List.of())));
         plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of(), List.of())));
         return type.build();
     }
@@ -55,12 +57,11 @@ final class ShapesClass {
         return "of" + record.name().substring(plan.join().name().length());
     }
 
-    /** The fields, where the record is an input's, say how a source has each component. */
+    /** The fields, where the record is an input's, are those that a source has. */
     private MethodSpec shape(RecordPlan record, List<Field> fields, List<String> primaryKey) {
         ClassName row = types.record(record);
         ClassName shape = types.support("format.RowShape");
-        // The time of arrival is the last field, and no source has it.
-        int columns = record.components().size() - (fields.stream().anyMatch(Field::isArrival) ? 1 : 0);
+        int columns = fields.isEmpty() ? record.components().size() : fields.size();
         List<CodeBlock> values = IntStream.range(0, columns)
                 .mapToObj(index -> CodeBlock.of("values.get($L)", index))
                 .toList();
@@ -74,8 +75,10 @@ final class ShapesClass {
                         row,
                         Snippets.arguments(values));
         for (int i = 0; i < columns; i++) {
-            RecordPlan.Component one = record.components().get(i);
             Field field = fields.isEmpty() ? null : fields.get(i);
+            RecordPlan.Component one = field == null
+                    ? record.components().get(i)
+                    : record.find(field.name()).orElseThrow();
             CodeBlock type = valueType(one.type(), field == null ? null : field.format());
             method.addCode("shape.add($L, $L, $T::$L)", Snippets.string(one.name()), type, row, one.javaName());
             if (field != null && field.from() != null) {

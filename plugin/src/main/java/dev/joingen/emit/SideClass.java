@@ -11,12 +11,12 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.check.Input;
 import dev.joingen.check.Step;
-import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
 import dev.joingen.emit.expr.Access;
 import dev.joingen.emit.expr.Expressions;
 import dev.joingen.plan.Names;
+import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StepPlan;
@@ -25,6 +25,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import javax.lang.model.element.Modifier;
 
 /** Emits the class through which an input enters a step: its filter, time, key and kept fields. */
@@ -45,7 +46,7 @@ final class SideClass {
         this.expressions = new Expressions(
                 types,
                 List.of(ParameterSpec.builder(row, "row").build()),
-                this::access,
+                leaf -> Access.inRow(side.row(), leaf),
                 CodeBlock.of("row.toString()"));
     }
 
@@ -71,6 +72,9 @@ final class SideClass {
             time(input.time(), type);
         }
         traits(type);
+        if (side.role() != SidePlan.Role.RESULT) {
+            reading(type);
+        }
         if (input.filter() != null) {
             type.addMethod(ofRow("accepts", TypeName.BOOLEAN)
                     .addCode(Snippets.returning(expressions.test(input.filter(), "filter")))
@@ -153,12 +157,7 @@ final class SideClass {
     private void traits(TypeSpec.Builder type) {
         List<Field> primaryKey = side.input().primaryKey();
         if (!primaryKey.isEmpty()) {
-            CodeBlock values = primaryKey.stream()
-                    .map(field -> CodeBlock.of("row.$L()", side.row().javaName(field.name())))
-                    .collect(CodeBlock.joining(", "));
-            type.addMethod(ofRow("primaryKey", OBJECTS)
-                    .addStatement("return $T.asList($L)", Arrays.class, values)
-                    .build());
+            type.addMethod(values("primaryKey", primaryKey));
         }
         if (side.input().isChanging()) {
             type.addMethod(getter("changing", TypeName.BOOLEAN, CodeBlock.of("true")));
@@ -168,6 +167,50 @@ final class SideClass {
             case VERSIONS -> versions(type);
             case TABLE -> table(type);
             case STREAM -> {}
+        }
+    }
+
+    private MethodSpec values(String name, List<Field> fields) {
+        return ofRow(name, OBJECTS)
+                .addStatement("return $T.asList($L)", Arrays.class, CodeBlock.join(read(side, fields), ", "))
+                .build();
+    }
+
+    private static List<CodeBlock> read(SidePlan side, List<Field> fields) {
+        return fields.stream()
+                .map(field -> CodeBlock.of("row.$L()", side.row().javaName(field.name())))
+                .toList();
+    }
+
+    /** What a source must know beside the rows themselves. */
+    private void reading(TypeSpec.Builder type) {
+        Plan plan = types.plan();
+        Input.Dedupe dedupe = side.input().dedupe();
+        if (plan.isOrdered(side)) {
+            type.addMethod(getter("ordered", TypeName.BOOLEAN, CodeBlock.of("true")));
+        }
+        if (dedupe != null) {
+            type.addMethod(getter("dedupeWithin", ClassName.get(Duration.class), Snippets.duration(dedupe.within())))
+                    .addMethod(values("dedupeValues", dedupe.by()));
+        }
+        plan.twin(side)
+                .ifPresent(first -> type.addMethod(MethodSpec.methodBuilder("copy")
+                        .addJavadoc("The two inputs have one source, which is read once.\n")
+                        .returns(row)
+                        .addParameter(types.record(first.row()), "row")
+                        .addCode(
+                                "return new $T($L);\n",
+                                row,
+                                Snippets.arguments(read(first, first.input().given())))
+                        .build()));
+        List<CodeBlock> twins = plan.inputs().stream()
+                .filter(other -> plan.twin(other).equals(Optional.of(side)))
+                .map(other -> CodeBlock.of("$W|| $1L.accepts($1L.copy(row))", types.side(other)))
+                .toList();
+        if (!twins.isEmpty()) {
+            type.addMethod(ofRow("wants", TypeName.BOOLEAN)
+                    .addStatement("return accepts(row)$L", CodeBlock.join(twins, ""))
+                    .build());
         }
     }
 
@@ -220,13 +263,6 @@ final class SideClass {
                 .addParameter(long.class, "time")
                 .addCode("return new $T($L);\n", kept, Snippets.arguments(values))
                 .build();
-    }
-
-    private Access access(Expr leaf) {
-        RecordPlan.Component component =
-                side.row().find(((Expr.Ref) leaf).field().name()).orElseThrow();
-        return new Access(
-                null, CodeBlock.of("row.$L()", component.javaName()), !component.isPrimitive(), component.nullable());
     }
 
     private MethodSpec.Builder ofRow(String name, TypeName result) {

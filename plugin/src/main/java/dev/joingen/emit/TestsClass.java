@@ -98,18 +98,23 @@ public final class TestsClass {
                                 .toList()),
                         side.role() == SidePlan.Role.TABLE))
                 .toList();
-        List<CodeBlock> columns = plan.join().output().columns().stream()
-                .map(column -> {
-                    Field field = column.formula().expr() instanceof Expr.Ref ref ? ref.field() : null;
-                    return CodeBlock.of(
-                            "new $T($L, $L, $L)",
-                            subject.nestedClass("Column"),
-                            Snippets.string(column.name()),
-                            field == null
-                                    ? -1
-                                    : inputs.stream().map(Input::name).toList().indexOf(field.input()),
-                            Snippets.string(field == null ? "" : field.name()));
-                })
+        List<CodeBlock> columns = plan.join().outputs().stream()
+                .map(output -> list(output.columns().stream()
+                        .map(column -> {
+                            Field field = column.formula().expr() instanceof Expr.Ref ref ? ref.field() : null;
+                            return CodeBlock.of(
+                                    "new $T($L, $L, $L)",
+                                    subject.nestedClass("Column"),
+                                    Snippets.string(column.name()),
+                                    field == null
+                                            ? -1
+                                            : inputs.stream()
+                                                    .map(Input::name)
+                                                    .toList()
+                                                    .indexOf(field.input()),
+                                    Snippets.string(field == null ? "" : field.name()));
+                        })
+                        .toList()))
                 .toList();
         return method("subject", subject)
                 .addCode(
@@ -172,11 +177,14 @@ public final class TestsClass {
         MethodSpec.Builder method = method("wire", TypeName.VOID)
                 .addParameter(types.support("testing.Bench"), "bench")
                 .addStatement(
-                        "var joined = $T.join($L, $T.defaults().withoutWallClock())",
+                        "var joined = $T.$L($L, $T.defaults().withoutWallClock())",
                         types.generated(plan.joinClass()),
+                        plan.recordsMethod(),
                         CodeBlock.join(given, ", "),
-                        types.support("join.JoinOptions"))
-                .addStatement("bench.results(joined.rows())");
+                        types.support("join.JoinOptions"));
+        plan.outputs()
+                .forEach(output -> method.addStatement(
+                        "bench.results($L, joined.$L())", plan.outputs().indexOf(output), output.accessor()));
         plan.inputs().stream()
                 .filter(plan::canBeLate)
                 .forEach(side -> method.addStatement(
@@ -196,12 +204,11 @@ public final class TestsClass {
                 default -> "INSERT";
             };
             return CodeBlock.of(
-                    "row($L, $T.$L, new $T($L))",
+                    "row($L, $T.$L, $L)",
                     input,
                     JavaTypes.flink("types", "RowKind"),
                     kind,
-                    types.record(plan.inputs().get(input).row()),
-                    values(row.values(), false));
+                    record(plan.inputs().get(input), row.values()));
         } else if (act instanceof Example.Watermark mark) {
             return CodeBlock.of(
                     "watermark($L, $T.parse($S))",
@@ -210,8 +217,9 @@ public final class TestsClass {
                     mark.time().toString());
         } else if (act instanceof Example.Expect expect) {
             return CodeBlock.of(
-                    "expect($L, $L)",
+                    "expect($L, $L, $L)",
                     place(expect.span()),
+                    plan.join().outputs().indexOf(expect.output()),
                     list(expect.rows().stream().map(this::row).toList()));
         } else if (act instanceof Example.ExpectLate expect) {
             List<CodeBlock> late = expect.rows().stream()
@@ -226,6 +234,15 @@ public final class TestsClass {
             return CodeBlock.of("expectLate($L, $L)", place(expect.span()), list(late));
         }
         return CodeBlock.of("end()");
+    }
+
+    /** The time of arrival comes after the given fields. */
+    private CodeBlock record(SidePlan side, List<Example.Datum> values) {
+        int given = side.input().given().size();
+        CodeBlock row = CodeBlock.of("new $T($L)", types.record(side.row()), values(values.subList(0, given), false));
+        return values.size() == given
+                ? row
+                : CodeBlock.of("$L.stamped($L, $L)", types.side(side), row, value(values.get(given)));
     }
 
     private CodeBlock row(Map<String, Example.Datum> row) {

@@ -7,6 +7,7 @@ import dev.joingen.check.Input;
 import dev.joingen.check.Join;
 import dev.joingen.check.Output;
 import dev.joingen.check.Step;
+import dev.joingen.check.expr.Field;
 import dev.joingen.emit.Prose;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
@@ -15,6 +16,7 @@ import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,10 +90,14 @@ public record Explanation(Plan plan, Rates rates) {
     /** Those of the join as a whole. */
     List<Topic> topics() {
         List<String> size = new StateSize(plan, rates).sentences();
-        List<Topic> topics = new ArrayList<>(List.of(new Topic("Late", late()), new Topic("Output", output())));
-        if (!size.isEmpty()) {
-            topics.add(new Topic("Size", size));
-        }
+        List<Topic> topics = new ArrayList<>(List.of(
+                new Topic("Dedupe", repeats()),
+                new Topic("Late", late()),
+                new Topic(
+                        "Output",
+                        plan.join().outputs().stream().map(this::output).toList()),
+                new Topic("Size", size)));
+        topics.removeIf(topic -> topic.sentences().isEmpty());
         return topics;
     }
 
@@ -163,6 +169,10 @@ public record Explanation(Plan plan, Rates rates) {
                             ? " when its window closes"
                             : " for each of its windows, when that closes")
                     + behind(step, Duration.ZERO, "the window's end");
+        } else if (step.match() != Match.ALL) {
+            return what + " when the watermark shows that no better match can come, and at the latest"
+                    + behind(step, ((Bound.Interval) bound).last(), "the left row")
+                            .substring(1);
         } else if (bound instanceof Bound.Temporal) {
             return what + " when the watermark reaches the left row" + behind(step, Duration.ZERO, "its time");
         }
@@ -210,7 +220,10 @@ public record Explanation(Plan plan, Rates rates) {
         List<String> sentences = new ArrayList<>();
         for (SidePlan side : sides) {
             Input.Time time = requireNonNull(side.input().time());
-            Bound bound = (side.timed() ? plan.stepOf(side) : plan.timedSteps().get(0)).bound();
+            Input.Dedupe dedupe = side.input().dedupe();
+            Bound bound = dedupe != null
+                    ? null
+                    : (side.timed() ? plan.stepOf(side) : plan.timedSteps().get(0)).bound();
             boolean fixed = bound instanceof Bound.Window && !(bound instanceof Bound.Session);
             String name = side.input().name();
             sentences.add("A row of " + name + " is late if an earlier row of " + name + " has a "
@@ -237,15 +250,29 @@ public record Explanation(Plan plan, Rates rates) {
         return sentences;
     }
 
-    private String output() {
-        Output output = plan.join().output();
+    private List<String> repeats() {
+        List<String> sentences = new ArrayList<>();
+        for (Input input : plan.join().inputs()) {
+            if (input.dedupe() != null) {
+                sentences.add("A row of " + input.name()
+                        + " waits whole for its watermark. It is dropped if a kept row with its "
+                        + Prose.list(
+                                input.dedupe().by().stream().map(Field::name).toList(), "and") + " is at most "
+                        + Prose.length(input.dedupe().within()) + " older.");
+            }
+        }
+        return sentences;
+    }
+
+    private String output(Output output) {
         String sink = plan.join().hasJob()
                 ? " It goes to " + Prose.endpoint(output.sink())
                         + (output.upserts() ? ", as upserts by " + Prose.list(output.primaryKey(), "and") : "") + "."
                 : "";
-        return (plan.givesChanges()
-                        ? "It is a changelog: it retracts rows that no longer hold."
-                        : "It only appends: no row is ever retracted.")
+        return (output.name().isEmpty() ? "It" : output.name())
+                + (plan.givesChanges()
+                        ? " is a changelog: it retracts rows that no longer hold."
+                        : " only appends: no row is ever retracted.")
                 + (output.where() == null
                         ? ""
                         : " Only rows with " + output.where().text() + " are kept.")

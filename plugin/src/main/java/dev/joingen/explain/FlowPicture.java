@@ -3,6 +3,7 @@ package dev.joingen.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.check.Join;
+import dev.joingen.check.Output;
 import dev.joingen.emit.Prose;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
@@ -45,16 +46,20 @@ final class FlowPicture {
             last = node;
         }
         boolean late = plan.inputs().stream().anyMatch(side -> plan.canBeLate(side) && !plan.stamps(side));
-        double row = steps == 1 ? 0.5 : steps;
-        arrow(
-                "flow",
-                last,
-                node(
-                        "end",
-                        steps + 1,
-                        late ? row - 0.5 : row,
-                        plan.givesChanges() ? "changelog" : "output",
-                        join.hasJob() ? Prose.endpoint(join.output().sink()) : "a DataStream"));
+        int ends = join.outputs().size() + (late ? 1 : 0);
+        double row = Math.max(0, (steps == 1 ? 0.5 : steps) - (ends - 1) / 2.0);
+        for (Output output : join.outputs()) {
+            String title = !output.name().isEmpty() ? output.name() : plan.givesChanges() ? "changelog" : "output";
+            arrow(
+                    "flow",
+                    last,
+                    node(
+                            "end",
+                            steps + 1,
+                            row + join.outputs().indexOf(output),
+                            title,
+                            join.hasJob() ? Prose.endpoint(output.sink()) : "a DataStream"));
+        }
         if (late) {
             boolean kept = join.late() != null && join.late().kind() != Endpoint.Kind.DROP;
             arrow(
@@ -63,7 +68,7 @@ final class FlowPicture {
                     node(
                             "end",
                             steps + 1,
-                            row + 0.5,
+                            row + ends - 1,
                             "late rows",
                             !join.hasJob()
                                     ? "a DataStream"
@@ -72,7 +77,7 @@ final class FlowPicture {
         return svg.markup(
                 "The data flow of " + join.name(),
                 (long) COLUMN * (steps + 1) + WIDTH + 4,
-                Math.round(ROW * Math.max(steps, row + 0.5)) + HEIGHT + 4);
+                Math.round(ROW * Math.max(steps, row + ends - 1)) + HEIGHT + 4);
     }
 
     private Node input(SidePlan side, int row) {

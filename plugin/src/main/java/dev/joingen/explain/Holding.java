@@ -6,6 +6,7 @@ import dev.joingen.check.Input;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.StepPlan;
 import dev.joingen.spec.Bound;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import java.time.Duration;
 import java.util.Collections;
@@ -25,7 +26,8 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
         Bound bound = step.bound();
         Duration delay = delay(plan, step);
         if (bound instanceof Bound.Interval interval) {
-            Duration reach = left ? interval.last() : interval.first().negated();
+            Duration wait = step.match() == Match.ALL || interval.last().isNegative() ? Duration.ZERO : interval.last();
+            Duration reach = left ? interval.last() : wait.minus(interval.first());
             return new Holding(Collections.max(List.of(reach.plus(delay), Duration.ZERO)), 1, false);
         } else if (bound instanceof Bound.Session session) {
             return new Holding(session.gap().plus(delay), 1, true);

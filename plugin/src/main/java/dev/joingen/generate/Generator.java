@@ -13,18 +13,23 @@ import dev.joingen.emit.Emitter;
 import dev.joingen.emit.Templates;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.Planner;
+import dev.joingen.spec.SpecReader;
+import dev.joingen.spec.Value;
+import dev.joingen.spec.Workspace;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
 
-/** Compiles specs to the text of files. It touches no disk, and the same specs always give the same text. */
+/** Compiles specs to the text of files. It writes nothing, and the same specs always give the same text. */
 public final class Generator {
     private final String defaultPackage;
     private final String version;
@@ -79,16 +84,16 @@ public final class Generator {
     }
 
     public Generated generate(List<SourceFile> specs) {
-        return generate(specs, null);
+        return generate(specs, null, Workspace.EMPTY);
     }
 
     /** With a lock file, {@code auto} stays with the strategies that it has. */
-    public Generated generate(List<SourceFile> specs, @Nullable SourceFile lockFile) {
+    public Generated generate(List<SourceFile> specs, @Nullable SourceFile lockFile, Workspace workspace) {
         Diagnostics diagnostics = new Diagnostics();
         Lock lock = lockFile == null ? Lock.NONE : Lock.read(lockFile, diagnostics);
         List<Plan> plans = new ArrayList<>();
-        for (SourceFile spec : specs) {
-            Join join = new Checker(diagnostics, defaultPackage, lock::strategy).check(spec);
+        for (SourceFile spec : withoutUsedFiles(specs, workspace)) {
+            Join join = new Checker(workspace, diagnostics, defaultPackage, lock::strategy).check(spec);
             Plan plan = join == null ? null : Planner.plan(join, diagnostics);
             if (plan != null) {
                 plans.add(plan);
@@ -109,6 +114,30 @@ public final class Generator {
             packages.forEach((name, texts) -> sources.putAll(Templates.neededBy(texts, name, version)));
         }
         return new Generated(plans, sources, resources, diagnostics.all());
+    }
+
+    /** A file that a spec takes keys from with {@code use} is not a spec itself. */
+    private static List<SourceFile> withoutUsedFiles(List<SourceFile> files, Workspace workspace) {
+        Set<SourceFile> used = new HashSet<>();
+        Workspace watched = new Workspace() {
+            @Override
+            public SourceFile file(Value.Text path) {
+                SourceFile file = workspace.file(path);
+                if (!file.equals(path.span().file())) {
+                    used.add(file);
+                }
+                return file;
+            }
+
+            @Override
+            public JavaClass javaClass(Value.Text name) {
+                return workspace.javaClass(name);
+            }
+        };
+        files.stream()
+                .filter(file -> file.text().contains("use"))
+                .forEach(file -> new SpecReader(watched, new Diagnostics()).read(file));
+        return files.stream().filter(file -> !used.contains(file)).toList();
     }
 
     private static void reportClashes(List<Plan> plans, Diagnostics diagnostics) {

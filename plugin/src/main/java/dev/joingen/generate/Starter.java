@@ -3,6 +3,7 @@ package dev.joingen.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.draft.Draft;
 import dev.joingen.emit.Templates;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,18 @@ public final class Starter {
             String text = requireNonNull(Templates.resource("starter/" + name.replaceFirst("^\\.", "")), name);
             files.put(folder.resolve(name), text.replace("{groupId}", groupId).replace("{artifactId}", artifactId));
         }
+    }
+
+    /** Returns the spec's path. */
+    public Path insteadOfExample(Draft draft) {
+        Path joins = folder.resolve("src/main/joins");
+        String schemaLine = requireNonNull(files.get(joins.resolve("names-ages.yaml")))
+                .lines()
+                .findFirst()
+                .orElseThrow();
+        files.keySet().removeIf(path -> path.startsWith(joins) || path.startsWith(folder.resolve("data")));
+        files.put(joins.resolve(draft.fileName()), schemaLine + "\n" + draft.text(folder));
+        return joins.resolve(draft.fileName());
     }
 
     /** The files that are there already with other contents, relative to the folder. */

@@ -12,10 +12,11 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
 import org.jspecify.annotations.Nullable;
 
 /** Says what each spec's job will do, and writes a page with pictures. */
-@Mojo(name = "explain", threadSafe = true)
+@Mojo(name = "explain", requiresDependencyResolution = ResolutionScope.COMPILE, threadSafe = true)
 public final class ExplainMojo extends SpecMojo {
     /** How fast the inputs' rows come, such as "orders=5000/s,payments=20/m", for an estimate of the state's size. */
     @Parameter(property = "rate")

@@ -13,9 +13,7 @@ import dev.joingen.generate.Versions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -68,7 +66,8 @@ public final class GenerateMojo extends SpecMojo {
             getLog().info("Skipped.");
         } else if (!ide.isIncremental()
                 || !outputDirectory.isDirectory()
-                || Stream.of(specDirectory, lockFile(), project.getFile()).anyMatch(ide::hasDelta)) {
+                || Stream.of(specDirectory, lockFile(), project.getFile(), new File(project.getBasedir(), "src/main"))
+                        .anyMatch(ide::hasDelta)) {
             removeMessages();
             generate();
             Stream.of(outputDirectory, resourceDirectory).forEach(ide::refresh);
@@ -144,12 +143,7 @@ public final class GenerateMojo extends SpecMojo {
     }
 
     private void checkDependencies(Generator.Generated generated) throws IOException, MojoFailureException {
-        List<Path> files = project.getArtifacts().stream()
-                .map(Artifact::getFile)
-                .filter(Objects::nonNull)
-                .map(File::toPath)
-                .toList();
-        try (ClassPath classPath = new ClassPath(files)) {
+        try (ClassPath classPath = new ClassPath(dependencies())) {
             List<Library> missing = Library.missing(generated.sources().values(), classPath);
             if (!missing.isEmpty()) {
                 getLog().error("The specs need libraries that the project lacks. Add to <dependencies>:\n"

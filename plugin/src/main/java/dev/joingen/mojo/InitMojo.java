@@ -2,6 +2,7 @@ package dev.joingen.mojo;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joingen.draft.Draft;
 import dev.joingen.generate.Starter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -28,6 +29,14 @@ public final class InitMojo extends AbstractMojo {
     @Parameter(property = "artifactId")
     private @Nullable String artifactId;
 
+    /** A CSV or JSON file of your own. With right, the project gets a spec that is drafted from the two. */
+    @Parameter(property = "left")
+    private @Nullable String left;
+
+    /** The file to join that with. */
+    @Parameter(property = "right")
+    private @Nullable String right;
+
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
         if (dir == null) {
@@ -40,7 +49,19 @@ public final class InitMojo extends AbstractMojo {
         if (!groupId.matches("[\\w.-]+") || !name.matches("[\\w.-]+")) {
             throw new MojoFailureException("groupId and artifactId may have only letters, digits, '.', '-' and '_'");
         }
+        if ((left == null) != (right == null)) {
+            throw new MojoFailureException(
+                    "Name two files to draft a spec from, such as -Dleft=orders.csv -Dright=payments.jsonl");
+        }
         Starter starter = new Starter(folder, groupId, name);
+        if (left != null && right != null) {
+            try {
+                Path spec = starter.insteadOfExample(new Draft(Path.of(left), Path.of(right)));
+                getLog().info("The guesses are marked in " + spec);
+            } catch (IOException e) {
+                throw new MojoFailureException("Cannot draft a spec: " + e.getMessage());
+            }
+        }
         try {
             List<Path> conflicts = starter.conflicts();
             if (!conflicts.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.joingen.mojo;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
+import dev.joingen.generate.ProjectFiles;
 import dev.joingen.generate.SpecFolder;
 import dev.joingen.generate.Versions;
 import java.io.File;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
@@ -42,14 +44,18 @@ abstract class SpecMojo extends AbstractMojo {
 
     /** Compiles the specs. Errors are logged all together, and then fail the build. */
     final Generator.Generated compile() throws MojoExecutionException, MojoFailureException {
-        List<SourceFile> specs;
-        try {
-            specs = SpecFolder.read(specDirectory.toPath(), project.getBasedir().toPath());
+        Path base = project.getBasedir().toPath();
+        String packageName = defaultPackage != null ? defaultPackage : Generator.packageFor(project.getGroupId());
+        Generator.Generated generated;
+        try (ProjectFiles files = new ProjectFiles(
+                base,
+                project.getCompileSourceRoots().stream().map(base::resolve).toList(),
+                dependencies())) {
+            generated = new Generator(packageName, Versions.of("joingen"))
+                    .generate(SpecFolder.read(specDirectory.toPath(), base), lock(), files);
         } catch (IOException | UncheckedIOException e) {
             throw new MojoExecutionException("Cannot read the specs in " + specDirectory + ": " + e, e);
         }
-        String packageName = defaultPackage != null ? defaultPackage : Generator.packageFor(project.getGroupId());
-        Generator.Generated generated = new Generator(packageName, Versions.of("joingen")).generate(specs, lock());
         if (generated.errors() > 0) {
             log(generated.diagnostics());
             throw new MojoFailureException(
@@ -84,6 +90,14 @@ abstract class SpecMojo extends AbstractMojo {
                 .map(Artifact::getBaseVersion)
                 .findFirst()
                 .orElse(Versions.of("flink"));
+    }
+
+    final List<Path> dependencies() {
+        return project.getArtifacts().stream()
+                .map(Artifact::getFile)
+                .filter(Objects::nonNull)
+                .map(File::toPath)
+                .toList();
     }
 
     final Path buildFolder() {

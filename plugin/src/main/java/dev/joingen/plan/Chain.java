@@ -163,7 +163,17 @@ final class Chain {
         Field time = fields.get(TIME);
         Input.Time timing = time == null ? null : new Input.Time(time, Duration.ZERO, null, null);
         return new Input(
-                name, steps.get(index).span(), "", List.copyOf(fields.values()), timing, List.of(), null, null);
+                name,
+                steps.get(index).span(),
+                "",
+                List.copyOf(fields.values()),
+                timing,
+                List.of(),
+                null,
+                null,
+                Map.of(),
+                null,
+                null);
     }
 
     /** The time that a later step goes by on its left, or null if it needs none. */

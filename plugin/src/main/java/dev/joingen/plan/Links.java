@@ -6,6 +6,7 @@ import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Op;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.spec.Bound;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import java.time.Duration;
 import java.util.List;
@@ -98,8 +99,14 @@ record Links(List<Step> steps, Diagnostics diagnostics) {
     /** How far the time of a result's left or right row can be behind the step's watermark. A session sees to that itself. */
     private static long lag(Step step, boolean left) {
         if (step.bound() instanceof Bound.Interval interval) {
-            return Math.max(
-                    0, left ? interval.last().toMillis() : -interval.first().toMillis());
+            long leftLag = Math.max(0, interval.last().toMillis());
+            // A right row can be picked for as long as a left row waits for its answer.
+            return left
+                    ? leftLag
+                    : Math.max(
+                            0,
+                            (step.match() == Match.ALL ? 0 : leftLag)
+                                    - interval.first().toMillis());
         }
         return Math.max(0, size(step.bound()).toMillis() - 1);
     }

@@ -11,7 +11,17 @@ import javax.lang.model.SourceVersion;
 public final class Names {
     /** A record cannot have a component called like a method of Object. */
     private static final Set<String> FORBIDDEN = Set.of(
-            "clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "yield", "java");
+            "clone",
+            "componentValues",
+            "finalize",
+            "getClass",
+            "hashCode",
+            "notify",
+            "notifyAll",
+            "toString",
+            "wait",
+            "yield",
+            "java");
 
     private final Set<String> taken = new HashSet<>();
 

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.check.Input;
 import dev.joingen.check.Join;
+import dev.joingen.check.expr.Field;
 import dev.joingen.spec.Bound;
+import dev.joingen.spec.Endpoint;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Type;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param rowTypes a record for each distinct {@code row} type
  */
-public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> rowTypes) {
+public record Plan(Join join, List<StepPlan> steps, List<OutputPlan> outputs, Map<Type.RowOf, RecordPlan> rowTypes) {
     private static final Duration NO_LIMIT = Duration.ofDays(365L * 10_000);
 
     public String joinClass() {
@@ -33,6 +37,65 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
 
     public String shapesClass() {
         return join.name() + "Shapes";
+    }
+
+    public String outputsClass() {
+        return join.name() + "Outputs";
+    }
+
+    /** Whether an input's rows are of the user's own class. */
+    public boolean takesClasses() {
+        return join.streams().anyMatch(input -> input.origin() != null);
+    }
+
+    /** The method of the join's class that takes generated records. */
+    public String recordsMethod() {
+        return takesClasses() ? "joinRecords" : "join";
+    }
+
+    /** Whether the rows' order of arrival decides between those of one time. */
+    public boolean isOrdered(SidePlan side) {
+        return side.input().dedupe() != null || stepOf(side).match() != Match.ALL;
+    }
+
+    /** The earlier input whose source a job reads for this one too: the same source, with the same fields and time. */
+    public Optional<SidePlan> twin(SidePlan side) {
+        return inputs().stream()
+                .filter(other -> join.hasJob() && reading(other).equals(reading(side)))
+                .findFirst()
+                .filter(first -> !first.equals(side)
+                        && first.role() == SidePlan.Role.STREAM
+                        && side.role() == SidePlan.Role.STREAM);
+    }
+
+    private List<?> reading(SidePlan side) {
+        Input input = side.input();
+        Endpoint source = requireNonNull(input.source());
+        Input.Time time = input.time();
+        return Arrays.asList(
+                source.kind(),
+                source.options(),
+                isOrdered(side),
+                side.role(),
+                input.given().stream()
+                        .map(field -> Arrays.asList(
+                                field.name(),
+                                field.type(),
+                                field.nullable(),
+                                field.format(),
+                                field.from(),
+                                field.metadata()))
+                        .toList(),
+                input.primaryKey().stream().map(Field::name).toList(),
+                time == null
+                        ? null
+                        : Arrays.asList(
+                                time.field().isComputed()
+                                        ? time.field()
+                                        : time.field().name(),
+                                time.delay(),
+                                time.idle(),
+                                time.maxDrift()));
     }
 
     public RecordPlan result() {
@@ -59,6 +122,11 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
     }
 
     public boolean canBeLate(SidePlan input) {
+        return input.input().dedupe() != null || isGated(input);
+    }
+
+    /** Whether a step sets its late rows aside. */
+    public boolean isGated(SidePlan input) {
         return input.timed()
                 || (gatesBeforeLookups() && input.equals(steps.get(0).left()));
     }
@@ -107,6 +175,12 @@ public record Plan(Join join, List<StepPlan> steps, Map<Type.RowOf, RecordPlan> 
         steps.subList(1, steps.size())
                 .forEach(step -> names.add(step.left().row().name()));
         rowTypes.values().forEach(row -> names.add(row.name()));
+        outputs.stream()
+                .filter(OutputPlan::isProjected)
+                .forEach(output -> names.add(output.row().name()));
+        if (outputs.get(0).isProjected()) {
+            names.add(outputsClass());
+        }
         return names;
     }
 }

@@ -9,6 +9,7 @@ import dev.joingen.check.Output;
 import dev.joingen.check.Step;
 import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Formula;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.spec.Type;
@@ -17,14 +18,15 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a checked join. */
 public final class Planner {
-    /** Of the JVM's 255 parameter slots, one is for {@code this} and two for a kept row's time. */
-    private static final int MOST_SLOTS = 252;
+    /** It keeps each generated method within the JVM's limit. */
+    private static final int MOST_FIELDS = 600;
 
     private static final int LONGEST_SUFFIX = 40;
 
@@ -57,9 +59,11 @@ public final class Planner {
     private Planner(Join join, Diagnostics diagnostics) {
         this.join = join;
         this.diagnostics = diagnostics;
-        this.classes = new Names(Stream.of("Join", "Job", "Row", "Shapes")
-                .map(suffix -> join.name() + suffix)
-                .toArray(String[]::new));
+        this.classes = new Names(
+                Stream.of("Join", "Job", "Row", "Shapes", join.outputs().contains(join.output()) ? "Row" : "Outputs")
+                        .distinct()
+                        .map(suffix -> join.name() + suffix)
+                        .toArray(String[]::new));
     }
 
     /** The plan, or null if the join is beyond what a JVM class can hold, which is then reported. */
@@ -73,6 +77,7 @@ public final class Planner {
         Map<Input, RecordPlan> rows = new HashMap<>();
         join.inputs().forEach(input -> rows.put(input, record(className(input.name()), input.fields(), input.span())));
         IntStream.rangeClosed(1, join.steps().size()).forEach(number -> variables.distinct("step" + number));
+        IntStream.rangeClosed(1, join.inputs().size()).forEach(number -> variables.distinct("firsts" + number));
         Links links = new Links(join.steps(), diagnostics);
         List<Chain.Lowered> chain = new Chain(join, links).lower();
         List<StepPlan> steps = new ArrayList<>();
@@ -99,6 +104,7 @@ public final class Planner {
                     className,
                     step.type(),
                     step.bound(),
+                    step.match(),
                     step.strategy(),
                     sides.left(requireNonNull(rows.get(lowered.left()))),
                     sides.right(requireNonNull(rows.get(step.right()))),
@@ -109,7 +115,48 @@ public final class Planner {
                     lowered.where(),
                     link));
         }
-        return new Plan(join, steps, rowTypes);
+        for (Input input : join.inputs()) {
+            if (requireNonNull(rows.get(input)).isWide()
+                    && input.given().size() < input.fields().size()) {
+                diagnostics.error(
+                        input.span(),
+                        "with computed fields or processing time, an input can have " + RecordPlan.MOST_SLOTS
+                                + " fields",
+                        "list only the fields that the join uses; a long or a double that is not null counts twice");
+            }
+        }
+        return new Plan(join, steps, outputs(steps.get(steps.size() - 1).result()), rowTypes);
+    }
+
+    private List<OutputPlan> outputs(RecordPlan result) {
+        if (join.outputs().contains(join.output())) {
+            return List.of(new OutputPlan(join.output(), "rows", result, List.of(), null));
+        }
+        Map<Expr, Expr> inResult = new HashMap<>();
+        join.output()
+                .columns()
+                .forEach(column -> inResult.put(
+                        column.formula().expr(),
+                        new Expr.Ref(asField(column), column.formula().expr().nullable())));
+        UnaryOperator<Formula> lower =
+                formula -> formula.with(formula.expr().replacing(leaf -> requireNonNull(inResult.get(leaf))));
+        return join.outputs().stream()
+                .map(output -> new OutputPlan(
+                        output,
+                        variables.member(
+                                JavaNames.lowerCamel(output.name()).startsWith("late")
+                                        ? "output " + output.name()
+                                        : output.name()),
+                        record(
+                                className(output.name() + " row"),
+                                output.columns().stream().map(Planner::asField).toList(),
+                                output.columns().get(0).formula().span()),
+                        output.columns().stream()
+                                .map(Output.Column::formula)
+                                .map(lower)
+                                .toList(),
+                        output.where() == null ? null : lower.apply(output.where())))
+                .toList();
     }
 
     private static Field asField(Output.Column column) {
@@ -167,17 +214,12 @@ public final class Planner {
     }
 
     private RecordPlan withinLimit(RecordPlan record, Span span) {
-        int slots = record.components().stream()
-                .mapToInt(
-                        one -> one.isPrimitive() && (one.type() == Type.Simple.LONG || one.type() == Type.Simple.DOUBLE)
-                                ? 2
-                                : 1)
-                .sum();
-        if (slots > MOST_SLOTS) {
+        if (record.components().size() > MOST_FIELDS) {
             diagnostics.error(
                     span,
-                    "a Java record holds " + MOST_SLOTS + " fields, and " + record.name() + " would need " + slots,
-                    "list only the fields that the join uses; a long or a double that is not null counts twice");
+                    "the limit is " + MOST_FIELDS + " fields, and " + record.name() + " would need "
+                            + record.components().size(),
+                    "list only the fields that the join uses");
         }
         return record;
     }

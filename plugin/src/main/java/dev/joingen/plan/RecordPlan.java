@@ -7,6 +7,9 @@ import java.util.Optional;
 
 /** A generated record. */
 public record RecordPlan(String name, List<Component> components) {
+    /** Of the JVM's 255 parameter slots, one is for {@code this} and two for a kept row's time. */
+    static final int MOST_SLOTS = 252;
+
     /**
      * One of its components.
      *
@@ -21,6 +24,17 @@ public record RecordPlan(String name, List<Component> components) {
         public boolean isPrimitive() {
             return !nullable && (type.isWhole() || type.isFloating() || type == Type.Simple.BOOLEAN);
         }
+    }
+
+    /** Whether it has too many components for a Java record. */
+    public boolean isWide() {
+        return components.stream()
+                        .mapToInt(one -> one.isPrimitive()
+                                        && (one.type() == Type.Simple.LONG || one.type() == Type.Simple.DOUBLE)
+                                ? 2
+                                : 1)
+                        .sum()
+                > MOST_SLOTS;
     }
 
     public Optional<Component> find(String name) {

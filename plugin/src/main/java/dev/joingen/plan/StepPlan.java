@@ -3,6 +3,7 @@ package dev.joingen.plan;
 import dev.joingen.check.expr.Formula;
 import dev.joingen.spec.Bound;
 import dev.joingen.spec.JoinType;
+import dev.joingen.spec.Match;
 import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Type;
 import java.util.List;
@@ -20,6 +21,7 @@ public record StepPlan(
         String className,
         JoinType type,
         Bound bound,
+        Match match,
         Strategy strategy,
         SidePlan left,
         SidePlan right,

@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads sources and sinks. */
 final class EndpointReader {
@@ -35,7 +34,6 @@ final class EndpointReader {
         this.diagnostics = diagnostics;
     }
 
-    @Nullable
     Endpoint read(Value.Entry entry, Role role) {
         String name = entry.key().text();
         if (entry.value() instanceof Value.Text word) {
@@ -44,7 +42,7 @@ final class EndpointReader {
         List<Value.Entry> entries = Scalars.entries(entry.value(), name);
         List<Value.Text> kinds = entries.stream()
                 .map(Value.Entry::key)
-                .filter(key -> KINDS.contains(key.text()) || key.text().equals("use"))
+                .filter(key -> KINDS.contains(key.text()))
                 .toList();
         if (kinds.isEmpty()) {
             String first = entries.isEmpty() ? "" : entries.get(0).key().text();
@@ -56,10 +54,6 @@ final class EndpointReader {
                     kinds.get(1).span(),
                     name + " is already of the kind " + kinds.get(0).text());
         }
-        if (kinds.get(0).text().equals("use")) {
-            diagnostics.notBuilt(kinds.get(0).span(), "'use' in " + name);
-            return null;
-        }
         Endpoint.Kind kind = Endpoint.Kind.valueOf(kinds.get(0).text().toUpperCase(Locale.ROOT));
         Options options = switch (kind) {
             case FILE -> FileOptions.of(role);
@@ -68,7 +62,7 @@ final class EndpointReader {
             default -> connector(role);
         };
         String what = (role == Role.SOURCE ? "a " : "this ") + kind + (role == Role.SOURCE ? " source" : " sink");
-        Section section = new Section(what, entry.key().span(), entry.value(), options.keysAnd(), diagnostics);
+        Section section = new Section(what, entry.key().span(), entry.value(), options.keysAnd("use"), diagnostics);
         Endpoint endpoint =
                 new Endpoint(kind, options.read(section), entry.value().span());
         switch (kind) {

@@ -114,15 +114,4 @@ final class Section {
         }
         return this;
     }
-
-    /** Reports the keys, if they are there, as parts of the spec language that are not built yet. */
-    Section refuseUnbuilt(String... keys) {
-        for (String key : keys) {
-            Value.Entry entry = entries.get(key);
-            if (entry != null) {
-                diagnostics.notBuilt(entry.key().span(), "'" + key + "'");
-            }
-        }
-        return this;
-    }
 }

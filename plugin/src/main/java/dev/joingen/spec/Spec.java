@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A spec as it is written. Where a part was wrong and has been reported, it is null or left out.
  *
+ * @param functions by their names in capitals; a function that has an error has no methods
  * @param job the options, with those of {@code checkpoints} as {@code every} and {@code dir}
  */
 public record Spec(
@@ -20,7 +21,8 @@ public record Spec(
         String description,
         List<Input> inputs,
         List<Step> steps,
-        Output output,
+        List<Output> outputs,
+        Map<String, List<JavaFunction>> functions,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
         Map<String, Setting> job,
@@ -42,6 +44,8 @@ public record Spec(
             @Nullable Time time,
             List<Value.Text> primaryKey,
             Value.@Nullable Text filter,
+            @Nullable Dedupe dedupe,
+            @Nullable Origin origin,
             @Nullable Endpoint source,
             boolean sound) {}
 
@@ -52,7 +56,17 @@ public record Spec(
             @Nullable String format,
             @Nullable String from,
             Value.@Nullable Text metadata,
-            String description) {}
+            Value.@Nullable Text expr,
+            String description) {
+        Field(Value.Text name, @Nullable Type type, boolean nullable, String description) {
+            this(name, type, nullable, null, null, null, null, description);
+        }
+    }
+
+    /** The user's class that an input's rows are copied from, with how each field is. */
+    public record Origin(Workspace.ClassPlace place, Map<String, Copy> copies) {}
+
+    public record Dedupe(List<Value.Text> by, Duration within, Span span) {}
 
     /** With {@code processing}, the field is that word. */
     public record Time(
@@ -76,13 +90,19 @@ public record Spec(
             Value.@Nullable Text condition,
             @Nullable Bound bound,
             Span boundSpan,
+            Match match,
+            Span matchSpan,
             @Nullable Strategy strategy,
             Span strategySpan) {}
 
     /** Two expressions that must be equal, or one name that both sides have. */
     public record Key(Value.Text left, Value.Text right) {}
 
-    /** With no {@code select}, the list is empty. */
+    /** With no {@code select}, the list is empty. Only those under {@code outputs} have a name. */
     public record Output(
-            List<Value.Text> select, Value.@Nullable Text where, List<Value.Text> primaryKey, Endpoint sink) {}
+            String name,
+            List<Value.Text> select,
+            Value.@Nullable Text where,
+            List<Value.Text> primaryKey,
+            Endpoint sink) {}
 }

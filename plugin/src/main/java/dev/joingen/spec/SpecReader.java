@@ -1,8 +1,11 @@
 package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -26,10 +29,12 @@ public final class SpecReader {
             "tests",
             "allow");
 
+    private final Workspace workspace;
     private final Diagnostics diagnostics;
     private final EndpointReader endpoints;
 
-    public SpecReader(Diagnostics diagnostics) {
+    public SpecReader(Workspace workspace, Diagnostics diagnostics) {
+        this.workspace = workspace;
         this.diagnostics = diagnostics;
         this.endpoints = new EndpointReader(diagnostics);
     }
@@ -43,23 +48,24 @@ public final class SpecReader {
         Section top = new Section(
                         "a spec",
                         file.start(),
-                        withoutAnchorKeys(YamlReader.read(file, diagnostics)),
+                        new Includes(workspace, diagnostics)
+                                .resolve(withoutAnchorKeys(YamlReader.read(file, diagnostics))),
                         KEYS,
                         diagnostics)
                 .require("inputs", "{orders: {fields: ...}, payments: ...}")
-                .require("join", "{left: orders, right: payments, keys: ...}")
-                .refuseUnbuilt("outputs", "functions");
+                .require("join", "{left: orders, right: payments, keys: ...}");
+        top.only("output", !top.has("outputs"), "a spec without outputs");
         Endpoint print = new Endpoint(Endpoint.Kind.PRINT, Map.of(), file.start());
         return new Spec(
                 file,
                 top.text("name"),
                 top.text("package"),
                 top.get("description", Value.Text::text, ""),
-                Objects.requireNonNullElse(top.entry("inputs", new InputReader(diagnostics)::readAll), List.of()),
-                Objects.requireNonNullElse(top.entry("join", new StepReader(diagnostics)::readAll), List.of()),
                 Objects.requireNonNullElse(
-                        top.entry("output", entry -> output(entry, print)),
-                        new Spec.Output(List.of(), null, List.of(), print)),
+                        top.entry("inputs", new InputReader(workspace, diagnostics)::readAll), List.of()),
+                Objects.requireNonNullElse(top.entry("join", new StepReader(diagnostics)::readAll), List.of()),
+                outputs(top, print),
+                Objects.requireNonNullElse(top.entry("functions", this::functions), Map.of()),
                 top.entry("late", entry -> endpoints.read(entry, EndpointReader.Role.LATE)),
                 top.entry("rejects", entry -> endpoints.read(entry, EndpointReader.Role.REJECTS)),
                 Objects.requireNonNullElse(top.entry("job", this::job), Map.of()),
@@ -81,11 +87,46 @@ public final class SpecReader {
         return new Value.Entries(entries, root.span());
     }
 
-    private Spec.Output output(Value.Entry entry, Endpoint print) {
+    private Map<String, List<JavaFunction>> functions(Value.Entry functions) {
+        Map<String, List<JavaFunction>> all = new LinkedHashMap<>();
+        for (Value.Entry entry : Scalars.entries(functions.value(), "functions")) {
+            List<JavaFunction> methods = Objects.requireNonNullElse(
+                    diagnostics.attempt(() -> JavaFunction.read(entry, workspace)), List.of());
+            if (all.put(entry.key().text().toUpperCase(Locale.ROOT), methods) != null) {
+                diagnostics.error(entry.key().span(), "another function has this name, and case does not count");
+            }
+        }
+        return all;
+    }
+
+    private List<Spec.Output> outputs(Section top, Endpoint print) {
+        List<Spec.Output> outputs = top.has("outputs")
+                ? top.entry("outputs", entry -> named(entry, print))
+                : top.entry("output", entry -> List.of(output("", entry, print)));
+        return Objects.requireNonNullElse(outputs, List.of(new Spec.Output("", List.of(), null, List.of(), print)));
+    }
+
+    private List<Spec.Output> named(Value.Entry outputs, Endpoint print) {
+        List<Value.Entry> entries = Scalars.entries(outputs.value(), "outputs");
+        if (entries.isEmpty()) {
+            throw new Mistake(
+                    outputs.key().span(), "outputs needs at least one", "such as outputs: {paid: {where: amount > 0}}");
+        }
+        entries.forEach(entry -> InputReader.requireName(entry.key()));
+        return entries.stream()
+                .map(entry -> output(entry.key().text(), entry, print))
+                .toList();
+    }
+
+    private Spec.Output output(String name, Value.Entry entry, Endpoint print) {
         Section output = Section.of(entry, diagnostics, "select", "where", "primary_key", "sink");
         Endpoint sink = output.entry("sink", value -> endpoints.read(value, EndpointReader.Role.OUTPUT));
         return new Spec.Output(
-                output.texts("select"), output.text("where"), output.texts("primary_key"), sink == null ? print : sink);
+                name,
+                output.texts("select"),
+                output.text("where"),
+                output.texts("primary_key"),
+                sink == null ? print : sink);
     }
 
     private Map<String, Setting> job(Value.Entry entry) {

@@ -42,8 +42,7 @@ final class StepReader {
     private Spec.Step step(Span span, Value value, boolean first) {
         Section step = new Section("a join", span, value, KEYS, diagnostics)
                 .require("right", "payments")
-                .require("keys", "{id: order_id}")
-                .refuseUnbuilt("match");
+                .require("keys", "{id: order_id}");
         if (first) {
             step.require("left", "orders");
         } else if (step.has("left")) {
@@ -59,6 +58,8 @@ final class StepReader {
                 step.text("condition"),
                 bound == null ? null : diagnostics.attempt(() -> new BoundReader(diagnostics).read(bound)),
                 bound == null ? span : bound.key().span(),
+                step.get("match", text -> Scalars.named(text, "match", Match.values()), Match.ALL),
+                step.at("match"),
                 step.entry("strategy", entry -> strategy(Scalars.text(entry.value(), "strategy"))),
                 step.at("strategy"));
     }

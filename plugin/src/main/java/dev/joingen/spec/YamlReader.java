@@ -76,7 +76,7 @@ public final class YamlReader {
             throw new Mistake(file.start(), "the spec is beyond a limit of YAML: " + e.getMessage());
         }
         if (root == null) {
-            throw new Mistake(file.start(), "the spec is empty", "it needs inputs and join");
+            throw new Mistake(file.start(), "the file is empty", "a spec needs inputs and join");
         }
         return convert(root, 0);
     }

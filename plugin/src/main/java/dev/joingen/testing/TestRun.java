@@ -108,7 +108,9 @@ public record TestRun(Path folder, List<String> classPath, boolean compiled) {
         arguments.addAll(files);
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
         if (compiler.run(null, messages, messages, arguments.toArray(String[]::new)) != 0) {
-            throw new IOException("they do not compile:\n" + messages.toString(UTF_8));
+            throw new IOException(
+                    "they do not compile" + (compiled ? "" : "; if the specs use classes of this project, run mvn test")
+                            + ":\n" + messages.toString(UTF_8));
         }
     }
 

@@ -110,8 +110,8 @@ class MistakesTest {
                 "18:10",
                 "limit of 4000 parts");
         String fields =
-                IntStream.range(0, 260).mapToObj(i -> "f" + i + ": int, ").collect(joining());
-        assertOneError(Specs.with("code: string,", fields), "2:3", "a Java record holds 252 fields");
+                IntStream.range(0, 600).mapToObj(i -> "f" + i + ": int, ").collect(joining());
+        assertOneError(Specs.with("code: string,", fields), "2:3", "the limit is 600 fields");
         String bomb = IntStream.range(1, 12)
                 .mapToObj(i -> "x-%d: &a%1$d [%s]\n".formatted(i, ("*a" + (i - 1) + ",").repeat(9)))
                 .collect(joining("", "x-0: &a0 x\n", ""));

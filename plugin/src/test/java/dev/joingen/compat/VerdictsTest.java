@@ -8,6 +8,7 @@ import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
 import dev.joingen.spec.Strategy;
+import dev.joingen.spec.Workspace;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,8 @@ class VerdictsTest {
     }
 
     private static Generator.Generated generate(String spec, SourceFile lock) {
-        return new Generator("com.acme", "test").generate(List.of(new SourceFile("pay.yaml", spec)), lock);
+        return new Generator("com.acme", "test")
+                .generate(List.of(new SourceFile("pay.yaml", spec)), lock, Workspace.EMPTY);
     }
 
     private static String errors(String spec, SourceFile lock, String flink) {

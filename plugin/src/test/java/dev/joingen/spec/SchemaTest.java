@@ -40,7 +40,7 @@ class SchemaTest {
     /** Between them, these have every mapping that a spec can have. */
     private static final String EVERYTHING = """
             inputs:
-              a: {fields: {k: {type: int}}, time: {field: t}, source: {file: a}}
+              a: {fields: {k: {type: int}}, time: {field: t}, dedupe: {by: k, within: 1s}, source: {file: a}}
               b: {fields: {k: int}, source: {kafka: b, servers: s, format: avro-confluent, registry: {url: 'http://r'}, key: {format: text}}}
               c: {fields: {k: int}, source: {jdbc: 'jdbc:x', table: c}}
               d: {fields: {k: int}, source: {connector: d}}
@@ -66,7 +66,7 @@ class SchemaTest {
 
     private static String parserOn(JsonNode spec) {
         Diagnostics diagnostics = new Diagnostics();
-        new SpecReader(diagnostics).read(new SourceFile("spec.yaml", spec.toString()));
+        new SpecReader(Workspace.EMPTY, diagnostics).read(new SourceFile("spec.yaml", spec.toString()));
         return diagnostics.all().stream()
                 .map(one -> one.message() + "; " + one.hint())
                 .collect(joining("\n"));
@@ -130,7 +130,7 @@ class SchemaTest {
 
     private static void compare(JsonNode spec, ObjectNode mapping, String key, boolean listed) {
         String parser = listed ? with(mapping, key, "zzzzzzzz", () -> parserOn(spec)) : "";
-        boolean taken = listed && !parser.contains("not built yet");
+
         boolean refused = with(
                 mapping,
                 key,
@@ -139,7 +139,7 @@ class SchemaTest {
                         .anyMatch(error -> "additionalProperties".equals(error.getKeyword())));
         assertThat(!refused)
                 .as("whether the schema takes %s in %s", key, mapping)
-                .isEqualTo(taken);
+                .isEqualTo(listed);
         List<String> words = choices(parser, "there is no (?!type )");
         for (String word : words) {
             assertThat(with(mapping, key, word, () -> SCHEMA.validate(spec)))

@@ -32,6 +32,11 @@ public record Changes<I>(Input<I> input) implements Input<Change<I>> {
     }
 
     @Override
+    public boolean wants(Change<I> change) {
+        return accepts(change) || input.wants(change.row());
+    }
+
+    @Override
     public @Nullable String timeField() {
         return input.timeField();
     }

@@ -25,6 +25,26 @@ public interface Input<I> extends Serializable {
         return true;
     }
 
+    /** Whether it passes the filter of this input, or of one that shares its source. */
+    default boolean wants(I row) {
+        return accepts(row);
+    }
+
+    /** Whether the rows' order of arrival decides between those of one time. */
+    default boolean ordered() {
+        return false;
+    }
+
+    /** How long after a row its repeats are dropped, or null if they are not. */
+    default @Nullable Duration dedupeWithin() {
+        return null;
+    }
+
+    /** What a repeat has in common with its row. */
+    default List<@Nullable Object> dedupeValues(I row) {
+        return List.of();
+    }
+
     /** The name of the field that holds the event time, or null if the input has none. */
     default @Nullable String timeField() {
         return null;

@@ -64,7 +64,7 @@ public final class Coercion {
         return new Decimal(Math.max(asDecimal(a).wholeDigits(), asDecimal(b).wholeDigits()) + scale, scale);
     }
 
-    static boolean canCast(Type from, Type to) {
+    public static boolean canCast(Type from, Type to) {
         if (from.equals(to) || from == Simple.NULL) {
             return true;
         }

@@ -74,6 +74,7 @@ public sealed interface Expr {
                     arg(0).type() == Simple.STRING
                             ? type != Simple.BYTES
                             : arg(0).type().isFloating() && type instanceof Type.Decimal;
+                case FUNCTION -> true;
                 case ROUND -> type.isFloating();
                 case DATE_FORMAT -> !(arg(1) instanceof Literal);
                 default -> false;

@@ -19,13 +19,15 @@ public record Field(
         @Nullable String from,
         @Nullable Metadata metadata,
         String description) {
-    /** By their names in the support class, which lacks the last. */
+    /** By their names in the support class, which lacks the last two. */
     public enum Metadata {
         TIMESTAMP,
         PARTITION,
         OFFSET,
         /** The time of an input with {@code time: processing}, which the join itself fills in. */
-        ARRIVAL
+        ARRIVAL,
+        /** An expression over the other fields gives it. */
+        COMPUTED
     }
 
     /** A field that no source has. */
@@ -43,6 +45,15 @@ public record Field(
                 null,
                 Metadata.ARRIVAL,
                 "When the row reached the join, which sets it.");
+    }
+
+    public boolean isComputed() {
+        return metadata == Metadata.COMPUTED;
+    }
+
+    /** Whether whoever makes a row gives its value. */
+    public boolean isGiven() {
+        return !isArrival() && !isComputed();
     }
 
     public boolean isArrival() {

@@ -10,7 +10,9 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Types one call of a function. */
@@ -42,7 +44,8 @@ final class Functions {
         this.span = call.span();
     }
 
-    Expr type() {
+    /** The others are the spec's own, for the hint at an unknown name. */
+    Expr type(Set<String> others) {
         return switch (name) {
             case "CAST" -> cast();
             case "COALESCE" -> coalesce();
@@ -66,7 +69,13 @@ final class Functions {
             case "LIKE" -> like();
             case "TIMESTAMPDIFF" -> distance();
             case "DATE_FORMAT" -> format();
-            default -> throw new Mistake(span, "there is no function " + name, Hints.choose(name, NAMES));
+            default ->
+                throw new Mistake(
+                        span,
+                        "there is no function " + name,
+                        Hints.choose(
+                                name,
+                                Stream.concat(NAMES.stream(), others.stream()).toList()));
         };
     }
 

@@ -49,7 +49,9 @@ public enum Op {
     ELEMENT,
     MAP_VALUE,
     /** A row and the literal index of a member. */
-    MEMBER;
+    MEMBER,
+    /** A literal that holds one of the spec's own functions, and then its arguments. */
+    FUNCTION;
 
     private final String symbol;
 

@@ -34,7 +34,7 @@ public record Padding(Set<String> inputs) {
             return value instanceof Expr.Ref ref && inputs.contains(ref.field().input());
         }
         return switch (call.op()) {
-            case IS_NULL, IS_TRUE, IS_FALSE, CASE -> false;
+            case IS_NULL, IS_TRUE, IS_FALSE, CASE, FUNCTION -> false;
             case AND, OR, COALESCE -> call.args().stream().allMatch(this::isNull);
             default -> call.args().stream().anyMatch(this::isNull);
         };

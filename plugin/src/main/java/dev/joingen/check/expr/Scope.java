@@ -5,13 +5,15 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.JavaFunction;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The names that an expression can use. */
-public record Scope(List<Table> tables, Window window) {
+/** The names that an expression can use. The functions are the spec's own, by their names in capitals. */
+public record Scope(List<Table> tables, Window window, Map<String, List<JavaFunction>> functions) {
     /** Whether there are {@code window_start} and {@code window_end}. */
     public enum Window {
         NONE,

@@ -3,6 +3,7 @@ package dev.joingen.check.expr;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.JavaFunction;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Type.Simple;
 import java.math.BigDecimal;
@@ -115,8 +116,21 @@ final class Typer {
             case "SIGN-" -> Arithmetic.negate(number(args.get(0), "-"));
             case "CASE" -> choice(args);
             case "[]" -> access(args.get(0), args.get(1));
-            default -> new Functions(this, whole).type();
+            default -> call(whole);
         };
+    }
+
+    /** The spec's own functions come first, so that a new one of joingen's changes no spec. */
+    private Expr call(Syntax.Apply call) {
+        List<JavaFunction> own = call.operator().endsWith("()")
+                ? scope.functions().get(call.operator().replace("()", ""))
+                : null;
+        if (own != null && own.isEmpty()) {
+            throw new Scope.AlreadyReported();
+        }
+        return own != null && !call.operator().equals("CAST()")
+                ? new JavaCalls(this, call.args(), call.span()).type(own)
+                : new Functions(this, call).type(scope.functions().keySet());
     }
 
     private static Expr all(Op op, Stream<Expr> tests) {

@@ -1,6 +1,8 @@
 package dev.joingen.emit.expr;
 
 import com.palantir.javapoet.CodeBlock;
+import dev.joingen.check.expr.Expr;
+import dev.joingen.plan.RecordPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param boxed whether the code's type is a class
  * @param maybeNull whether the code itself can give null
  */
-public record Access(@Nullable String holder, CodeBlock code, boolean boxed, boolean maybeNull) {}
+public record Access(@Nullable String holder, CodeBlock code, boolean boxed, boolean maybeNull) {
+
+    /** A field of the variable {@code row}. */
+    public static Access inRow(RecordPlan row, Expr leaf) {
+        RecordPlan.Component component =
+                row.find(((Expr.Ref) leaf).field().name()).orElseThrow();
+        return new Access(
+                null, CodeBlock.of("row.$L()", component.javaName()), !component.isPrimitive(), component.nullable());
+    }
+}

@@ -1,11 +1,17 @@
 package dev.joingen.emit.expr;
 
+import static java.util.Objects.requireNonNull;
+
+import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
 import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Op;
 import dev.joingen.emit.JavaTypes;
 import dev.joingen.plan.Names;
+import dev.joingen.spec.JavaFunction;
+import dev.joingen.spec.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -98,11 +104,53 @@ final class Compiler {
             case IS_TRUE, IS_FALSE -> Guarded.sure(test(call.arg(0), call.op() == Op.IS_TRUE));
             case CASE -> chosen(call, choice(call));
             case COALESCE -> chosen(call, firstPresent(call));
+            case FUNCTION -> function(call);
             default -> {
                 List<Guarded> operands = call.args().stream().map(this::operand).toList();
                 yield new Operations(types, call, operands).compile().behind(operands);
             }
         };
+    }
+
+    /** A parameter of a primitive type cannot take NULL, so then the result is NULL. Any other gets null. */
+    private Guarded function(Expr.Call call) {
+        JavaFunction function = (JavaFunction) requireNonNull(((Expr.Literal) call.arg(0)).value());
+        List<Guarded> strict = new ArrayList<>();
+        Java[] arguments = new Java[function.parameters().size()];
+        for (int i = 0; i < arguments.length; i++) {
+            Expr argument = call.arg(i + 1);
+            TypeName boxed = types.boxed(argument.type());
+            // Each argument gets its parameter's very type, or Java might call another method of the name.
+            if (function.parameters().get(i).primitive()) {
+                Guarded operand = operand(argument);
+                strict.add(operand);
+                arguments[i] = operand.boxed() ? operand.java().call(boxed.unbox() + "Value") : operand.java();
+            } else {
+                arguments[i] = boxed.isBoxedPrimitive()
+                                || (argument instanceof Expr.Literal
+                                        && argument.nullable()
+                                        && !argument.type().isNested())
+                        ? Java.primary("$T.class.cast($L)", boxed, value(argument))
+                        : value(argument);
+            }
+        }
+        Java result = Java.call(JavaTypes.of(function.owner()), function.method(), arguments);
+        ClassName fields = types.support("serial.Fields");
+        if (call.type() instanceof Type.Decimal decimal) {
+            result = Java.primary(
+                    "$T.decimal($L, $L, $L, $S)",
+                    fields,
+                    result,
+                    decimal.precision(),
+                    decimal.scale(),
+                    function.name());
+        } else if (call.type() == Type.Simple.TIMESTAMP || call.type().isNested()) {
+            result = Java.call(
+                    fields,
+                    call.type().isTime() ? "timestamp" : call.type() instanceof Type.MapOf ? "map" : "list",
+                    result);
+        }
+        return (function.result().primitive() ? Guarded.sure(result) : Guarded.orNull(result)).behind(strict);
     }
 
     /** An operand that decides the result must keep those after it from throwing. */

@@ -69,7 +69,7 @@ final class Operations {
                         arg(0).call(row.components().get((int) call.number(1)).javaName());
                 yield new Guarded(List.of(), member, true, true, operands.get(0).cheap());
             }
-            case AND, OR, IS_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE ->
+            case AND, OR, IS_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE, FUNCTION ->
                 throw new IllegalArgumentException(call.op() + " looks at NULL operands itself");
         };
     }

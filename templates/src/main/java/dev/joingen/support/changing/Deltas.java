@@ -3,13 +3,13 @@ package dev.joingen.support.changing;
 import dev.joingen.support.Change;
 import dev.joingen.support.Changes;
 import dev.joingen.support.Count;
+import dev.joingen.support.Identity;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.Keyed;
 import dev.joingen.support.join.Placement;
 import dev.joingen.support.serial.Wire;
 import dev.joingen.support.state.BufferSize;
-import java.util.List;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -87,14 +87,8 @@ public final class Deltas {
             }
         }
 
-        /** Each part has its length before it, so that no two keys give one text. */
         private String id(I row) {
-            StringBuilder id = new StringBuilder();
-            for (Object part : layout == Keep.Layout.ONE_ROW ? List.of() : side.primaryKey(row)) {
-                String text = String.valueOf(part);
-                id.append(text.length()).append(':').append(text);
-            }
-            return id.toString();
+            return layout == Keep.Layout.ONE_ROW ? "" : Identity.of(side.primaryKey(row));
         }
     }
 }

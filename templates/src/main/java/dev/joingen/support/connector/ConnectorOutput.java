@@ -43,11 +43,11 @@ public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> imple
     }
 
     /** Of an upsert stream the planner would keep a copy. Told that any kind of change can come, it passes each on. */
-    public <T> void upsert(Job job, Upserts<T> result) {
+    public <T> void upsert(Job job, String role, Upserts<T> result) {
         sink(
                 job,
-                "output",
-                result.byKey(false),
+                role,
+                result.byKey(role, false),
                 result.shape(),
                 result.deletes() ? ChangelogMode.all() : ChangelogMode.insertOnly());
     }

@@ -113,7 +113,7 @@ public final class FileInput extends FileSyntax<FileInput> {
         }
         // The order of the rows decides which are late and which replace others, and a reader without a file holds time
         // back.
-        if (!heldBack || input.changing() || input.holdsVersions()) {
+        if (!heldBack || input.changing() || input.holdsVersions() || input.ordered()) {
             records.setParallelism(1);
         }
         return job.admit(input, records)

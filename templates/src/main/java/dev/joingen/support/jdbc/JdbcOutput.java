@@ -50,8 +50,8 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
         sink(role, Change.inserts(Written.counted(role, rows)), shape);
     }
 
-    public <T> void upsert(Job job, Upserts<T> result) {
-        sink("output", result.byKey(false), result.shape());
+    public <T> void upsert(Job job, String role, Upserts<T> result) {
+        sink(role, result.byKey(role, false), result.shape());
     }
 
     @Override

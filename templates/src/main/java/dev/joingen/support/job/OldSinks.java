@@ -3,6 +3,7 @@ package dev.joingen.support.job;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -45,19 +46,23 @@ final class OldSinks {
                         || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState))
                 .map(OperatorState::getOperatorID)
                 .collect(Collectors.toCollection(HashSet::new));
-        environment.getStreamGraph(false).getStreamNodes().stream()
+        List<String> uids = environment.getStreamGraph(false).getStreamNodes().stream()
                 .map(StreamNode::getTransformationUID)
                 .filter(Objects::nonNull)
-                .forEach(uid -> left.remove(id(uid)));
-        if (!left.isEmpty() && sinks().containsAll(left)) {
+                .toList();
+        uids.forEach(uid -> left.remove(id(uid)));
+        if (!left.isEmpty() && sinks(uids).containsAll(left)) {
             Console.say("The savepoint has the state of a sink that the job no longer has, which is dropped.");
             environment.configure(new Configuration().set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true));
         }
     }
 
     /** The operators with state that a file, Kafka or JDBC sink can have. */
-    private static Set<OperatorID> sinks() {
-        return Stream.of("output", "late", "rejects")
+    private static Set<OperatorID> sinks(List<String> uids) {
+        Stream<String> named = uids.stream()
+                .filter(uid -> uid.matches("output\\..*\\.(file|kafka|jdbc|print)"))
+                .map(uid -> uid.substring(0, uid.lastIndexOf('.')));
+        return Stream.concat(Stream.of("output", "late", "rejects"), named)
                 .flatMap(role -> Stream.of(".file", ".kafka", ".jdbc").map(role::concat))
                 .flatMap(uid -> Stream.of(uid, "Sink Committer: " + uid))
                 .map(OldSinks::id)

@@ -33,7 +33,7 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
     /** The row, unless it lacks what the join needs. One that the filter drops may. */
     public static <T> Read<T> checked(T row, Input<T> input, Supplier<String> at, Supplier<String> raw) {
         String problem = input.problem(row);
-        return problem == null || !input.accepts(row)
+        return problem == null || !input.wants(row)
                 ? new Read<>(row, null)
                 : new Read<>(null, new Rejected(at.get(), problem, raw.get()));
     }

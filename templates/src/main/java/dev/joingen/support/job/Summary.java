@@ -32,7 +32,10 @@ record Summary(List<String> inputs) {
                 table.append(count == null ? "%13s".formatted("-") : String.format(Locale.ROOT, "%,13d", count));
             }
         }
-        long written = (Long) counts.getOrDefault(Count.Kind.WRITTEN.accumulator("output"), 0L);
+        long written = counts.entrySet().stream()
+                .filter(count -> count.getKey().matches(Count.Kind.WRITTEN.accumulator("output(\\..*)?")))
+                .mapToLong(count -> (Long) count.getValue())
+                .sum();
         return table + "\n  "
                 + totals(counts, Count.Kind.MATCHED).map(total -> total + ", ").collect(joining())
                 + String.format(Locale.ROOT, "%,d written", written);

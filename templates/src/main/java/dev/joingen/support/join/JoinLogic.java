@@ -10,6 +10,10 @@ public interface JoinLogic<K, L, R, O> extends Serializable {
         return true;
     }
 
+    default Match match() {
+        return Match.ALL;
+    }
+
     /**
      * The result, or null if the output's filter drops it.
      *

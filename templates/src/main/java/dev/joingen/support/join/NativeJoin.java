@@ -55,7 +55,11 @@ public final class NativeJoin<A, B, K, L extends Timed, R extends Timed, O> {
 
     /** Both ends are inclusive. */
     public Joined<A, B, O> interval(Duration from, Duration to) {
-        return wire("interval", new IntervalOperator<>(step, from.toMillis(), to.toMillis(), bufferSize));
+        return wire(
+                "interval",
+                step.logic().match() == Match.ALL
+                        ? new IntervalOperator<>(step, from.toMillis(), to.toMillis(), bufferSize)
+                        : new PickingOperator<>(step, from.toMillis(), to.toMillis(), bufferSize));
     }
 
     private Joined<A, B, O> wire(String bound, JoinOperator<A, B, K, L, R, O> operator) {

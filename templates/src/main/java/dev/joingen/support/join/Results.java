@@ -49,29 +49,37 @@ public final class Results<K, L, R, O> {
 
     /** Joins the rows of one key in one window. */
     public void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
-        boolean marks = type.emitsUnmatchedRight();
+        Match match = logic.match();
         matchedRights.clear();
         for (int index = 0; index < lefts.size(); index++) {
             L left = lefts.get(index);
-            boolean found = false;
-            for (int i = 0; key != null && i < rights.size() && (!found || type.emitsPairs()); i++) {
-                if (logic.matches(key, left, rights.get(i))) {
-                    found = true;
-                    if (marks) {
-                        matchedRights.set(i);
-                    }
-                    match(key, left, rights.get(i), start, end, stamp);
-                }
-            }
-            if (!found) {
+            if (key == null || !pair(key, left, rights, match, start, end, stamp)) {
                 unmatchedLeft(key, left, start, end, stamp);
             }
         }
-        if (marks) {
+        if (type.emitsUnmatchedRight()) {
             for (int i = matchedRights.nextClearBit(0); i < rights.size(); i = matchedRights.nextClearBit(i + 1)) {
                 unmatchedRight(key, rights.get(i), start, end, stamp);
             }
         }
+    }
+
+    /** Returns whether the left row has a partner. The right rows are in time order. */
+    private boolean pair(K key, L left, List<R> rights, Match match, long start, long end, long stamp) {
+        boolean once = match == Match.ONCE;
+        boolean all = match == Match.ALL && type.emitsPairs();
+        boolean found = false;
+        for (int next = once ? matchedRights.nextClearBit(0) : 0; next < rights.size() && (all || !found); next++) {
+            int i = match == Match.LAST ? rights.size() - 1 - next : next;
+            if (!(once && matchedRights.get(i)) && logic.matches(key, left, rights.get(i))) {
+                found = true;
+                if (once || type.emitsUnmatchedRight()) {
+                    matchedRights.set(i);
+                }
+                match(key, left, rights.get(i), start, end, stamp);
+            }
+        }
+        return found;
     }
 
     /** Joins a left row of a temporal join with the newest version at its time, if there is one. */

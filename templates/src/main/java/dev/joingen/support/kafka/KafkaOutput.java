@@ -70,11 +70,11 @@ public final class KafkaOutput extends KafkaTopics<KafkaOutput> implements Desti
     }
 
     /** A message's key is the primary key, and a deletion is a tombstone. */
-    public <T> void upsert(Job job, Upserts<T> result) {
+    public <T> void upsert(Job job, String role, Upserts<T> result) {
         sink(
                 job,
-                "output",
-                result.byKey(exactlyOnce),
+                role,
+                result.byKey(role, exactlyOnce),
                 new Encoding<>(this, timestamps, result.shape(), change -> change));
     }
 

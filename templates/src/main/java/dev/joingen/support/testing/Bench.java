@@ -30,10 +30,10 @@ public final class Bench {
     /** What the sources emit, by the numbers that they give. */
     final List<Object> elements = new CopyOnWriteArrayList<>();
 
-    final List<Change<?>> results = Collections.synchronizedList(new ArrayList<>());
     final List<Tardy> late = Collections.synchronizedList(new ArrayList<>());
 
     private final Script script;
+    private final Map<Integer, List<Change<?>>> results = new ConcurrentHashMap<>();
     private final Map<Integer, Feed.Pipe> pipes = new ConcurrentHashMap<>();
 
     /** A row that the join has reported as late. */
@@ -76,8 +76,12 @@ public final class Bench {
                 .toList();
     }
 
-    public <T> void results(DataStream<T> rows) {
-        take(rows, row -> current().results.add(row instanceof Change<?> change ? change : Change.insert(row)));
+    List<Change<?>> results(int output) {
+        return results.computeIfAbsent(output, absent -> Collections.synchronizedList(new ArrayList<>()));
+    }
+
+    public <T> void results(int output, DataStream<T> rows) {
+        take(rows, row -> current().results(output).add(row instanceof Change<?> change ? change : Change.insert(row)));
     }
 
     public <T> void late(int input, DataStream<Late<T>> rows) {

@@ -1,5 +1,6 @@
 package dev.joingen.support.testing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.joingen.support.Change;
@@ -8,13 +9,20 @@ import dev.joingen.support.Input;
 import dev.joingen.support.Printable;
 import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.join.JoinType;
+import dev.joingen.support.join.Match;
 import dev.joingen.support.join.Step;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +106,26 @@ public final class Reasons {
                 items.add(item);
             }
         }
-        return items;
+        Duration within = input.dedupeWithin();
+        return within == null ? items : withoutRepeats(input, items, within);
+    }
+
+    @SuppressWarnings("unchecked")
+    private <I> List<Item> withoutRepeats(Input<I> input, List<Item> items, Duration within) {
+        Function<Item, Instant> time = item -> requireNonNull(input.time((I) item.row()));
+        Map<List<?>, Item> kept = new HashMap<>();
+        List<Item> firsts = new ArrayList<>();
+        for (Item item : items.stream().sorted(Comparator.comparing(time)).toList()) {
+            List<?> values = input.dedupeValues((I) item.row());
+            Item first = kept.get(values);
+            if (first != null && !time.apply(item).isAfter(time.apply(first).plus(within))) {
+                report(List.of(item), item.name() + " repeats " + first.name() + ", so dedupe drops it");
+            } else {
+                kept.put(values, item);
+                firsts.add(item);
+            }
+        }
+        return firsts;
     }
 
     @SuppressWarnings("unchecked")
@@ -172,6 +199,13 @@ public final class Reasons {
                 } else if (!step.logic().matches(key, left.kept(), right.kept())) {
                     report(both, names + " fail the condition " + rule.condition());
                 } else {
+                    if (step.logic().match() != Match.ALL) {
+                        report(
+                                both,
+                                names + " fit, but match: "
+                                        + step.logic().match().name().toLowerCase(Locale.ROOT)
+                                        + " picks another pair, or waits for the watermark");
+                    }
                     boolean first = matched.add(left.item());
                     matched.add(right.item());
                     if (step.type() == JoinType.ANTI) {

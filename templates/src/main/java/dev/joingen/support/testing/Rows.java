@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.joingen.support.Printable;
+import dev.joingen.support.serial.WideRecord;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,11 @@ public final class Rows {
 
     static Map<String, @Nullable Object> named(List<String> names, Object record) {
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
+        if (record instanceof WideRecord wide) {
+            Iterator<@Nullable Object> values = wide.componentValues().iterator();
+            names.forEach(name -> row.put(name, values.next()));
+            return row;
+        }
         RecordComponent[] components = record.getClass().getRecordComponents();
         for (int i = 0; i < names.size(); i++) {
             try {
@@ -72,9 +79,10 @@ public final class Rows {
             double tolerance = a instanceof Double ? DOUBLE_TOLERANCE : FLOAT_TOLERANCE;
             return Math.abs(a.doubleValue() - b.doubleValue()) <= tolerance * Math.abs(b.doubleValue());
         }
-        return actual instanceof BigDecimal a && wanted instanceof BigDecimal b
-                ? a.compareTo(b) == 0
-                : Objects.equals(actual, wanted);
+        if (actual instanceof BigDecimal a && wanted instanceof BigDecimal b) {
+            return a.compareTo(b) == 0;
+        }
+        return Objects.equals(actual, wanted);
     }
 
     /** As in a spec. */

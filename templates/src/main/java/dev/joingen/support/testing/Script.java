@@ -27,7 +27,7 @@ public final class Script {
     /** Ends the inputs. What is expected after this is all that came out. */
     record End() implements Act {}
 
-    record Expect(String place, List<Map<String, @Nullable Object>> rows) implements Act {}
+    record Expect(String place, int output, List<Map<String, @Nullable Object>> rows) implements Act {}
 
     /** Each row is given as what it would be for each input that it may be of, by that input's place. */
     record ExpectLate(String place, List<Map<Integer, Map<String, @Nullable Object>>> rows) implements Act {}
@@ -50,8 +50,8 @@ public final class Script {
         acts.add(new End());
     }
 
-    public void expect(String where, List<Map<String, @Nullable Object>> rows) {
-        acts.add(new Expect(where, rows));
+    public void expect(String where, int output, List<Map<String, @Nullable Object>> rows) {
+        acts.add(new Expect(where, output, rows));
     }
 
     public void expectLate(String where, List<Map<Integer, Map<String, @Nullable Object>>> rows) {

@@ -10,12 +10,12 @@ import org.jspecify.annotations.Nullable;
  * The join that is tested, without its sources and sinks.
  *
  * @param inputs in the order in which the steps take them
- * @param columns the result's, in the order of its record
+ * @param outputs each one's columns, in the order of its record
  */
 public record Subject(
         List<Port<?>> inputs,
         List<Reasons.Rule> steps,
-        List<Column> columns,
+        List<List<Column>> outputs,
         boolean changelog,
         Consumer<Bench> wiring) {
 

@@ -39,8 +39,11 @@ public record Suite(String name, Subject subject, List<Script> tests) {
         try (DataOutputStream report = new DataOutputStream(Files.newOutputStream(java.nio.file.Path.of(args[0])))) {
             cluster.start();
             for (String name : List.of(args).subList(1, args.length)) {
-                Suite suite = (Suite)
-                        ((Supplier<?>) Class.forName(name).getConstructor().newInstance()).get();
+                Suite suite = (Suite) Class.forName(name)
+                        .asSubclass(Supplier.class)
+                        .getConstructor()
+                        .newInstance()
+                        .get();
                 for (Script test : suite.tests()) {
                     suite.run(test, cluster, options, report);
                 }

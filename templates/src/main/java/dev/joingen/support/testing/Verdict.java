@@ -19,7 +19,7 @@ final class Verdict {
     private final Subject subject;
     private final Bench bench;
     private final List<Script.Row> fed = new ArrayList<>();
-    private int resultsSeen;
+    private final Map<Integer, Integer> resultsSeen = new HashMap<>();
     private int lateSeen;
 
     Verdict(Subject subject, Bench bench) {
@@ -33,7 +33,7 @@ final class Verdict {
 
     /** The next expectations are about all that has come out, and not only what came since the last. */
     void fromTheStart() {
-        resultsSeen = 0;
+        resultsSeen.clear();
         lateSeen = 0;
     }
 
@@ -47,7 +47,7 @@ final class Verdict {
 
     private @Nullable String onResults(Script.Expect expect, long[] watermarks) {
         boolean asChanges = subject.changelog() && expect.rows().stream().anyMatch(row -> row.containsKey(Script.OP));
-        List<Map<String, @Nullable Object>> actual = results(asChanges);
+        List<Map<String, @Nullable Object>> actual = results(expect.output(), asChanges);
         Diff<Map<String, @Nullable Object>, Map<String, @Nullable Object>> diff =
                 Diff.of(expect.rows(), actual, (wanted, row) -> Rows.agree(plainOp(row), plainOp(wanted)));
         if (diff.isEmpty()) {
@@ -57,7 +57,7 @@ final class Verdict {
                 expect.rows().stream().flatMap(row -> row.keySet().stream()).collect(Collectors.toSet());
         List<Reasons.Reason> all = new Reasons(subject, fed, List.copyOf(bench.late), watermarks).all();
         String reasons = diff.missing().stream()
-                .flatMap(row -> about(row, all).stream())
+                .flatMap(row -> about(expect.output(), row, all).stream())
                 .distinct()
                 .limit(MOST_REASONS)
                 .map(reason -> "\n  " + reason)
@@ -67,13 +67,13 @@ final class Verdict {
     }
 
     /** A changelog is compared as the table that it has made so far, unless the test asks for its changes. */
-    private List<Map<String, @Nullable Object>> results(boolean asChanges) {
+    private List<Map<String, @Nullable Object>> results(int output, boolean asChanges) {
         List<String> names =
-                subject.columns().stream().map(Subject.Column::name).toList();
+                subject.outputs().get(output).stream().map(Subject.Column::name).toList();
         boolean asTable = subject.changelog() && !asChanges;
-        List<Change<?>> all = List.copyOf(bench.results);
+        List<Change<?>> all = List.copyOf(bench.results(output));
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
-        for (Change<?> change : all.subList(asTable ? 0 : resultsSeen, all.size())) {
+        for (Change<?> change : all.subList(asTable ? 0 : resultsSeen.getOrDefault(output, 0), all.size())) {
             Map<String, @Nullable Object> row =
                     asChanges ? Rows.of(Script.OP, change.kind().shortString()) : Rows.of();
             row.putAll(Rows.named(names, change.row()));
@@ -83,7 +83,7 @@ final class Verdict {
                 rows.add(row);
             }
         }
-        resultsSeen = all.size();
+        resultsSeen.put(output, all.size());
         return rows;
     }
 
@@ -103,9 +103,9 @@ final class Verdict {
     }
 
     /** The reasons whose rows could have made the missing one. Keys that differ are the last resort, since most do. */
-    private List<String> about(Map<String, @Nullable Object> missing, List<Reasons.Reason> all) {
+    private List<String> about(int output, Map<String, @Nullable Object> missing, List<Reasons.Reason> all) {
         List<Reasons.Reason> fitting = all.stream()
-                .filter(reason -> reason.rows().stream().allMatch(row -> couldMake(row, missing)))
+                .filter(reason -> reason.rows().stream().allMatch(row -> couldMake(row, output, missing)))
                 .toList();
         boolean better = fitting.stream().anyMatch(reason -> !reason.keysDiffer());
         return fitting.stream()
@@ -114,9 +114,9 @@ final class Verdict {
                 .toList();
     }
 
-    private boolean couldMake(Script.Row row, Map<String, @Nullable Object> result) {
+    private boolean couldMake(Script.Row row, int output, Map<String, @Nullable Object> result) {
         Map<String, @Nullable Object> values = new HashMap<>();
-        subject.columns().stream()
+        subject.outputs().get(output).stream()
                 .filter(column -> column.input() == row.input() && result.get(column.name()) != null)
                 .forEach(column -> values.put(column.field(), result.get(column.name())));
         return subject.inputs().get(row.input()).has(row.row(), values);

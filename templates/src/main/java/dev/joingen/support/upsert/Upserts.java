@@ -65,14 +65,14 @@ public final class Upserts<T> {
      *
      * @param transactional whether the sink takes back what it has written since the last checkpoint when the job fails
      */
-    public DataStream<Change<T>> byKey(boolean transactional) {
+    public DataStream<Change<T>> byKey(String role, boolean transactional) {
         DataStream<Change<T>> keyed = changes.keyBy(new ByKey<>(shape), Types.STRING);
         if (retractable != null) {
             keyed = keyed.transform(
                             "settle by primary key", changes.getType(), new Settle<>(retractable, ttl, transactional))
-                    .uid("output.settle");
+                    .uid(role + ".settle");
         }
-        return Written.counted("output", keyed);
+        return Written.counted(role, keyed);
     }
 
     private static final class ByKey<T> implements KeySelector<Change<T>, String> {

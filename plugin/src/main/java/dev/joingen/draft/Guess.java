@@ -1,0 +1,140 @@
+package dev.joingen.draft;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.Data;
+import dev.joingen.check.Example;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.spec.Type;
+import dev.joingen.spec.Value;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sample's column seems to be.
+ *
+ * @param format of a time that is not ISO-8601, or else empty
+ * @param doubt what the user should check, or else empty
+ * @param nulls the words in it that seem to mean NULL
+ */
+record Guess(String column, String type, String format, String doubt, Set<String> nulls, List<@Nullable Object> cells) {
+    private static final Set<String> NULL_WORDS = Set.of("NA", "N/A", "NULL", "null", "\\N", "-");
+    private static final Pattern TIME_NAME = Pattern.compile("(?i:.*(time|date|stamp).*|(.*[_. ])?(at|ts))|.*[a-z]At");
+    private static final Map<String, String> EPOCHS =
+            Map.of("1\\d{9}", "epoch-seconds", "1\\d{12}", "epoch-millis", "1\\d{15}", "epoch-micros");
+    private static final List<String> DAYS = List.of("d.M.yyyy", "d/M/yyyy", "M/d/yyyy", "yyyy/M/d", "d-M-yyyy");
+    private static final List<String> CLOCKS = List.of("", " H:mm:ss", " H:mm", " H:mm:ss.SSS");
+
+    static Guess of(String column, List<@Nullable Object> cells, boolean csv) {
+        boolean array = cells.stream().anyMatch(cell -> cell instanceof List);
+        List<String> all = cells.stream()
+                .filter(Objects::nonNull)
+                .flatMap(cell -> cell instanceof List<?> list ? list.stream() : Stream.of(cell))
+                .map(cell -> cell.toString().strip())
+                .toList();
+        Set<String> nulls =
+                all.stream().filter(text -> csv && NULL_WORDS.contains(text)).collect(Collectors.toSet());
+        Guess guess =
+                plain(column, all.stream().filter(text -> !nulls.contains(text)).toList());
+        String type = array ? "array<" + (guess.format.isEmpty() ? guess.type : "string") + ">" : guess.type;
+        return new Guess(
+                column,
+                type,
+                array ? "" : guess.format,
+                guess.doubt,
+                guess.type.equals("string") ? Set.of() : nulls,
+                cells);
+    }
+
+    private static Guess plain(String column, List<String> values) {
+        Predicate<String> all =
+                pattern -> values.stream().allMatch(Pattern.compile(pattern).asMatchPredicate());
+        Optional<String> epoch = EPOCHS.keySet().stream()
+                .filter(all)
+                .findFirst()
+                .filter(digits -> TIME_NAME.matcher(column).matches());
+        if (values.isEmpty()) {
+            return only("string", "", "the sample has no value for it");
+        } else if (all.test("(?i)true|false")) {
+            return only("boolean", "", "");
+        } else if (epoch.isPresent()) {
+            return only("timestamp", requireNonNull(EPOCHS.get(epoch.get())), "the unit, from the number of digits");
+        } else if (all.test("-?(0|[1-9]\\d{0,17})")) {
+            return only("long", "", "");
+        } else if (all.test("-?(0|[1-9]\\d{0,13})([.,]\\d{1,4})?")) {
+            int scale = values.stream()
+                    .mapToInt(value -> value.replaceFirst("^-?\\d+[.,]?", "").length())
+                    .max()
+                    .orElseThrow();
+            return only("decimal(18," + Math.max(2, scale) + ")", "", "further places would be rounded");
+        } else if (all.test("-?(0|[1-9]\\d{0,17})([.,]\\d+)?([eE][+-]?\\d{1,2})?")) {
+            return only("double", "", "");
+        } else if (all.test("\\d{4}-\\d\\d-\\d\\d")) {
+            return only("date", "", "");
+        } else if (all.test("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)?")) {
+            return only(
+                    "timestamp",
+                    "",
+                    all.test(".*(Z|[+-]\\d\\d:\\d\\d)") ? "" : "in UTC, unless the source gets a zone");
+        }
+        List<String> patterns = DAYS.stream()
+                .flatMap(day -> CLOCKS.stream().map(day::concat))
+                .filter(pattern -> values.stream().allMatch(value -> parses(value, pattern)))
+                .toList();
+        return patterns.isEmpty()
+                ? only("string", "", "")
+                : only(
+                        patterns.get(0).contains("H") ? "timestamp" : "date",
+                        patterns.get(0),
+                        patterns.size() > 1
+                                ? "the day comes first; the sample fits " + patterns.get(1) + " as well"
+                                : "the format");
+    }
+
+    private static Guess only(String type, String format, String doubt) {
+        return new Guess("", type, format, doubt, Set.of(), List.of());
+    }
+
+    private static boolean parses(String value, String pattern) {
+        try {
+            return DateTimeFormatter.ofPattern(pattern).parse(value).isSupported(ChronoField.EPOCH_DAY);
+        } catch (DateTimeException e) {
+            return false;
+        }
+    }
+
+    boolean canBeKey() {
+        return type.equals("long") || type.equals("string");
+    }
+
+    /** A timestamp's, in a row where it has one. */
+    Optional<Long> millis(int row) {
+        Object cell = cells.get(row);
+        if (cell == null) {
+            return Optional.empty();
+        }
+        Span nowhere = new Span(new SourceFile("", "-"), 0, 1);
+        Example.Datum time = new Diagnostics()
+                .attempt(() -> Data.read(
+                        new Value.Text(cell.toString().strip(), nowhere),
+                        Type.Simple.TIMESTAMP,
+                        format.isEmpty() ? null : format));
+        return Optional.ofNullable(time)
+                .map(Example.Datum::text)
+                .map(text -> Instant.parse(text).toEpochMilli());
+    }
+}
