@@ -103,11 +103,11 @@ final class WholeJobStep {
 
         @Override
         public boolean wants(WholeJobBuys row) {
-            return accepts(row) || WholeJobStep.RIGHT.accepts(WholeJobStep.RIGHT.copy(row));
+            return entersDedupe(row) || WholeJobStep.RIGHT.wants(WholeJobStep.RIGHT.copy(row));
         }
 
         @Override
-        public boolean accepts(WholeJobBuys row) {
+        public boolean entersDedupe(WholeJobBuys row) {
             return row.kind() != null && row.kind().equals("buy");
         }
 
@@ -183,7 +183,7 @@ final class WholeJobStep {
         }
 
         @Override
-        public boolean accepts(WholeJobClicks row) {
+        public boolean entersDedupe(WholeJobClicks row) {
             return row.kind() != null && row.kind().equals("click");
         }
 

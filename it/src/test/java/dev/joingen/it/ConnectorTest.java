@@ -79,7 +79,7 @@ class ConnectorTest {
         assertThat(Jobs.lines(dir.resolve("rows"))).containsExactly("{\"id\":1,\"t\":\"1970-01-01T00:00:13Z\"}");
         assertThat(Jobs.rows(dir.resolve("rejects")))
                 .extracting(reject -> reject.get("error").asText())
-                .containsExactlyInAnyOrder("t is the time of l, but it is NULL", "t is the time of r, but it is NULL");
+                .containsExactly("t is the time of l, but it is NULL");
     }
 
     @Test

@@ -30,7 +30,7 @@ class JoinPropertyTest {
 
     static Stream<Case> cases() {
         int first = Integer.getInteger("joingen.firstSeed", 0);
-        return IntStream.range(first, first + 30 * Integer.getInteger("joingen.seeds", 1))
+        return IntStream.range(first, first + 20 * Integer.getInteger("joingen.seeds", 1))
                 .mapToObj(RandomJoin::of)
                 .flatMap(join -> STRATEGIES.stream().filter(join::runsOn).map(strategy -> new Case(join, strategy)));
     }

@@ -48,7 +48,7 @@ class PickPropertyTest {
                       - {type: anti, right: later, keys: {l.k: k}, interval: {from: 0, to: 0}}
                     output: {select: [l.id, r.id AS r_id], sink: {file: '${dir}/rows'}}
                     """.formatted(
-                            dedupe ? "dedupe: {by: [k], within: 4ms}" : "",
+                            dedupe ? "dedupe: {by: [k, v], within: 4ms}" : "",
                             type,
                             match,
                             interval == null
@@ -124,7 +124,9 @@ class PickPropertyTest {
         for (Row row : rows.stream().sorted(Comparator.comparingLong(Row::t)).toList()) {
             if (!test.dedupe()
                     || kept.stream()
-                            .noneMatch(first -> Objects.equals(first.k(), row.k()) && row.t() - first.t() <= 4)) {
+                            .noneMatch(first -> Objects.equals(first.k(), row.k())
+                                    && first.v() == row.v()
+                                    && row.t() - first.t() <= 4)) {
                 kept.add(row);
             }
         }

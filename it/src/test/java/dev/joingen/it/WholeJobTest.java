@@ -152,4 +152,28 @@ public class WholeJobTest {
                         "{\"total_eur\":7.00,\"zip\":\"80331\",\"items\":null,\"paid_at\":\"2026-03-13T09:06:00Z\",\"tags\":[]}",
                         "{\"total_eur\":1.25,\"zip\":\"80331\",\"items\":1,\"paid_at\":null,\"tags\":null}");
     }
+
+    @Test
+    void neitherAFilteredRowNorADeletionFailsOnAComputedField() throws Exception {
+        Build.compile(Map.of("Lenient", """
+        inputs:
+          l:
+            fields: {id: int, kind: string, code: string not null, n: {expr: CAST(code AS INT)}}
+            primary_key: [id]
+            filter: kind IS DISTINCT FROM 'other'
+            source: {file: '${dir}/l.jsonl', format: debezium-json}
+          r: {fields: {n: int}, source: {file: '${dir}/r.jsonl'}}
+        join: {type: anti, left: l, right: r, keys: [n], unbounded: {ttl: 1d}}
+        output: {select: [id, n], sink: {file: '${dir}/rows'}}
+        """));
+        Files.writeString(dir.resolve("r.jsonl"), "");
+        Files.writeString(dir.resolve("l.jsonl"), """
+        {"op": "c", "after": {"id": 1, "code": "7"}}
+        {"op": "c", "after": {"id": 2, "kind": "other", "code": "text"}}
+        {"op": "d", "before": {"id": 1}}
+        """);
+        Jobs.run("Lenient", dir);
+        assertThat(Jobs.lines(dir.resolve("rows")))
+                .containsExactly("{\"_op\":\"+I\",\"id\":1,\"n\":7}", "{\"_op\":\"-D\",\"id\":1,\"n\":7}");
+    }
 }

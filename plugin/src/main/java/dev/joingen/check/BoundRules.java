@@ -151,6 +151,12 @@ final class BoundRules {
 
     private void checkVersionKey() {
         Input right = step.right();
+        if (right.dedupe() != null) {
+            diagnostics.error(
+                    right.span(),
+                    right.name() + " holds versions, and dedupe would drop the late ones, which a temporal join keeps",
+                    "remove dedupe: a repeated version changes nothing");
+        }
         if (!right.primaryKey().isEmpty() && !step.keys().isEmpty() && !step.isOnPrimaryKey(right)) {
             diagnostics.error(
                     step.keys().get(0).right().span(),

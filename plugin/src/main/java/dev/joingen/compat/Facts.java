@@ -213,7 +213,12 @@ final class Facts {
                         Stream.ofNullable(input.time()).map(Input.Time::field),
                         Stream.ofNullable(input.dedupe()).flatMap(dedupe -> dedupe.by().stream()))
                 .flatMap(fields -> fields);
-        filing.filter(Field::isComputed)
+        // Without a primary key, a deletion finds its row by all of its fields.
+        boolean byAllFields = side.role() != SidePlan.Role.VERSIONS
+                && input.isChanging()
+                && input.primaryKey().isEmpty();
+        (byAllFields ? input.fields().stream() : filing)
+                .filter(Field::isComputed)
                 .forEach(field -> add(
                         "formula of " + input.name() + "." + field.name(),
                         text(requireNonNull(input.computed().get(field)).expr()),

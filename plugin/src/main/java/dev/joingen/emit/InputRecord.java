@@ -7,8 +7,10 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterSpec;
 import dev.joingen.check.Input;
+import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
+import dev.joingen.check.expr.Op;
 import dev.joingen.emit.expr.Access;
 import dev.joingen.emit.expr.Expressions;
 import dev.joingen.plan.SidePlan;
@@ -17,6 +19,7 @@ import dev.joingen.spec.Spec;
 import dev.joingen.spec.Type;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -70,7 +73,7 @@ record InputRecord(JavaTypes types, SidePlan side) {
                     Formula formula = side.input().computed().get(field);
                     return formula == null
                             ? CodeBlock.of("row.$L()", name(field))
-                            : expressions.value(formula, "compute " + field.name());
+                            : expressions.value(unlessFiltered(field, formula), "compute " + field.name());
                 })
                 .toList();
         MethodSpec constructor = MethodSpec.constructorBuilder()
@@ -80,6 +83,39 @@ record InputRecord(JavaTypes types, SidePlan side) {
                 .build();
         return Stream.concat(Stream.of(constructor), expressions.methods().stream())
                 .toList();
+    }
+
+    /** A row that fails the filter takes no part, so it must not fail the job. */
+    private Formula unlessFiltered(Field field, Formula formula) {
+        Input input = side.input();
+        Formula filter = input.filter();
+        boolean isTime = input.time() != null && input.time().field().equals(field);
+        if (filter == null
+                || isTime
+                || !formula.expr().canThrow()
+                || filter.expr().fields().anyMatch(used -> used.equals(field) || used.isArrival())) {
+            return formula;
+        }
+        Expr passes = filter.expr()
+                .replacing(leaf -> leaf instanceof Expr.Ref ref && ref.field().isComputed()
+                        ? requireNonNull(input.computed().get(ref.field())).expr()
+                        : leaf);
+        return formula.with(new Expr.Call(
+                Op.CASE,
+                List.of(passes, formula.expr(), new Expr.Literal(formula.type(), null)),
+                formula.type(),
+                true));
+    }
+
+    /** A row with these values for its given fields, and NULL for the others. */
+    CodeBlock uncomputed(List<CodeBlock> given) {
+        Iterator<CodeBlock> next = given.iterator();
+        return CodeBlock.of(
+                "new $T($L)",
+                types.record(side.row()),
+                Snippets.arguments(side.input().fields().stream()
+                        .map(field -> field.isGiven() ? next.next() : CodeBlock.of("null"))
+                        .toList()));
     }
 
     private MethodSpec from(Spec.Origin origin) {

@@ -90,6 +90,12 @@ final class ShapesClass {
             method.addCode(primaryKey.contains(one.name()) ? ".primaryKey()" : "");
             method.addCode(!one.nullable() ? ".notNull();\n" : ";\n");
         }
+        plan.inputs().stream()
+                .filter(side -> side.row().equals(record)
+                        && !primaryKey.isEmpty()
+                        && !side.input().computed().isEmpty())
+                .forEach(side -> method.addCode(
+                        "shape.orUncomputed(values -> $L);\n", new InputRecord(types, side).uncomputed(values)));
         return method.addStatement("return shape").build();
     }
 

@@ -76,7 +76,7 @@ final class SideClass {
             reading(type);
         }
         if (input.filter() != null) {
-            type.addMethod(ofRow("accepts", TypeName.BOOLEAN)
+            type.addMethod(ofRow(input.dedupe() == null ? "accepts" : "entersDedupe", TypeName.BOOLEAN)
                     .addCode(Snippets.returning(expressions.test(input.filter(), "filter")))
                     .build());
         }
@@ -205,11 +205,12 @@ final class SideClass {
                         .build()));
         List<CodeBlock> twins = plan.inputs().stream()
                 .filter(other -> plan.twin(other).equals(Optional.of(side)))
-                .map(other -> CodeBlock.of("$W|| $1L.accepts($1L.copy(row))", types.side(other)))
+                .map(other -> CodeBlock.of("$W|| $1L.wants($1L.copy(row))", types.side(other)))
                 .toList();
         if (!twins.isEmpty()) {
             type.addMethod(ofRow("wants", TypeName.BOOLEAN)
-                    .addStatement("return accepts(row)$L", CodeBlock.join(twins, ""))
+                    .addStatement(
+                            "return $L(row)$L", dedupe == null ? "accepts" : "entersDedupe", CodeBlock.join(twins, ""))
                     .build());
         }
     }

@@ -208,7 +208,7 @@ public final class TestsClass {
                     input,
                     JavaTypes.flink("types", "RowKind"),
                     kind,
-                    record(plan.inputs().get(input), row.values()));
+                    record(plan.inputs().get(input), row.values(), row.op().startsWith("-")));
         } else if (act instanceof Example.Watermark mark) {
             return CodeBlock.of(
                     "watermark($L, $T.parse($S))",
@@ -237,9 +237,18 @@ public final class TestsClass {
     }
 
     /** The time of arrival comes after the given fields. */
-    private CodeBlock record(SidePlan side, List<Example.Datum> values) {
+    private CodeBlock record(SidePlan side, List<Example.Datum> values, boolean deletion) {
         int given = side.input().given().size();
-        CodeBlock row = CodeBlock.of("new $T($L)", types.record(side.row()), values(values.subList(0, given), false));
+        Input.Time time = side.input().time();
+        boolean keyAlone = deletion
+                && !side.input().primaryKey().isEmpty()
+                && (time == null || !time.field().isComputed());
+        CodeBlock row = keyAlone
+                ? new InputRecord(types, side)
+                        .uncomputed(values.subList(0, given).stream()
+                                .map(this::value)
+                                .toList())
+                : CodeBlock.of("new $T($L)", types.record(side.row()), values(values.subList(0, given), false));
         return values.size() == given
                 ? row
                 : CodeBlock.of("$L.stamped($L, $L)", types.side(side), row, value(values.get(given)));

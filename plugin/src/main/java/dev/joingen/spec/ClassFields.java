@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -84,18 +85,19 @@ final class ClassFields {
     /** Lombok has not run yet, so its getters are told by its annotations. */
     private static @Nullable String accessor(Workspace.JavaClass owner, VariableElement field) {
         String name = field.getSimpleName().toString();
-        String bare = name.replace("_", "");
+        String loose = name.replace("_", "");
         Optional<String> getter = ElementFilter.methodsIn(owner.members()).stream()
                 .filter(method -> method.getParameters().isEmpty()
                         && method.getModifiers().contains(Modifier.PUBLIC)
                         && !method.getModifiers().contains(Modifier.STATIC)
                         && method.getThrownTypes().isEmpty())
-                .filter(method ->
-                        method.getReturnType().toString().equals(field.asType().toString()))
+                .filter(method -> bare(method.getReturnType()).equals(bare(field.asType())))
                 .map(method -> method.getSimpleName().toString())
-                .filter(method -> Stream.of(bare, "get" + bare, "is" + bare)
+                .filter(method -> Stream.of(loose, "get" + loose, "is" + loose)
                         .anyMatch(method.replaceAll("[_$]", "")::equalsIgnoreCase))
-                .min(Comparator.comparing(method -> !method.endsWith(name.substring(1))));
+                .min(Comparator.comparingInt(method -> method.equals(name)
+                        ? 0
+                        : method.matches("(?i:get|is)(?i:" + Pattern.quote(name) + ")") ? 1 : 2));
         if (getter.isPresent() || field.getModifiers().contains(Modifier.PUBLIC)) {
             return getter.map(method -> method + "()").orElse(name);
         }
@@ -113,6 +115,11 @@ final class ClassFields {
                         ? name
                         : (truth ? "is" : "get") + name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1))
                 + "()";
+    }
+
+    /** Without its annotations. */
+    private static String bare(TypeMirror type) {
+        return type.toString().replaceAll("@[\\w.]+(\\([^)]*\\))?|\\s", "");
     }
 
     private static @Nullable Copy copy(TypeMirror type, Workspace.JavaClass context, List<TypeElement> enclosing) {

@@ -18,7 +18,7 @@ import javax.lang.model.util.ElementFilter;
 /** A static method that expressions can call, by the name that the spec gives it. */
 public record JavaFunction(String name, Workspace.ClassPlace owner, String method, List<Copy> parameters, Copy result) {
     private static final String TYPES =
-            "it can have String, boolean, short, int, long, float, double, their boxes, BigDecimal, LocalDate, Instant, and a List or Map of those";
+            "it can have String, boolean, short, int, long, float, double, their boxes, BigDecimal, LocalDate, Instant, and a List or Map of those, less BigDecimal and Instant within a result";
 
     /** One for each method of the name that expressions can call. */
     static List<JavaFunction> read(Value.Entry entry, Workspace workspace) {
@@ -61,6 +61,7 @@ public record JavaFunction(String name, Workspace.ClassPlace owner, String metho
                     .flatMap(type -> Stream.ofNullable(isPlain(type) ? ClassFields.of(type, owner) : null))
                     .toList();
             if (types.size() == method.getParameters().size() + 1
+                    && !types.get(0).type().toString().matches(".*<.*(decimal|timestamp).*")
                     && method.getThrownTypes().stream().allMatch(thrown -> isUnchecked(thrown, owner))) {
                 functions.add(new JavaFunction(
                         entry.key().text(), owner.place(), name, types.subList(1, types.size()), types.get(0)));

@@ -137,4 +137,12 @@ class VerdictsTest {
                 .startsWith("joingen.lock:")
                 .contains(words);
     }
+
+    @Test
+    void withoutAPrimaryKeyEveryFormulaIsLocked() {
+        String spec = SPECS.get("counted")
+                .replace("rate: double", "tag: {expr: LOWER(code)}")
+                .replace("orders.csv", "o, format: debezium-json");
+        assertThat(errors(spec.replace("LOWER", "UPPER"), lock(spec), "2.2.0")).contains("'formula of orders.tag'");
+    }
 }

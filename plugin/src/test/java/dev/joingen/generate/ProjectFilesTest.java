@@ -121,4 +121,17 @@ class ProjectFilesTest {
                         generate("{class: x.A}", "functions: {age: x.A#age}\noutput: {select: age(paid) AS x}")))
                 .contains("age takes (int) or (string), not (boolean)");
     }
+
+    @Test
+    void eachFieldGetsItsOwnAccessor() throws IOException {
+        write(
+                "java/x/Sure.java",
+                "package x; @java.lang.annotation.Target(java.lang.annotation.ElementType.TYPE_USE) public @interface Sure {}");
+        write(
+                "java/x/Note.java",
+                "package x; public class Note { private @Sure String text; public String getText() { return text; } }");
+        write("java/x/A.java", "package x; public record A(long _id, long id, Note note) {}");
+        assertThat(generate("{class: x.A}", "").sources().get("p/SpecA.java"))
+                .containsSubsequence("value._id()", "value.id()", "part1.getText()");
+    }
 }

@@ -27,7 +27,12 @@ public interface Input<I> extends Serializable {
 
     /** Whether it passes the filter of this input, or of one that shares its source. */
     default boolean wants(I row) {
-        return accepts(row);
+        return accepts(row) && entersDedupe(row);
+    }
+
+    /** The filter of an input with dedupe, in place of {@link #accepts}: a row that has waited there is not judged again. */
+    default boolean entersDedupe(I row) {
+        return true;
     }
 
     /** Whether the rows' order of arrival decides between those of one time. */

@@ -34,6 +34,7 @@ public final class Expressions {
             "idle",
             "accepts",
             "wants",
+            "entersDedupe",
             "copy",
             "ordered",
             "dedupeWithin",

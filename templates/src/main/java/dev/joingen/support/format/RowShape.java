@@ -16,10 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class RowShape<R> implements ValueType<R> {
     private final Function<Values, R> constructor;
     private final List<Column<R, ?>> columns = new ArrayList<>();
+    private @Nullable Function<Values, R> uncomputed;
 
     /** The constructor gets the values in the order in which the columns are added. */
     public RowShape(Function<Values, R> constructor) {
         this.constructor = constructor;
+    }
+
+    /** Makes a deleted row whose computed fields cannot be had from the little that a deletion says. */
+    public void orUncomputed(Function<Values, R> other) {
+        uncomputed = other;
     }
 
     public <T> Column<R, T> add(String name, ValueType<T> type, Function<R, @Nullable T> getter) {
@@ -108,9 +114,17 @@ public final class RowShape<R> implements ValueType<R> {
     /** Reads a deleted row, which may have no field but its primary key. */
     public R readPartly(Object plain, Conventions conventions) {
         Map<?, ?> object = Nested.object(plain);
-        return constructor.apply(new Values(columns.stream()
+        Values values = new Values(columns.stream()
                 .map(column -> column.readPartly(column.in(object), conventions))
-                .toArray()));
+                .toArray());
+        try {
+            return constructor.apply(values);
+        } catch (DataException e) {
+            if (uncomputed == null) {
+                throw e;
+            }
+            return uncomputed.apply(values);
+        }
     }
 
     List<Column<R, ?>> columns() {

@@ -16,7 +16,9 @@ import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.checkpoint.metadata.CheckpointMetadata;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.state.filesystem.AbstractFsCheckpointStorageAccess;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.jspecify.annotations.Nullable;
@@ -46,11 +48,12 @@ final class OldSinks {
                         || operator.getStates().stream().anyMatch(OperatorSubtaskState::hasState))
                 .map(OperatorState::getOperatorID)
                 .collect(Collectors.toCollection(HashSet::new));
-        List<String> uids = environment.getStreamGraph(false).getStreamNodes().stream()
+        StreamGraph graph = environment.getStreamGraph(false);
+        List<String> uids = graph.getStreamNodes().stream()
                 .map(StreamNode::getTransformationUID)
                 .filter(Objects::nonNull)
                 .toList();
-        uids.forEach(uid -> left.remove(id(uid)));
+        left.removeAll(ids(graph));
         if (!left.isEmpty() && sinks(uids).containsAll(left)) {
             Console.say("The savepoint has the state of a sink that the job no longer has, which is dropped.");
             environment.configure(new Configuration().set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true));
@@ -60,17 +63,24 @@ final class OldSinks {
     /** The operators with state that a file, Kafka or JDBC sink can have. */
     private static Set<OperatorID> sinks(List<String> uids) {
         Stream<String> named = uids.stream()
-                .filter(uid -> uid.matches("output\\..*\\.(file|kafka|jdbc|print)"))
+                .filter(uid -> uid.matches("output\\..*\\.(file|kafka|jdbc|print|encode)"))
                 .map(uid -> uid.substring(0, uid.lastIndexOf('.')));
-        return Stream.concat(Stream.of("output", "late", "rejects"), named)
+        // On Flink 1.20, only a graph tells the id that a UID stands for.
+        StreamExecutionEnvironment scratch = new StreamExecutionEnvironment(new Configuration());
+        DataStream<Long> source = scratch.fromSequence(0, 0);
+        Stream.concat(Stream.of("output", "late", "rejects"), named)
+                .distinct()
                 .flatMap(role -> Stream.of(".file", ".kafka", ".jdbc").map(role::concat))
                 .flatMap(uid -> Stream.of(uid, "Sink Committer: " + uid))
-                .map(OldSinks::id)
-                .collect(Collectors.toSet());
+                .forEach(uid -> source.filter(number -> true).uid(uid));
+        return ids(scratch.getStreamGraph());
     }
 
-    private static OperatorID id(String uid) {
-        return new OperatorID(StreamGraphHasherV2.generateUserSpecifiedHash(uid));
+    private static Set<OperatorID> ids(StreamGraph graph) {
+        return new StreamGraphHasherV2()
+                .traverseStreamGraphAndGenerateHashes(graph).values().stream()
+                        .map(OperatorID::new)
+                        .collect(Collectors.toSet());
     }
 
     private static @Nullable CheckpointMetadata read(String path) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Identity;
 import dev.joingen.support.Input;
+import dev.joingen.support.Wiring;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
@@ -30,20 +31,19 @@ import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
  * Drops an input's repeated rows. Which of them is the first is known once the watermark has reached it, so rows wait until then,
  * and one that is behind the watermark is late.
  */
-public final class Dedupe<I> extends AbstractStreamOperator<I>
-        implements OneInputStreamOperator<I, I>, Triggerable<String, VoidNamespace> {
+public final class Dedupe<I> extends AbstractStreamOperator<Keyed<Long, I>>
+        implements OneInputStreamOperator<Keyed<Long, I>, Keyed<Long, I>>, Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
     private final Input<I> input;
     private final long within;
     private final boolean lateRows;
 
-    /** Its left is the input's watermark, and its right the greatest time that has come. */
     private transient JoinClock clock;
 
     private transient SavedClocks saved;
     private transient Gate<I> gate;
-    private transient MapState<Long, I> waiting;
+    private transient MapState<Long, Keyed<Long, I>> waiting;
     private transient ValueState<Long> lastKept;
     private transient InternalTimerService<VoidNamespace> timers;
     private transient Counter dropped;
@@ -56,12 +56,21 @@ public final class Dedupe<I> extends AbstractStreamOperator<I>
 
     /** The step is the one that the input enters. */
     public static <I> Joined<I, I, I> of(
-            Step<?, ?, ?, ?, ?, ?> step, Input<I> input, DataStream<I> rows, JoinOptions options) {
-        SingleOutputStreamOperator<I> firsts = rows.keyBy(row -> Identity.of(input.dedupeValues(row)), Types.STRING)
-                .transform("dedupe", input.type(), new Dedupe<>(input, options.lateRows()));
-        new Placement<>(step, rows.getExecutionEnvironment(), options)
-                .named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
-        return Joined.of(firsts, input, input, options);
+            Step<?, ?, ?, ?, ?, ?> step, JoinSide<I, ?, ?> input, DataStream<I> rows, JoinOptions options) {
+        Placement<?, ?, ?, ?, ?, ?> place = new Placement<>(step, rows.getExecutionEnvironment(), options);
+        DataStream<Keyed<Long, I>> numbered = rows.map(new ArrivalOrder.Numbering<>(), ArrivalOrder.type(input))
+                .name(step.name() + ": number " + input.name());
+        Wiring.followParallelism(numbered, rows);
+        SingleOutputStreamOperator<Keyed<Long, I>> firsts = numbered.keyBy(
+                        one -> Identity.of(input.dedupeValues(one.row())), Types.STRING)
+                .transform("dedupe", ArrivalOrder.type(input), new Dedupe<>(input, options.lateRows()));
+        place.named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
+        DataStream<I> kept = step.logic().match() == Match.ALL
+                ? firsts.map(Keyed::row, input.type())
+                : firsts.keyBy(one -> String.valueOf(input.key(one.row())), Types.STRING)
+                        .process(new ArrivalOrder.Restoring<>(input), input.type());
+        return Joined.of(firsts, input, input, options)
+                .withRows(place.named(kept, input.name() + ".firsts", "keep " + input.name()));
     }
 
     @Override
@@ -76,16 +85,17 @@ public final class Dedupe<I> extends AbstractStreamOperator<I>
         super.open();
         gate = new Gate<>(input, clock::left, output, this);
         waiting = getRuntimeContext()
-                .getMapState(new MapStateDescriptor<>("waiting", LongSerializer.INSTANCE, input.rows()));
+                .getMapState(new MapStateDescriptor<>(
+                        "waiting", LongSerializer.INSTANCE, Keyed.serializer(LongSerializer.INSTANCE, input.rows())));
         lastKept = getRuntimeContext().getState(new ValueStateDescriptor<>("last kept", LongSerializer.INSTANCE));
         timers = getInternalTimerService("due", VoidNamespaceSerializer.INSTANCE, this);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
     }
 
     @Override
-    public void processElement(StreamRecord<I> record) throws Exception {
-        I row = record.getValue();
-        if (!input.accepts(row)) {
+    public void processElement(StreamRecord<Keyed<Long, I>> record) throws Exception {
+        I row = record.getValue().row();
+        if (!input.entersDedupe(row)) {
             return;
         }
         input.require(row);
@@ -96,16 +106,15 @@ public final class Dedupe<I> extends AbstractStreamOperator<I>
         if (waiting.contains(time)) {
             dropped.inc();
         } else {
-            waiting.put(time, row);
+            waiting.put(time, record.getValue());
             timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time);
-            clock.advanceRight(time);
         }
     }
 
     @Override
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
         long time = timer.getTimestamp();
-        I row = waiting.get(time);
+        Keyed<Long, I> row = waiting.get(time);
         Long last = lastKept.value();
         if (row != null) {
             waiting.remove(time);
@@ -133,14 +142,9 @@ public final class Dedupe<I> extends AbstractStreamOperator<I>
         super.processWatermark(mark);
     }
 
-    /** The join goes on without an idle input, so the rows that wait must not stay behind. */
+    /** If the join went on without this input, the rows that wait here would be late for it. */
     @Override
-    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-        if (status.isIdle()) {
-            processWatermark(new Watermark(Math.max(clock.left(), clock.right())));
-        }
-        super.processWatermarkStatus(status);
-    }
+    public void processWatermarkStatus(WatermarkStatus status) {}
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {

@@ -90,7 +90,7 @@ public final class Reasons {
             if (!adds(given) && !input.holdsVersions()) {
                 continue;
             }
-            if (adds(given) && !input.accepts(row)) {
+            if (adds(given) && !(input.accepts(row) && input.entersDedupe(row))) {
                 report(List.of(item), item.name() + " does not pass the filter of " + input.name());
             } else if (tardy.isPresent() && !input.holdsVersions()) {
                 report(
