@@ -16,7 +16,7 @@ final class FlowPicture {
     private static final int HEIGHT = 48;
     private static final int COLUMN = WIDTH + 60;
     private static final int ROW = HEIGHT + 22;
-    private static final int LONGEST_TEXT = 29;
+    private static final int LONGEST_TEXT = 27;
 
     private final Svg svg = new Svg();
 

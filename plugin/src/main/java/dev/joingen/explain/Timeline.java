@@ -152,7 +152,22 @@ final class Timeline {
                         : origin + (time < 0 ? " − " : " + ") + Prose.length(Duration.ofMillis((long) Math.abs(time))));
     }
 
+    /** A moment that is far off would squeeze all else, so it is drawn at the edge and says when it is. */
+    private void pullInMoment() {
+        DoubleSummaryStatistics rows = dots.stream().mapToDouble(Dot::time).summaryStatistics();
+        double edge = rows.getMax() + (rows.getMax() - rows.getMin()) / 2;
+        if (moment != null && moment.time() > edge) {
+            moment = new Dot(
+                    0,
+                    edge,
+                    "",
+                    moment.text() + ", only at " + ticks.get(0.0) + " + "
+                            + Prose.length(Duration.ofMillis((long) moment.time())));
+        }
+    }
+
     private String draw(String label) {
+        pullInMoment();
         DoubleSummaryStatistics times = Stream.of(
                         bands.stream().flatMap(band -> Stream.of(band.from(), band.to())),
                         dots.stream().map(Dot::time),

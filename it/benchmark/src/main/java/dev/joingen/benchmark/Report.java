@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The contests as a table and as a chart. */
 record Report(List<Contest> contests) {
-    private static final int LABEL_WIDTH = 130;
+    private static final int LABEL_WIDTH = 200;
     private static final int DOUBLING_WIDTH = 90;
     private static final int ROW_HEIGHT = 34;
 

@@ -5,15 +5,19 @@ import dev.joingen.support.Printable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
 import org.apache.flink.configuration.IllegalConfigurationException;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -24,6 +28,9 @@ final class Cluster {
 
     /** About how many bytes of heap a byte of a file takes once its row is in the heap state backend. */
     private static final int HEAP_PER_BYTE = 16;
+
+    /** RocksDB's, outside the heap. An embedded Flink has a quarter of it. */
+    private static final MemorySize EMBEDDED_MANAGED_MEMORY = MemorySize.ofMebiBytes(512);
 
     private final Flags flags;
     private final boolean embedded;
@@ -58,7 +65,13 @@ final class Cluster {
             keepCheckpoints(job);
         }
         defaults.set(PipelineOptions.GENERIC_TYPES, false).set(PipelineOptions.OBJECT_REUSE, true);
+        // Without these, a look for one row can read the whole index of each of RocksDB's files.
+        for (String option : List.of(
+                "state.backend.rocksdb.use-bloom-filter", "state.backend.rocksdb.memory.partitioned-index-filters")) {
+            defaults.set(ConfigOptions.key(option).booleanType().noDefaultValue(), true);
+        }
         if (embedded) {
+            defaults.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, EMBEDDED_MANAGED_MEMORY);
             // Accumulators travel with heartbeats, and the progress line shows them.
             defaults.set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofSeconds(2));
         }
