@@ -102,7 +102,7 @@ public final class Draft {
                         keys(key),
                         key.shared() == 0
                                 ? "no columns have a value in common, so check this first"
-                                : "these have " + key.shared() + " values in common",
+                                : "they share " + key.shared() + " of the sample's values",
                         timed
                                 ? interval(key)
                                 : "lookup: {}  # guess: without a time on both sides, " + right.name() + " is a table");
