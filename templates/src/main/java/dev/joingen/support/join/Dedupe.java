@@ -12,46 +12,32 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /**
  * Drops an input's repeated rows. Which of them is the first is known once the watermark has reached it, so rows wait until then,
  * and one that is behind the watermark is late.
  */
-public final class Dedupe<I> extends AbstractStreamOperator<Keyed<Long, I>>
-        implements OneInputStreamOperator<Keyed<Long, I>, Keyed<Long, I>>, Triggerable<String, VoidNamespace> {
+public final class Dedupe<I> extends InputGate<I, Keyed<Long, I>> implements Triggerable<String, VoidNamespace> {
     private static final long serialVersionUID = 1L;
 
-    private final Input<I> input;
     private final long within;
-    private final boolean lateRows;
 
-    private transient JoinClock clock;
-
-    private transient SavedClocks saved;
-    private transient Gate<I> gate;
     private transient MapState<Long, Keyed<Long, I>> waiting;
     private transient ValueState<Long> lastKept;
     private transient InternalTimerService<VoidNamespace> timers;
     private transient Counter dropped;
 
     private Dedupe(Input<I> input, boolean lateRows) {
-        this.input = input;
+        super(input, Timing.instants(), lateRows);
         this.within = requireNonNull(input.dedupeWithin()).toMillis();
-        this.lateRows = lateRows;
     }
 
     /** The step is the one that the input enters. */
@@ -74,16 +60,9 @@ public final class Dedupe<I> extends AbstractStreamOperator<Keyed<Long, I>>
     }
 
     @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        clock = new JoinClock();
-        saved = new SavedClocks(context, getRuntimeContext().getTaskInfo(), clock);
-    }
-
-    @Override
     public void open() throws Exception {
         super.open();
-        gate = new Gate<>(input, clock::left, output, this);
+
         waiting = getRuntimeContext()
                 .getMapState(new MapStateDescriptor<>(
                         "waiting", LongSerializer.INSTANCE, Keyed.serializer(LongSerializer.INSTANCE, input.rows())));
@@ -95,14 +74,10 @@ public final class Dedupe<I> extends AbstractStreamOperator<Keyed<Long, I>>
     @Override
     public void processElement(StreamRecord<Keyed<Long, I>> record) throws Exception {
         I row = record.getValue().row();
-        if (!input.entersDedupe(row)) {
+        if (!input.entersDedupe(row) || !admits(row)) {
             return;
         }
-        input.require(row);
         long time = EventTime.millis(input.time(row));
-        if (!gate.admits(lateRows ? row : null, time, time)) {
-            return;
-        }
         if (waiting.contains(time)) {
             dropped.inc();
         } else {
@@ -134,21 +109,5 @@ public final class Dedupe<I> extends AbstractStreamOperator<Keyed<Long, I>>
     @Override
     public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {
         throw new IllegalStateException("no processing-time timer is set");
-    }
-
-    @Override
-    public void processWatermark(Watermark mark) throws Exception {
-        clock.advanceLeft(mark.getTimestamp());
-        super.processWatermark(mark);
-    }
-
-    /** If the join went on without this input, the rows that wait here would be late for it. */
-    @Override
-    public void processWatermarkStatus(WatermarkStatus status) {}
-
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        super.snapshotState(context);
-        saved.save(clock, Long.MIN_VALUE);
     }
 }
