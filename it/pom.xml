@@ -16,7 +16,6 @@
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -162,6 +161,15 @@
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <joingen.fork>fork-${surefire.forkNumber}</joingen.fork>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <!-- The classes named *IT build projects with the plugin, so they run once the invoker has installed it. -->

@@ -1,5 +1,6 @@
 package dev.joingen.it;
 
+import java.nio.file.StandardCopyOption;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,7 +28,10 @@ final class Build {
     static final String PACKAGE = "generated";
 
     private static final Path CLASSES = Path.of("target", "test-classes");
-    private static final Path SOURCES = Path.of("target", "test-specs");
+    private static final Path SOURCES = Path.of("target", "test-specs", System.getProperty("joingen.fork", "ide"));
+
+    /** Several JVMs share the class path, so a file gets there only when it is whole. */
+    private static final Path STAGED = SOURCES.resolve("classes");
 
     /** The files compiled so far. A class that the JVM has loaded cannot be replaced, so names must not repeat. */
     private static final Map<String, String> COMPILED = new HashMap<>();
@@ -65,7 +69,7 @@ final class Build {
                 "-encoding",
                 "UTF-8",
                 "-d",
-                CLASSES.toString()));
+                Files.createDirectories(STAGED).toString()));
         for (Map.Entry<String, String> source : generated.sources().entrySet()) {
             String before = COMPILED.putIfAbsent(source.getKey(), source.getValue());
             if (before == null) {
@@ -78,7 +82,7 @@ final class Build {
             }
         }
         for (Map.Entry<String, String> resource : generated.resources().entrySet()) {
-            write(CLASSES.resolve(resource.getKey()), resource.getValue());
+            write(STAGED.resolve(resource.getKey()), resource.getValue());
         }
         if (arguments.get(arguments.size() - 1).endsWith(".java")) {
             ByteArrayOutputStream messages = new ByteArrayOutputStream();
@@ -91,7 +95,18 @@ final class Build {
             }
             assertThat(status).as(messages.toString(UTF_8)).isZero();
         }
+        publish();
         return generated;
+    }
+
+    private static void publish() throws IOException {
+        try (Stream<Path> files = Files.walk(STAGED)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path published = CLASSES.resolve(STAGED.relativize(file));
+                Files.createDirectories(published.getParent());
+                Files.move(file, published, StandardCopyOption.ATOMIC_MOVE);
+            }
+        }
     }
 
     static Path write(Path file, String text) throws IOException {

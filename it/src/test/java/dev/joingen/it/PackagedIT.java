@@ -91,7 +91,8 @@ class PackagedIT {
     private static void run(Project project, String name, List<String> flags, Postgres postgres) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-XX:TieredStopAtLevel=1",
+"--add-opens=java.base/java.util=ALL-UNNAMED",
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=info",
                 "-Dorg.slf4j.simpleLogger.log.org.apache.flink=info",
                 "-cp",
