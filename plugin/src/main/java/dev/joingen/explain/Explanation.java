@@ -234,7 +234,8 @@ public record Explanation(Plan plan, Rates rates) {
                     + (side.role() == SidePlan.Role.VERSIONS ? " A late version is reported and still kept." : "")
                     + (time.idle() == null
                             ? ""
-                            : " After " + Prose.length(time.idle()) + " of silence, time goes on without it."));
+                            : " After " + Prose.length(time.idle()) + " of silence, time goes on without "
+                                    + (dedupe == null ? "it." : "a partition of it, but not without all.")));
         }
         Join join = plan.join();
         if (join.hasJob()) {

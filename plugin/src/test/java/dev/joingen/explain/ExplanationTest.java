@@ -42,6 +42,18 @@ class ExplanationTest {
                 .allMatch(x -> x >= 0 && x < 700);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                             | time goes on without it.
+            dedupe: {by: [id], within: 1h} | time goes on without a partition of it, but not without all.
+            """)
+    void anIdleInputIsWaitedForIfItHasADedupe(String dedupe, String words) {
+        assertThat(explain(Specs.with("delay: 5s}", "delay: 5s, idle: 1m}\n    " + dedupe), null)
+                        .text()
+                        .replaceAll("\\s+", " "))
+                .contains(words);
+    }
+
     @Test
     void theSpecsTextStaysTextAndALoginIsLeftOut() {
         String spec = "description: <script>x</script>\n"
