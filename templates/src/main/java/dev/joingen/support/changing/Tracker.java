@@ -77,8 +77,9 @@ final class Tracker<K, S> extends SelfKeyedOperator<Delta<K, S>>
         Stored<Delta<K, S>> old = entry != null && keep.isAlive(entry, now) ? entry : null;
         int copies =
                 keep.layout() == Keep.Layout.COUNTED ? count(old, next) : replace(old == null ? null : old.row(), next);
-        if (copies > 0 || entry != null) {
-            current.put(group, "", copies > 0 ? new Stored<>(kept(next), copies, 0, now) : null);
+        Stored<Delta<K, S>> updated = copies > 0 ? new Stored<>(kept(next), copies, 0, now) : null;
+        if (!Objects.equals(updated, entry)) {
+            current.put(group, "", updated);
         }
         current.trim();
     }

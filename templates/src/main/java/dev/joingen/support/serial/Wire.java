@@ -57,6 +57,27 @@ public final class Wire {
         }
     }
 
+    /** As a count, with the sign in the lowest bit. */
+    public static void writeSigned(long number, DataOutputView out) throws IOException {
+        long rest = (number << 1) ^ (number >> 63);
+        while ((rest & ~0x7fL) != 0) {
+            out.writeByte((int) rest | 0x80);
+            rest >>>= 7;
+        }
+        out.writeByte((int) rest);
+    }
+
+    public static long readSigned(DataInputView in) throws IOException {
+        long bits = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte part = in.readByte();
+            bits |= (part & 0x7fL) << shift;
+            if (part >= 0) {
+                return (bits >>> 1) ^ -(bits & 1);
+            }
+        }
+    }
+
     public static void writeString(String value, DataOutputView out) throws IOException {
         StringValue.writeString(value, out);
     }

@@ -30,7 +30,7 @@ final class Alarms<K, V> {
                         && group.get(to).due() == first.due()) {
                     to++;
                 }
-                lists.at(first.key(), first.due()).addAll(group.subList(from, to));
+                lists.add(first.key(), first.due(), group.subList(from, to));
                 timers.registerEventTimeTimer(first.due(), first.due());
             }
         }

@@ -1,14 +1,12 @@
 package dev.joingen.support.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.serial.Footprint;
 import dev.joingen.support.serial.RowSerializer;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.runtime.state.internal.InternalListState;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
@@ -30,19 +28,17 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private static final int HELD_BYTES = 40;
     private static final int MOST_ROWS_REWRITTEN = 4;
 
-    private final AbstractStreamOperator<?> operator;
     private final RowSerializer<L> leftRows;
     private final RowSerializer<R> rightRows;
     private final HeldRows held;
     private final Buffer<K, Cell<K, L, R>> cells;
     private final DueCells<K, L, R> dueCells = new DueCells<>();
-    private final InternalListState<K, Long, Chunk<L, R>> chunks;
+    private final PackedLists<K, Chunk<L, R>> chunks;
     private final Alarms<K, Chunk<L, R>> alarms;
     private final Image<K, Chunk<L, R>> image;
     private boolean overflowed;
 
     /** The timers are those of an operator that hands each one to {@link #onTimer}. */
-    @SuppressWarnings("unchecked")
     public CellStore(
             AbstractStreamOperator<?> operator,
             InternalTimerService<Long> timers,
@@ -51,15 +47,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             Buffer<K, Cell<K, L, R>> cells,
             HeldRows held)
             throws Exception {
-        this.operator = operator;
+
         this.leftRows = leftRows;
         this.rightRows = rightRows;
         this.cells = cells;
         this.held = held;
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows, rightRows);
-        ListState<Chunk<L, R>> state = operator.getKeyedStateBackend()
-                .getOrCreateKeyedState(LongSerializer.INSTANCE, new ListStateDescriptor<>("cells", serializer));
-        chunks = (InternalListState<K, Long, Chunk<L, R>>) state;
+        chunks = new PackedLists<>(operator, "cells", serializer);
         alarms = new Alarms<>(new GroupLists<>(operator, "alarms", serializer), timers);
         image = new Image<>(operator, "buffer", serializer);
         image.restore(this::restore);
@@ -84,11 +78,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
-        List<Chunk<L, R>> saved = new ArrayList<>(2);
-        Iterable<Chunk<L, R>> state = chunksOf(key, bucket).get();
-        if (state != null) {
-            state.forEach(saved::add);
-        }
+        List<Chunk<L, R>> saved = chunks.get(key, bucket);
         if (saved.isEmpty() && (partial == null || !partial.hasChanges())) {
             // It was only the alarm of a cell that has been deleted since.
             if (partial != null) {
@@ -160,7 +150,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         held.add(-(long) cell.left().size() - cell.right().size());
         dueCells.remove(cell);
         if (cell.saved) {
-            chunksOf(cell.key(), cell.bucket()).clear();
+            chunks.clear(cell.key(), cell.bucket());
         }
         cells.remove(cell);
     }
@@ -219,9 +209,9 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     /** RocksDB reads a list from its newest file back to the last one that replaced it, so a list is replaced where that is cheap. */
     private void write(Cell<K, L, R> cell) throws Exception {
         if (!cell.saved || (cell.complete && cell.size() <= MOST_ROWS_REWRITTEN)) {
-            chunksOf(cell.key(), cell.bucket()).update(List.of(cell.whole()));
+            chunks.replace(cell.key(), cell.bucket(), List.of(cell.whole()));
         } else {
-            chunksOf(cell.key(), cell.bucket()).add(cell.changes());
+            chunks.add(cell.key(), cell.bucket(), requireNonNull(cell.changes()));
         }
         cell.markSaved();
         cells.markSaved(cell.key(), cell.bucket());
@@ -231,7 +221,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         List<Parked<K, Chunk<L, R>>> due = new ArrayList<>();
         for (Parked<K, Chunk<L, R>> cell : parked) {
             if (cell.value() != null) {
-                chunksOf(cell.key(), cell.bucket()).add(cell.value());
+                chunks.add(cell.key(), cell.bucket(), cell.value());
                 cells.markSaved(cell.key(), cell.bucket());
             }
             if (cell.due() != Cell.NEVER) {
@@ -253,12 +243,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         Cell<K, L, R> cell = new Cell<>(key, bucket, saved);
         cells.add(cell, CELL_BYTES + Footprint.ofKey(key));
         return cell;
-    }
-
-    private InternalListState<K, Long, Chunk<L, R>> chunksOf(K key, long bucket) {
-        operator.setCurrentKey(key);
-        chunks.setCurrentNamespace(bucket);
-        return chunks;
     }
 
     private static <T> long weigh(Chunk.Part<T> part, RowSerializer<T> serializer) {

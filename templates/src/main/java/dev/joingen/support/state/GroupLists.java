@@ -4,13 +4,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
-import org.apache.flink.runtime.state.KeyedStateBackend;
-import org.apache.flink.runtime.state.internal.InternalListState;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /**
@@ -18,18 +14,15 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * rescale still moves each entry with its key. A list is filed under any one of the group's keys.
  */
 final class GroupLists<K, V> {
-    private final AbstractStreamOperator<?> operator;
-    private final InternalListState<K, Long, Parked<K, V>> lists;
+    /** So many entries are packed together. */
+    private static final int PAGE = 512;
+
+    private final PackedLists<K, List<Parked<K, V>>> pages;
     private final int groups;
 
-    @SuppressWarnings("unchecked")
     GroupLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<V> values) throws Exception {
-        KeyedStateBackend<K> backend = operator.getKeyedStateBackend();
-        ListState<Parked<K, V>> state = backend.getOrCreateKeyedState(
-                LongSerializer.INSTANCE,
-                new ListStateDescriptor<>(name, new Parked.Serializer<>(backend.getKeySerializer(), values)));
-        this.operator = operator;
-        this.lists = (InternalListState<K, Long, Parked<K, V>>) state;
+        TypeSerializer<K> keys = operator.<K>getKeyedStateBackend().getKeySerializer();
+        this.pages = new PackedLists<>(operator, name, new ListSerializer<>(new Parked.Serializer<>(keys, values)));
         this.groups = operator.getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
     }
 
@@ -44,21 +37,36 @@ final class GroupLists<K, V> {
         return byGroup;
     }
 
-    /** The list that is filed under the key and the number. This sets Flink's current key. */
-    ListState<Parked<K, V>> at(K key, long number) {
-        operator.setCurrentKey(key);
-        lists.setCurrentNamespace(number);
-        return lists;
+    /** Adds to the list that is filed under the key and the number. Like the others, this sets Flink's current key. */
+    void add(K key, long number, List<Parked<K, V>> entries) throws Exception {
+        for (List<Parked<K, V>> page : paged(entries)) {
+            pages.add(key, number, page);
+        }
+    }
+
+    void replace(K key, long number, List<Parked<K, V>> entries) throws Exception {
+        pages.replace(key, number, paged(entries));
+    }
+
+    void clear(K key, long number) {
+        pages.clear(key, number);
     }
 
     /** Removes a list, and returns what it held. */
     List<Parked<K, V>> take(K key, long number) throws Exception {
         List<Parked<K, V>> entries = new ArrayList<>();
-        Iterable<Parked<K, V>> saved = at(key, number).get();
-        if (saved != null) {
-            saved.forEach(entries::add);
-            lists.clear();
+        pages.get(key, number).forEach(entries::addAll);
+        if (!entries.isEmpty()) {
+            pages.clear(key, number);
         }
         return entries;
+    }
+
+    private static <T> List<List<T>> paged(List<T> entries) {
+        List<List<T>> paged = new ArrayList<>();
+        for (int from = 0; from < entries.size(); from += PAGE) {
+            paged.add(entries.subList(from, Math.min(entries.size(), from + PAGE)));
+        }
+        return paged;
     }
 }

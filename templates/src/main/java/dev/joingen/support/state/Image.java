@@ -37,20 +37,20 @@ public final class Image<K, V> {
         }
     }
 
-    /** For {@code snapshotState}, which comes before the backend's own snapshot. The values must not change. */
+    /** For {@code snapshotState}, which comes before the backend's own snapshot.  */
     public void save(List<Parked<K, V>> entries) throws Exception {
         Map<Integer, List<Parked<K, V>>> byGroup = lists.byGroup(entries);
         filed.entrySet().removeIf(list -> {
             boolean emptied = !byGroup.containsKey(list.getKey());
             if (emptied) {
-                lists.at(list.getValue(), 0).clear();
+                lists.clear(list.getValue(), 0);
             }
             return emptied;
         });
         for (Map.Entry<Integer, List<Parked<K, V>>> group : byGroup.entrySet()) {
             List<Parked<K, V>> list = group.getValue();
-            lists.at(filed.computeIfAbsent(group.getKey(), absent -> list.get(0).key()), 0)
-                    .update(list);
+            lists.replace(
+                    filed.computeIfAbsent(group.getKey(), absent -> list.get(0).key()), 0, list);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.joingen.support.state;
 
 import dev.joingen.support.serial.NestingSerializer;
+import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
@@ -28,7 +29,7 @@ public record Parked<K, V>(
             out.writeByte((timed ? 1 : 0) | (parked.value() == null ? 0 : 2));
             keys.serialize(parked.key(), out);
             if (timed) {
-                out.writeLong(parked.bucket());
+                Wire.writeSigned(parked.bucket(), out);
                 out.writeLong(parked.due());
             }
             if (parked.value() != null) {
@@ -42,7 +43,7 @@ public record Parked<K, V>(
             boolean timed = (has & 1) != 0;
             return new Parked<>(
                     keys.deserialize(in),
-                    timed ? in.readLong() : 0,
+                    timed ? Wire.readSigned(in) : 0,
                     timed ? in.readLong() : Long.MAX_VALUE,
                     (has & 2) == 0 ? null : values.deserialize(in));
         }

@@ -1,15 +1,13 @@
 package dev.joingen.support.state;
 
-import org.jspecify.annotations.Nullable;
-
 /** What a {@link Buffer} holds: one key's state in one bucket. */
 public abstract class Resident<K> {
     private final K key;
     private final long bucket;
     final int hash;
 
-    @Nullable
-    Resident<K> next;
+    /** Its place in the ring of {@link Residents}. */
+    int seat;
 
     boolean used = true;
     long footprint;

@@ -1,0 +1,91 @@
+package dev.joingen.support.state;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.runtime.state.KeyedStateBackend;
+import org.apache.flink.runtime.state.internal.InternalListState;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+
+/**
+ * Lists in keyed state, by key and number. Each access sets Flink's current key.
+ *
+ * <p>A backend that keeps what it is given gets the values in their binary form. Its garbage collector then has fewer objects to move,
+ * and its checkpoints, each of which writes everything, only copy bytes.
+ */
+final class PackedLists<K, T> {
+    private final AbstractStreamOperator<?> operator;
+    private final TypeSerializer<T> values;
+    private final InternalListState<K, Long, Packed<T>> lists;
+    private final boolean binary;
+    private final DataOutputSerializer out = new DataOutputSerializer(256);
+    private final DataInputDeserializer in = new DataInputDeserializer();
+
+    @SuppressWarnings("unchecked")
+    PackedLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> values) throws Exception {
+        KeyedStateBackend<K> backend = operator.getKeyedStateBackend();
+        ListState<Packed<T>> state = backend.getOrCreateKeyedState(
+                LongSerializer.INSTANCE, new ListStateDescriptor<>(name, new Packed.Serializer<>(values)));
+        this.operator = operator;
+        this.values = values;
+        this.lists = (InternalListState<K, Long, Packed<T>>) state;
+        this.binary = !backend.isSafeToReuseKVState();
+    }
+
+    List<T> get(K key, long number) throws Exception {
+        Iterable<Packed<T>> saved = at(key, number).get();
+        if (saved == null) {
+            return List.of();
+        }
+        List<T> list = new ArrayList<>(2);
+        for (Packed<T> packed : saved) {
+            list.add(unpack(packed));
+        }
+        return list;
+    }
+
+    void add(K key, long number, T value) throws Exception {
+        at(key, number).add(pack(value));
+    }
+
+    void replace(K key, long number, List<T> list) throws Exception {
+        List<Packed<T>> packed = new ArrayList<>(list.size());
+        for (T value : list) {
+            packed.add(pack(value));
+        }
+        at(key, number).update(packed);
+    }
+
+    void clear(K key, long number) {
+        at(key, number).clear();
+    }
+
+    private ListState<Packed<T>> at(K key, long number) {
+        operator.setCurrentKey(key);
+        lists.setCurrentNamespace(number);
+        return lists;
+    }
+
+    private Packed<T> pack(T value) throws IOException {
+        if (!binary) {
+            return new Packed.Plain<>(value);
+        }
+        out.clear();
+        values.serialize(value, out);
+        return new Packed.Binary<>(out.getCopyOfBuffer());
+    }
+
+    private T unpack(Packed<T> packed) throws IOException {
+        if (packed instanceof Packed.Plain<T> plain) {
+            return plain.value();
+        }
+        in.setBuffer(((Packed.Binary<T>) packed).bytes);
+        return values.deserialize(in);
+    }
+}

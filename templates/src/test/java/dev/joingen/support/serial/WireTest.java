@@ -1,0 +1,29 @@
+package dev.joingen.support.serial;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.HexFormat;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class WireTest {
+    @ParameterizedTest
+    @CsvSource({
+        "0, 00",
+        "-1, 01",
+        "63, 7e",
+        "64, 8001",
+        "9223372036854775807, feffffffffffffffff01",
+        "-9223372036854775808, ffffffffffffffffff01"
+    })
+    void aSignedNumberKeepsItsForm(long number, String form) throws IOException {
+        DataOutputSerializer out = new DataOutputSerializer(16);
+        Wire.writeSigned(number, out);
+        assertThat(HexFormat.of().formatHex(out.getCopyOfBuffer())).isEqualTo(form);
+        assertThat(Wire.readSigned(new DataInputDeserializer(out.getCopyOfBuffer())))
+                .isEqualTo(number);
+    }
+}
