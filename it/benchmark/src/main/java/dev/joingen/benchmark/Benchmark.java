@@ -16,10 +16,11 @@ import java.util.stream.Stream;
 public final class Benchmark {
     private static final String USAGE =
             """
-            Usage: it/benchmark/run [--quick] [--once] [--scaling] [--build] [FILTER...]
+            Usage: it/benchmark/run [--quick] [--once] [--resume] [--scaling] [--build] [FILTER...]
               FILTER     A scenario or the start of its name, a backend, or a variant.
               --quick    RocksDB only, and one run each.
               --once     One run each, and not three.
+              --resume   Count the runs that the last command made, and make only those that are missing.
               --scaling  Instead: native with ten times the rows, and with ten times a hot key's buffer.
               --build    Instead: the time that 100 specs add to a build.
             Scenarios: %s
@@ -50,12 +51,13 @@ public final class Benchmark {
                     scenarios(words),
                     backends,
                     chosen(Variant.values(), words),
-                    quick || words.contains("--once") ? 1 : 3));
+                    quick || words.contains("--once") ? 1 : 3,
+                    new Samples(Path.of("target", "samples.jsonl"), words.contains("--resume"))));
         }
     }
 
     private static boolean isKnown(String word) {
-        return word.matches("--(quick|once|scaling|build)")
+        return word.matches("--(quick|once|resume|scaling|build)")
                 || Stream.<Object[]>of(Scenario.values(), Backend.values(), Variant.values())
                         .flatMap(Stream::of)
                         .anyMatch(one -> one.toString().startsWith(word));
@@ -80,13 +82,13 @@ public final class Benchmark {
     }
 
     private static List<Contest> contests(
-            List<Scenario> scenarios, List<Backend> backends, List<Variant> variants, int runs)
+            List<Scenario> scenarios, List<Backend> backends, List<Variant> variants, int runs, Samples samples)
             throws IOException, InterruptedException {
         List<Contest> contests = new ArrayList<>();
         for (Scenario scenario : scenarios) {
             for (Backend backend : backends) {
                 if (scenario.prefix(backend) > 0) {
-                    contests.add(Contest.run(scenario, backend, variants, runs));
+                    contests.add(Contest.run(scenario, backend, variants, runs, samples));
                 }
             }
         }

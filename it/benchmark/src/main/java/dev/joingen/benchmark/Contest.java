@@ -23,7 +23,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
     private static final long FLOOR_ROWS = 9_000_000;
 
     /** The variants take turns, so that a busy spell of the machine hits them all. */
-    static Contest run(Scenario scenario, Backend backend, List<Variant> variants, int runs)
+    static Contest run(Scenario scenario, Backend backend, List<Variant> variants, int runs, Samples source)
             throws IOException, InterruptedException {
         Map<Variant, List<Sample>> samples = new EnumMap<>(Variant.class);
         long rows = scenario.rows();
@@ -33,7 +33,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
             if (variants.contains(Variant.NATIVE)) {
                 List<Sample> own = samples.computeIfAbsent(Variant.NATIVE, absent -> new ArrayList<>());
                 while (own.size() <= run) {
-                    Sample sample = sample(scenario, backend, Variant.NATIVE, rows);
+                    Sample sample = sample(source, scenario, backend, Variant.NATIVE, rows);
                     if (sample.checkpoints() < scenario.leastCheckpoints()) {
                         rows += scenario.rows() * (scenario.leastCheckpoints() > sample.checkpoints() + 1 ? 2 : 1);
                         own.clear();
@@ -46,6 +46,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
                 if (variant != Variant.NATIVE && variant.expresses(scenario)) {
                     samples.computeIfAbsent(variant, absent -> new ArrayList<>())
                             .add(sample(
+                                    source,
                                     scenario,
                                     backend,
                                     variant,
@@ -61,7 +62,10 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
                 .toList()) {
             if (variants.contains(Variant.NATIVE) && prefix < rows) {
                 onPrefixes.add(new Result(
-                        scenario, backend, Variant.NATIVE, List.of(sample(scenario, backend, Variant.NATIVE, prefix))));
+                        scenario,
+                        backend,
+                        Variant.NATIVE,
+                        List.of(sample(source, scenario, backend, Variant.NATIVE, prefix))));
             }
         }
         return new Contest(
@@ -73,9 +77,9 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
                 onPrefixes);
     }
 
-    private static Sample sample(Scenario scenario, Backend backend, Variant variant, long rows)
+    private static Sample sample(Samples source, Scenario scenario, Backend backend, Variant variant, long rows)
             throws IOException, InterruptedException {
-        Sample sample = new Trial(scenario, backend, variant, rows).runInItsOwnJvm();
+        Sample sample = source.next(new Trial(scenario, backend, variant, rows));
         System.err.printf(
                 Locale.ROOT,
                 "%-15s %-8s %-10s %,11d rows %,10.0f a CPU second %,10.0f a second %3d checkpoints %,8d kB %4d ms%n",

@@ -100,6 +100,7 @@ record Trial(Scenario scenario, Backend backend, Variant variant, long rows, lon
                 Map.entry("rest.bind-address", "127.0.0.1"),
                 Map.entry("state.backend.type", backend == Backend.HEAP ? "hashmap" : "rocksdb"),
                 Map.entry("state.backend.rocksdb.use-bloom-filter", "true"),
+                Map.entry("state.backend.rocksdb.memory.partitioned-index-filters", "true"),
                 Map.entry("taskmanager.memory.managed.size", "512mb"),
                 Map.entry("execution.checkpointing.interval", scenario.checkpointInterval(backend)),
                 Map.entry("execution.checkpointing.min-pause", "250ms"),
