@@ -169,6 +169,7 @@
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <joingen.fork>fork-${surefire.forkNumber}</joingen.fork>
+            <joingen.run>${maven.build.timestamp}</joingen.run>
           </systemPropertyVariables>
         </configuration>
       </plugin>

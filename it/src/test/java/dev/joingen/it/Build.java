@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
@@ -32,6 +34,9 @@ final class Build {
 
     /** Several JVMs share the class path, so a file gets there only when it is whole. */
     private static final Path STAGED = SOURCES.resolve("classes");
+
+    private static final Path CLAIMS = SOURCES.resolveSibling("run-"
+            + System.getProperty("joingen.run", UUID.randomUUID().toString()).replace(':', '-'));
 
     /** The files compiled so far. A class that the JVM has loaded cannot be replaced, so names must not repeat. */
     private static final Map<String, String> COMPILED = new HashMap<>();
@@ -95,8 +100,25 @@ final class Build {
             }
             assertThat(status).as(messages.toString(UTF_8)).isZero();
         }
+        for (Map.Entry<String, String> source : generated.sources().entrySet()) {
+            claim(source.getKey(), source.getValue());
+        }
         publish();
         return generated;
+    }
+
+    /** Fails if another JVM of this run has compiled something else under the name. */
+    private static void claim(String path, String source) throws IOException {
+        Path claim = CLAIMS.resolve(path);
+        Files.createDirectories(claim.getParent());
+        try {
+            if (!Files.exists(claim)) {
+                Files.createLink(claim, write(SOURCES.resolve("claim-" + UUID.randomUUID()), source));
+            }
+        } catch (FileAlreadyExistsException sooner) {
+            // The other JVM's stands.
+        }
+        assertThat(source).as("%s, compiled by another JVM", path).isEqualTo(Files.readString(claim));
     }
 
     private static void publish() throws IOException {

@@ -155,7 +155,7 @@ public class WholeJobTest {
 
     @Test
     void neitherAFilteredRowNorADeletionFailsOnAComputedField() throws Exception {
-        Build.compile(Map.of("Lenient", """
+        Build.compile(Map.of("Forgiving", """
         inputs:
           l:
             fields: {id: int, kind: string, code: string not null, n: {expr: CAST(code AS INT)}}
@@ -172,7 +172,7 @@ public class WholeJobTest {
         {"op": "c", "after": {"id": 2, "kind": "other", "code": "text"}}
         {"op": "d", "before": {"id": 1}}
         """);
-        Jobs.run("Lenient", dir);
+        Jobs.run("Forgiving", dir);
         assertThat(Jobs.lines(dir.resolve("rows")))
                 .containsExactly("{\"_op\":\"+I\",\"id\":1,\"n\":7}", "{\"_op\":\"-D\",\"id\":1,\"n\":7}");
     }
