@@ -7,7 +7,6 @@ import dev.joingen.check.JavaNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -88,16 +87,7 @@ class StrategyTest {
     /** For each operator of the join, its class and those of the functions within it. */
     private static List<String> operators(String name, String... inputs) throws ReflectiveOperationException {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2);
-        List<Object> streams = new ArrayList<>();
-        for (String input : inputs) {
-            streams.add(empty(env, (TypeInformation<?>)
-                    Class.forName("generated." + name + input).getField("TYPE").get(null)));
-        }
-        Class<?>[] parameters =
-                Collections.nCopies(inputs.length, DataStream.class).toArray(Class<?>[]::new);
-        Class.forName("generated." + name + "Join")
-                .getMethod("join", parameters)
-                .invoke(null, streams.toArray());
+        join(name, streams(env, name, inputs));
         List<String> operators = new ArrayList<>();
         for (StreamNode node : env.getStreamGraph().getStreamNodes()) {
             if (node.getOperatorFactory() instanceof SimpleOperatorFactory<?> factory) {
@@ -114,6 +104,45 @@ class StrategyTest {
             }
         }
         return operators;
+    }
+
+    @ParameterizedTest
+    @MethodSource("operators")
+    void aJobCanUseOneJoinTwice(String strategy, String step) throws Exception {
+        String name = "Graph" + Integer.toHexString((strategy + step).hashCode());
+        Build.compile(Map.of(name, spec(step + ", strategy: " + strategy, "a.id")));
+        StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2);
+        List<Object> streams = streams(env, name, "A", "B");
+        Class<?> options = Class.forName("generated.support.join.JoinOptions");
+        for (String prefix : List.of("one", "two")) {
+            Object defaults = options.getMethod("defaults").invoke(null);
+            Object prefixed = options.getMethod("withUid", String.class).invoke(defaults, prefix);
+            join(name, Stream.concat(streams.stream(), Stream.of(prefixed)).toList());
+        }
+        List<String> uids = env.getStreamGraph().getStreamNodes().stream()
+                .flatMap(node -> Stream.ofNullable(node.getTransformationUID()))
+                .toList();
+        assertThat(uids).doesNotHaveDuplicates().allMatch(uid -> uid.startsWith("one.") || uid.startsWith("two."));
+        assertThat(uids).filteredOn(uid -> uid.startsWith("two.")).isNotEmpty().hasSize(uids.size() / 2);
+    }
+
+    private static List<Object> streams(StreamExecutionEnvironment env, String name, String... inputs)
+            throws ReflectiveOperationException {
+        List<Object> streams = new ArrayList<>();
+        for (String input : inputs) {
+            streams.add(empty(env, (TypeInformation<?>)
+                    Class.forName("generated." + name + input).getField("TYPE").get(null)));
+        }
+        return streams;
+    }
+
+    private static void join(String name, List<Object> arguments) throws ReflectiveOperationException {
+        Class<?>[] parameters = arguments.stream()
+                .map(argument -> argument instanceof DataStream ? DataStream.class : argument.getClass())
+                .toArray(Class<?>[]::new);
+        Class.forName("generated." + name + "Join")
+                .getMethod("join", parameters)
+                .invoke(null, arguments.toArray());
     }
 
     private static <T> DataStream<T> empty(StreamExecutionEnvironment env, TypeInformation<T> type) {

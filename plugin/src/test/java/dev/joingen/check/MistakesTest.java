@@ -97,6 +97,13 @@ class MistakesTest {
                 .doesNotContain("hunter2");
     }
 
+    @ParameterizedTest
+    @CsvSource({"temporal: {}, holds versions", "lookup: {}, no order to dedupe"})
+    void versionsAndTablesCannotBeDeduplicated(String bound, String words) {
+        String spec = Specs.with("{field: paid_at}", "{field: paid_at}\n    dedupe: {by: [code], within: 1h}");
+        assertOneError(spec.replace("interval: {from: 0s, to: 15m}", bound), "6:3", words);
+    }
+
     @Test
     void limitsAreRefusedClearly() {
         assertOneError(Specs.SOUND + "#".repeat(SourceFile.MOST_CHARS), "1:1", "longer than the limit");

@@ -98,6 +98,7 @@ class ProjectFilesTest {
                     public static int age(int years) { return years; }
                     public static int age(String text) { return 0; }
                     public static int risky(int years) throws Exception { return years; }
+                    public static java.util.List<java.math.BigDecimal> sums(int years) { return null; }
                 }
                 """);
         assertThat(fields("{class: x.A, fields: {sum: decimal(6,2), at: {type: timestamp, format: epoch-millis}}}"))
@@ -117,6 +118,8 @@ class ProjectFilesTest {
                 .contains("did you mean 'age'?");
         assertThat(Specs.messages(generate("{class: x.A}", "functions: {age: x.A#risky}")))
                 .contains("checked exception");
+        assertThat(Specs.messages(generate("{class: x.A}", "functions: {age: x.A#sums}")))
+                .contains("less BigDecimal and Instant within a result");
         assertThat(Specs.messages(
                         generate("{class: x.A}", "functions: {age: x.A#age}\noutput: {select: age(paid) AS x}")))
                 .contains("age takes (int) or (string), not (boolean)");
