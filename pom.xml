@@ -23,6 +23,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <skipTests>false</skipTests>
     <excludedGroups>slow</excludedGroups>
+    <joingen.seeds>1</joingen.seeds>
 
     <flink.version>2.2.0</flink.version>
     <flink.lts.version>1.20.3</flink.lts.version>
@@ -137,6 +138,7 @@
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Dfile.encoding=UTF-8 --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.time=ALL-UNNAMED</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <systemPropertyVariables>
+              <joingen.seeds>${joingen.seeds}</joingen.seeds>
               <org.slf4j.simpleLogger.log.org.apache.flink>off</org.slf4j.simpleLogger.log.org.apache.flink>
               <org.slf4j.simpleLogger.log.org.apache.kafka>error</org.slf4j.simpleLogger.log.org.apache.kafka>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
@@ -169,8 +171,12 @@
     <!-- The slow tests too. -->
     <profile>
       <id>slow</id>
+      <modules>
+        <module>it/benchmark</module>
+      </modules>
       <properties>
         <excludedGroups>none</excludedGroups>
+        <joingen.seeds>3</joingen.seeds>
       </properties>
     </profile>
     <!-- The benchmark uses the plugin, so it builds only in a run that goes as far as packaging that. -->

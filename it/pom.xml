@@ -179,6 +179,7 @@
         <version>${surefire-plugin.version}</version>
         <configuration>
           <skipITs>${skipTests}</skipITs>
+          <forkCount>2</forkCount>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
@@ -204,6 +205,7 @@
         <configuration>
           <skipInstallation>${skipTests}</skipInstallation>
           <skipInvocation>${skipTests}</skipInvocation>
+          <parallelThreads>2</parallelThreads>
           <scope>test</scope>
           <showErrors>false</showErrors>
           <projectsDirectory>projects</projectsDirectory>

@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,9 +75,7 @@ class ChangelogPropertyTest {
     }
 
     static Stream<Case> cases() {
-        return IntStream.range(0, 18 * Integer.getInteger("joingen.seeds", 1))
-                .boxed()
-                .flatMap(seed -> Stream.of(new Case(seed, "native"), new Case(seed, "sql")));
+        return Seeds.of(6).boxed().flatMap(seed -> Stream.of(new Case(seed, "native"), new Case(seed, "sql")));
     }
 
     @BeforeAll

@@ -11,7 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,8 +28,7 @@ class JoinPropertyTest {
     }
 
     static Stream<Case> cases() {
-        int first = Integer.getInteger("joingen.firstSeed", 0);
-        return IntStream.range(first, first + 20 * Integer.getInteger("joingen.seeds", 1))
+        return Seeds.of(7)
                 .mapToObj(RandomJoin::of)
                 .flatMap(join -> STRATEGIES.stream().filter(join::runsOn).map(strategy -> new Case(join, strategy)));
     }

@@ -12,20 +12,33 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** The starter's jar with several jobs in it, on each line of Flink, from Kafka to Kafka and to PostgreSQL. */
 class PackagedIT {
-    static Stream<String> flinks() {
-        return Stream.of(System.getProperty("flink.version"), System.getProperty("flink.lts.version"));
+    @TempDir
+    Path dir;
+
+    @TempDir
+    Path kafkaHome;
+
+    @TempDir
+    Path postgresHome;
+
+    @Test
+    void itsJobsRunOnTheOlderFlink() throws Exception {
+        runOn(System.getProperty("flink.lts.version"));
     }
 
-    @ParameterizedTest
-    @MethodSource("flinks")
-    void itsJobsRun(String flink, @TempDir Path dir, @TempDir Path kafkaHome, @TempDir Path postgresHome)
-            throws Exception {
+    @Tag("slow")
+    @Test
+    void andOnTheNewer() throws Exception {
+        runOn(System.getProperty("flink.version"));
+    }
+
+    private void runOn(String flink) throws Exception {
         List<Workload> works =
                 Stream.of("temporal", "unbounded").map(Workload::of).toList();
         Map<String, String> specs = new HashMap<>();

@@ -98,7 +98,7 @@ class TimedChainPropertyTest {
     }
 
     static Stream<Arguments> cases() {
-        return IntStream.range(0, 20 * Integer.getInteger("joingen.seeds", 1))
+        return Seeds.of(7)
                 .mapToObj(Case::of)
                 .flatMap(test -> test.strategies().stream()
                         .map(strategy ->

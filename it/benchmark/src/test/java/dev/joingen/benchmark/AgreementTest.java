@@ -2,6 +2,7 @@ package dev.joingen.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -9,8 +10,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 class AgreementTest {
     private static final int ROWS = 20_000;
 
+    @Tag("slow")
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "LOOKUP_JDBC")
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"INTERVAL_LEFT", "LOOKUP_JDBC"})
+    void inEveryScenario(Scenario scenario) throws Exception {
+        allVariantsGiveOneChecksum(scenario);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "INTERVAL_LEFT")
     void allVariantsGiveOneChecksum(Scenario scenario) throws Exception {
         long expected = checksum(scenario, Variant.NATIVE, ROWS);
         assertThat(expected).isNotIn(0L, checksum(scenario, Variant.NATIVE, ROWS - 1_000));

@@ -31,7 +31,7 @@ class OperatorPropertyTest {
     }
 
     static Stream<Arguments> cases() {
-        return IntStream.range(0, Integer.getInteger("joingen.seeds", 4) * 30)
+        return IntStream.range(0, Integer.getInteger("joingen.seeds", 1) * 120)
                 .mapToObj(seed -> Arguments.of(
                         List.of(Kind.values()).get(seed % 5),
                         List.of(JoinType.values()).get(seed / 5 % 6),
