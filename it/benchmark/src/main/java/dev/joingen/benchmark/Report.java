@@ -39,13 +39,7 @@ record Report(List<Contest> contests) {
 
     private static String row(Contest contest) {
         Stream<String> speeds = Stream.of(Variant.values())
-                .map(variant -> contest.of(variant)
-                        .map(result -> String.format(
-                                Locale.ROOT,
-                                "%,.0f ±%.0f%%",
-                                result.median(Sample::rowsPerCpuSecond) / 1_000,
-                                50 * result.spread()))
-                        .orElse(""));
+                .map(variant -> contest.of(variant).map(Report::speed).orElse(""));
         Stream<String> ratios = Stream.of(
                 times(contest.gain(Sample::rowsPerCpuSecond)),
                 times(contest.gain(Sample::rowsPerSecond)),
@@ -55,6 +49,11 @@ record Report(List<Contest> contests) {
                         .map(result -> result.longestPauseMillis() + " ms")
                         .orElse(""));
         return Stream.concat(speeds, ratios).collect(joining(" | ", "| " + contest.scenario() + " | ", " |\n"));
+    }
+
+    private static String speed(Result result) {
+        String median = String.format(Locale.ROOT, "%,.0f", result.median(Sample::rowsPerCpuSecond) / 1_000);
+        return result.samples().size() > 1 ? median + " ±" + Math.round(50 * result.spread()) + "%" : median;
     }
 
     private static String mean(List<Contest> contests, ToDoubleFunction<Sample> speed) {
