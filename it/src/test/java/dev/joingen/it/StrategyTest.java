@@ -42,6 +42,13 @@ class StrategyTest {
                 + "], sink: {file: '${dir}/rows'}}\n";
     }
 
+    /** Returns the name of its classes. */
+    private static String compiled(String strategy, String step) throws IOException {
+        String name = "Graph" + Integer.toHexString((strategy + step).hashCode());
+        Build.compile(Map.of(name, spec(step + ", strategy: " + strategy, "a.id")));
+        return name;
+    }
+
     static Stream<Arguments> operators() {
         // The condition compares the times once more, which must not make the join an unbounded one.
         String third = ", condition: a.t < b.t";
@@ -60,8 +67,7 @@ class StrategyTest {
     @ParameterizedTest
     @MethodSource("operators")
     void theJobGraphHasTheNamedOperator(String strategy, String step, String classes) throws Exception {
-        String name = "Graph" + Integer.toHexString((strategy + step).hashCode());
-        Build.compile(Map.of(name, spec(step + ", strategy: " + strategy, "a.id")));
+        String name = compiled(strategy, step);
         assertThat(operators(name, "A", "B"))
                 .filteredOn(operator -> operator.matches(".*(JoinOperator|WindowOperator|IntervalJoin).*"))
                 .singleElement()
@@ -109,8 +115,7 @@ class StrategyTest {
     @ParameterizedTest
     @MethodSource("operators")
     void aJobCanUseOneJoinTwice(String strategy, String step) throws Exception {
-        String name = "Graph" + Integer.toHexString((strategy + step).hashCode());
-        Build.compile(Map.of(name, spec(step + ", strategy: " + strategy, "a.id")));
+        String name = compiled(strategy, step);
         StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(2);
         List<Object> streams = streams(env, name, "A", "B");
         Class<?> options = Class.forName("generated.support.join.JoinOptions");

@@ -36,30 +36,27 @@ public final class Wire {
         T read(DataInputView in) throws IOException;
     }
 
-    /** Seven bits a byte, so that the usual small number takes one. */
     public static void writeCount(int count, DataOutputView out) throws IOException {
-        int rest = count;
-        while ((rest & ~0x7f) != 0) {
-            out.writeByte(rest | 0x80);
-            rest >>>= 7;
-        }
-        out.writeByte(rest);
+        writeUnsigned(Integer.toUnsignedLong(count), out);
     }
 
     public static int readCount(DataInputView in) throws IOException {
-        int count = 0;
-        for (int shift = 0; ; shift += 7) {
-            byte part = in.readByte();
-            count |= (part & 0x7f) << shift;
-            if (part >= 0) {
-                return count;
-            }
-        }
+        return (int) readUnsigned(in);
     }
 
     /** As a count, with the sign in the lowest bit. */
     public static void writeSigned(long number, DataOutputView out) throws IOException {
-        long rest = (number << 1) ^ (number >> 63);
+        writeUnsigned((number << 1) ^ (number >> 63), out);
+    }
+
+    public static long readSigned(DataInputView in) throws IOException {
+        long bits = readUnsigned(in);
+        return (bits >>> 1) ^ -(bits & 1);
+    }
+
+    /** Seven bits a byte, so that the usual small number takes one. */
+    private static void writeUnsigned(long bits, DataOutputView out) throws IOException {
+        long rest = bits;
         while ((rest & ~0x7fL) != 0) {
             out.writeByte((int) rest | 0x80);
             rest >>>= 7;
@@ -67,13 +64,13 @@ public final class Wire {
         out.writeByte((int) rest);
     }
 
-    public static long readSigned(DataInputView in) throws IOException {
+    private static long readUnsigned(DataInputView in) throws IOException {
         long bits = 0;
         for (int shift = 0; ; shift += 7) {
             byte part = in.readByte();
             bits |= (part & 0x7fL) << shift;
             if (part >= 0) {
-                return (bits >>> 1) ^ -(bits & 1);
+                return bits;
             }
         }
     }

@@ -47,7 +47,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             Buffer<K, Cell<K, L, R>> cells,
             HeldRows held)
             throws Exception {
-
         this.leftRows = leftRows;
         this.rightRows = rightRows;
         this.cells = cells;

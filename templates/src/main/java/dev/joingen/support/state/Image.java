@@ -37,7 +37,7 @@ public final class Image<K, V> {
         }
     }
 
-    /** For {@code snapshotState}, which comes before the backend's own snapshot.  */
+    /** For {@code snapshotState}, which comes before the backend's own snapshot. */
     public void save(List<Parked<K, V>> entries) throws Exception {
         Map<Integer, List<Parked<K, V>>> byGroup = lists.byGroup(entries);
         filed.entrySet().removeIf(list -> {

@@ -11,6 +11,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class WireTest {
     @ParameterizedTest
+    @CsvSource({"0, 00", "127, 7f", "128, 8001", "2147483647, ffffffff07", "-1, ffffffff0f"})
+    void aCountKeepsItsForm(int count, String form) throws IOException {
+        DataOutputSerializer out = new DataOutputSerializer(16);
+        Wire.writeCount(count, out);
+        assertThat(HexFormat.of().formatHex(out.getCopyOfBuffer())).isEqualTo(form);
+        assertThat(Wire.readCount(new DataInputDeserializer(out.getCopyOfBuffer())))
+                .isEqualTo(count);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "0, 00",
         "-1, 01",
