@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.joingen</groupId>
     <artifactId>joingen-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>joingen-maven-plugin</artifactId>
@@ -24,6 +24,18 @@
   </properties>
 
   <dependencies>
+    <!-- Spec tests and init read times and text with the job's own code. That part needs no Flink. -->
+    <dependency>
+      <groupId>dev.joingen</groupId>
+      <artifactId>joingen-templates</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>
       <artifactId>maven-plugin-api</artifactId>

@@ -6,18 +6,12 @@
   <parent>
     <groupId>dev.joingen</groupId>
     <artifactId>joingen-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>joingen-templates</artifactId>
   <name>joingen templates</name>
-  <description>The Java that is the same for every join. The plugin copies it, as source, into users' projects.</description>
-
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.install.skip>true</maven.install.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
+  <description>The Java that is the same for every join. The plugin copies it, as source, into users' projects, and reads times and text with it.</description>
 
   <dependencies>
     <dependency>

@@ -54,6 +54,11 @@ public record AwkwardNames2nd(String city, Long zipCode) {
         }
 
         @Override
+        public String role() {
+            return "nested";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("city string", "zip%20code long");
         }

@@ -100,6 +100,11 @@ public record AwkwardNamesClass(int int_, String orderId, LocalDate orderId2, By
         }
 
         @Override
+        public String role() {
+            return "input class";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "int int not null",

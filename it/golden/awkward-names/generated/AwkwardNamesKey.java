@@ -66,6 +66,11 @@ public record AwkwardNamesKey(String orderId, LocalDate day, Instant time) {
         }
 
         @Override
+        public String role() {
+            return "input key";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("order%20id string", "day date", "time timestamp not null");
         }

@@ -122,6 +122,11 @@ public record AwkwardNamesRow(Integer int_, String classOrderId, LocalDate order
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "int int",

@@ -207,6 +207,11 @@ final class AwkwardNamesStep {
             }
 
             @Override
+            public String role() {
+                return "key of AwkwardNames";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("key1 string not null", "key2 date not null");
             }
@@ -274,6 +279,11 @@ final class AwkwardNamesStep {
             }
 
             @Override
+            public String role() {
+                return "kept of class";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of(
                         "int int not null",
@@ -324,6 +334,11 @@ final class AwkwardNamesStep {
                         (nulls & 1) != 0 ? null : Wire.readString(in),
                         (nulls & 2) != 0 ? null : Wire.readDate(in),
                         in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of key";
             }
 
             @Override

@@ -66,6 +66,11 @@ public record OnCogroupClicks(String user, String page, Instant at) {
         }
 
         @Override
+        public String role() {
+            return "input clicks";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("user string", "page string", "at timestamp");
         }

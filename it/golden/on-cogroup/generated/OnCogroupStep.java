@@ -177,6 +177,11 @@ final class OnCogroupStep {
             }
 
             @Override
+            public String role() {
+                return "kept of clicks";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("page string", "(time) long not null");
             }
@@ -210,6 +215,11 @@ final class OnCogroupStep {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readString(in), in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of views";
             }
 
             @Override

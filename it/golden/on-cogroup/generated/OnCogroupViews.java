@@ -66,6 +66,11 @@ public record OnCogroupViews(String user, String page, Instant at) {
         }
 
         @Override
+        public String role() {
+            return "input views";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("user string", "page string", "at timestamp");
         }

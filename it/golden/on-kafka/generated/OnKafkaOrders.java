@@ -69,6 +69,11 @@ public record OnKafkaOrders(long id, String product, Long customer, Instant plac
         }
 
         @Override
+        public String role() {
+            return "input orders";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

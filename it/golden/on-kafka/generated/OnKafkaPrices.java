@@ -68,6 +68,11 @@ public record OnKafkaPrices(String product, BigDecimal price, Instant since) {
         }
 
         @Override
+        public String role() {
+            return "input prices";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("product string", "price decimal(10,2)", "since timestamp");
         }

@@ -58,6 +58,11 @@ public record OnKafkaRow(long id, BigDecimal price, String name) {
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id long not null", "price decimal(10,2)", "name string");
         }

@@ -218,6 +218,11 @@ final class OnKafkaStep1 {
             }
 
             @Override
+            public String role() {
+                return "kept of orders";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("id long not null", "customer long", "(time) long not null");
             }
@@ -255,6 +260,11 @@ final class OnKafkaStep1 {
                         (nulls & 1) != 0 ? null : Wire.readDecimal(in),
                         in.readBoolean(),
                         in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of prices";
             }
 
             @Override

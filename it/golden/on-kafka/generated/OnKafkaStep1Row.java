@@ -45,6 +45,11 @@ record OnKafkaStep1Row(long ordersId, Long ordersCustomer, BigDecimal pricesPric
         }
 
         @Override
+        public String role() {
+            return "result of OnKafka.1";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "orders_id long not null",

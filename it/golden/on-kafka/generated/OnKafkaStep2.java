@@ -158,6 +158,11 @@ final class OnKafkaStep2 {
             }
 
             @Override
+            public String role() {
+                return "kept of step 1";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("orders_id long not null", "prices_price decimal(10,2)");
             }
@@ -190,6 +195,11 @@ final class OnKafkaStep2 {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readString(in));
+            }
+
+            @Override
+            public String role() {
+                return "kept of customers";
             }
 
             @Override

@@ -54,6 +54,11 @@ public record OnSqlRow(String user, String page) {
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("user string", "page string");
         }

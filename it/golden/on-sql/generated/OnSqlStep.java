@@ -222,6 +222,11 @@ final class OnSqlStep {
             }
 
             @Override
+            public String role() {
+                return "kept of clicks";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("user string", "page string", "(time) long not null");
             }
@@ -255,6 +260,11 @@ final class OnSqlStep {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readString(in), in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of views";
             }
 
             @Override

@@ -71,6 +71,11 @@ public record OrderPaymentsOrders(long id, String customer, BigDecimal total, In
         }
 
         @Override
+        public String role() {
+            return "input orders";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

@@ -67,6 +67,11 @@ public record OrderPaymentsPayments(Integer orderId, BigDecimal amount, Instant 
         }
 
         @Override
+        public String role() {
+            return "input payments";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("order_id int", "amount decimal(10,2)", "paid_at timestamp");
         }

@@ -68,6 +68,11 @@ public record OrderPaymentsRow(long id, String customer, BigDecimal paid, BigDec
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

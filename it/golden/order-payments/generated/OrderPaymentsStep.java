@@ -222,6 +222,11 @@ final class OrderPaymentsStep {
             }
 
             @Override
+            public String role() {
+                return "kept of orders";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("customer string", "total decimal(10,2)", "(time) long not null");
             }
@@ -255,6 +260,11 @@ final class OrderPaymentsStep {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readDecimal(in), in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of payments";
             }
 
             @Override

@@ -92,6 +92,11 @@ public record WholeJobBuys(long id, String kind, String email, String user, Inst
         }
 
         @Override
+        public String role() {
+            return "input buys";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

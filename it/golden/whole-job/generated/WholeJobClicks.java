@@ -92,6 +92,11 @@ public record WholeJobClicks(long id, String kind, String email, String user, In
         }
 
         @Override
+        public String role() {
+            return "input clicks";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

@@ -47,6 +47,11 @@ public record WholeJobCreditedRow(long id, Long click) {
         }
 
         @Override
+        public String role() {
+            return "output credited";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id long not null", "click long");
         }

@@ -41,6 +41,11 @@ public record WholeJobDirectRow(long id) {
         }
 
         @Override
+        public String role() {
+            return "output direct";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id long not null");
         }

@@ -47,6 +47,11 @@ public record WholeJobRow(long buysId, Long clicksId) {
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("buys.id long not null", "clicks.id long");
         }

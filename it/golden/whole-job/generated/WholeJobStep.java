@@ -224,6 +224,11 @@ final class WholeJobStep {
             }
 
             @Override
+            public String role() {
+                return "kept of buys";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of("id long not null", "(time) long not null");
             }
@@ -253,6 +258,11 @@ final class WholeJobStep {
             @Override
             public Right deserialize(DataInputView in) throws IOException {
                 return new Right(in.readLong(), in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of clicks";
             }
 
             @Override

@@ -54,6 +54,11 @@ public record WideOrdersCustomers(Long id, String name) {
         }
 
         @Override
+        public String role() {
+            return "input customers";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id long", "name string");
         }

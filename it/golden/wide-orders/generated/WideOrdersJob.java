@@ -40,7 +40,7 @@ public final class WideOrdersJob {
                 .table("shop.products")
                 .user("reader")
                 .password(parameters.secret("${DB_PASSWORD}"))
-                .lookup(WideOrdersShapes::ofProducts);
+                .lookup(WideOrdersStep2.RIGHT, WideOrdersShapes::ofProducts);
         DataStream<Change<WideOrdersCustomers>> customers = new FileInput("customers.csv")
                 .changes(job, WideOrdersStep3.RIGHT, WideOrdersShapes::ofCustomers);
 

@@ -76,6 +76,11 @@ public record WideOrdersOrders(long id, Long customer, Integer product, String c
         }
 
         @Override
+        public String role() {
+            return "input orders";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

@@ -54,6 +54,11 @@ public record WideOrdersProducts(Integer id, String title) {
         }
 
         @Override
+        public String role() {
+            return "input products";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id int", "title string");
         }

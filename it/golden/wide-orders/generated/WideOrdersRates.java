@@ -68,6 +68,11 @@ public record WideOrdersRates(String currency, BigDecimal rate, Instant since) {
         }
 
         @Override
+        public String role() {
+            return "input rates";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("currency string", "rate decimal(12,6)", "since timestamp");
         }

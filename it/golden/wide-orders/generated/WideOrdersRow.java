@@ -64,6 +64,11 @@ public record WideOrdersRow(long id, BigDecimal rate, String title, String name)
         }
 
         @Override
+        public String role() {
+            return "result";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "id long not null",

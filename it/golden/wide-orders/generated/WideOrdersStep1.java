@@ -205,6 +205,11 @@ final class WideOrdersStep1 {
             }
 
             @Override
+            public String role() {
+                return "kept of orders";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of(
                         "id long not null",
@@ -246,6 +251,11 @@ final class WideOrdersStep1 {
                         (nulls & 1) != 0 ? null : Wire.readDecimal(in),
                         in.readBoolean(),
                         in.readLong());
+            }
+
+            @Override
+            public String role() {
+                return "kept of rates";
             }
 
             @Override

@@ -51,6 +51,11 @@ record WideOrdersStep1Row(long ordersId, Long ordersCustomer, Integer ordersProd
         }
 
         @Override
+        public String role() {
+            return "result of WideOrders.1";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "orders_id long not null",

@@ -160,6 +160,11 @@ final class WideOrdersStep2 {
             }
 
             @Override
+            public String role() {
+                return "kept of step 1";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of(
                         "orders_id long not null",
@@ -195,6 +200,11 @@ final class WideOrdersStep2 {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readString(in));
+            }
+
+            @Override
+            public String role() {
+                return "kept of products";
             }
 
             @Override

@@ -52,6 +52,11 @@ record WideOrdersStep2Row(long ordersId, Long ordersCustomer, BigDecimal ratesRa
         }
 
         @Override
+        public String role() {
+            return "result of WideOrders.2";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of(
                     "orders_id long not null",

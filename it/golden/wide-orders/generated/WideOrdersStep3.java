@@ -166,6 +166,11 @@ final class WideOrdersStep3 {
             }
 
             @Override
+            public String role() {
+                return "kept of step 2";
+            }
+
+            @Override
             public List<String> layout() {
                 return List.of(
                         "orders_id long not null",
@@ -201,6 +206,11 @@ final class WideOrdersStep3 {
             public Right deserialize(DataInputView in) throws IOException {
                 int nulls = in.readByte();
                 return new Right((nulls & 1) != 0 ? null : Wire.readString(in));
+            }
+
+            @Override
+            public String role() {
+                return "kept of customers";
             }
 
             @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,6 +42,21 @@ class DebeziumTest {
             rejects: {kafka: '${t}rejects', servers: '${servers}'}
             """;
 
+    private static final String VERSIONS = """
+            inputs:
+              prices:
+                fields: {id: int, price: int, t: {type: timestamp, metadata: timestamp}}
+                time: {field: t, delay: 1d}
+                primary_key: [id]
+                source: {kafka: '${t}l', servers: '${servers}', stop: latest, format: debezium-json}
+              sales:
+                fields: {id: int, t: {type: timestamp, format: epoch-millis}}
+                time: {field: t, delay: 1d}
+                source: {kafka: '${t}r', servers: '${servers}', stop: latest}
+            join: {type: left, left: sales, right: prices, keys: [id], temporal: {}}
+            output: {select: [price], sink: {kafka: '${t}rows', servers: '${servers}'}}
+            """;
+
     private static Kafka kafka;
 
     @TempDir
@@ -51,10 +67,21 @@ class DebeziumTest {
         String millis = ", format: epoch-millis";
         String micros = ", format: epoch-micros";
         Build.compile(Map.of(
-                "DebeziumPlain", SPEC.formatted("", "", ""),
-                "DebeziumUnits", SPEC.formatted(millis, micros, ""),
-                "DebeziumBinary", SPEC.formatted(millis, micros, ", decimals: binary"),
-                "DebeziumText", SPEC.formatted(millis, micros, ", decimals: text")));
+                "DebeziumPlain",
+                SPEC.formatted("", "", ""),
+                "DebeziumOrigin",
+                SPEC.formatted("", "", "")
+                        .replace(
+                                "changed: {type: timestamp, metadata: timestamp}",
+                                "origin: {type: string, from: source.table}"),
+                "DebeziumVersions",
+                VERSIONS,
+                "DebeziumUnits",
+                SPEC.formatted(millis, micros, ""),
+                "DebeziumBinary",
+                SPEC.formatted(millis, micros, ", decimals: binary"),
+                "DebeziumText",
+                SPEC.formatted(millis, micros, ", decimals: text")));
         kafka = new Kafka(home);
     }
 
@@ -120,5 +147,44 @@ class DebeziumTest {
                 .singleElement()
                 .asString()
                 .contains(words);
+    }
+
+    @Test
+    void theMessagesKeyNamesTheRowThatATombstoneOrABareDeletionRemoves() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        for (int id = 1; id <= 4; id++) {
+            topics.put(
+                    "l",
+                    0,
+                    null,
+                    null,
+                    "{\"op\":\"c\",\"source\":{\"table\":\"prices\"},\"after\":{\"id\":%d,\"price\":1}}".formatted(id));
+        }
+        topics.put("l", 0, null, "{\"id\":1}", null);
+        topics.put("l", 0, null, "{\"id\":2}", "{\"op\":\"d\",\"before\":null}");
+        topics.put("l", 0, null, "{\"schema\":{},\"payload\":{\"id\":3}}", null);
+        topics.flush();
+        Jobs.run("DebeziumOrigin", dir, topics.flags());
+        assertThat(topics.values("rejects")).isEmpty();
+        assertThat(topics.table("rows").values())
+                .singleElement()
+                .asString()
+                .startsWith("{\"id\":4,")
+                .endsWith("\"origin\":\"prices\"}");
+    }
+
+    /** Kafka's time of the tombstone is after the database's of the new row. */
+    @Test
+    void theTombstoneAfterADeletionDoesNotDeleteAgain() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        String event = "{\"op\":\"%s\",\"source\":{\"ts_ms\":%d},\"after\":%s}";
+        topics.put("l", 0, 5_000L, "{\"id\":1}", event.formatted("c", 1_000, "{\"id\":1,\"price\":7}"));
+        topics.put("l", 0, 5_000L, "{\"id\":1}", event.formatted("d", 2_000, null));
+        topics.put("l", 0, 5_000L, "{\"id\":1}", null);
+        topics.put("l", 0, 5_000L, "{\"id\":1}", event.formatted("c", 3_000, "{\"id\":1,\"price\":8}"));
+        topics.send("r", "{\"id\":1,\"t\":1500}", "{\"id\":1,\"t\":2500}", "{\"id\":1,\"t\":6000}");
+        Jobs.run("DebeziumVersions", dir, topics.flags());
+        assertThat(topics.values("rows"))
+                .containsExactlyInAnyOrder("{\"price\":7}", "{\"price\":null}", "{\"price\":8}");
     }
 }

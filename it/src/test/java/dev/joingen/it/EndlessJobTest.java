@@ -97,7 +97,7 @@ class EndlessJobTest {
         try (Jobs.Running job =
                 Jobs.start(name, dir, options[0], options[1], "--parallelism", "3", "--restore", checkpoints)) {
             feed(job, 1);
-            // An unaligned barrier overtakes rows, so the late ones do not show that these have come.
+
             job.await("every settled row", () -> new HashSet<>(Jobs.lines(dir.resolve("rows"))).containsAll(settled));
         }
         assertThat(Jobs.lines(dir.resolve("rows"))).doesNotHaveDuplicates();

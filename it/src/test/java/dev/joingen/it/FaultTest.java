@@ -107,7 +107,9 @@ class FaultTest {
                 3,
                 unaligned ? "rocksdb" : "hashmap",
                 "--conf",
-                "execution.checkpointing.unaligned.enabled=" + unaligned)) {
+                "execution.checkpointing.unaligned.enabled=" + unaligned,
+                "--conf",
+                "execution.checkpointing.unaligned.forced=true")) {
             JobID id = cluster.awaitRunning(job);
             for (int step = 0; step < Workload.ROWS / 5; step++) {
                 work.send(topics, 5 * step, 5 * step + 5);

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -46,11 +47,17 @@ class FileJobTest {
     @BeforeAll
     static void compile() throws IOException {
         Build.compile(Map.of(
-                "Strict", SPEC + "  sink: {file: '${dir}/rows', append: '${append:false}'}\n",
+                "Strict",
+                SPEC + "  sink: {file: '${dir}/${rows:rows}', append: '${append:false}'}\n",
+                "Tidy",
+                SPEC.replace("zone: Europe/Paris", "trim: true")
+                                .replace("{field: placed}", "{field: placed, max_ahead: 1h}")
+                                .replace("tags, placed]", "\"'=' || tags[1] AS tag\"]")
+                        + "  sink: {file: '${dir}/rows.csv', spreadsheet: true}\nrejects: {file: '${dir}/rejects'}\n",
                 "Lenient",
-                        SPEC
-                                + "  sink: {file: '${dir}/rows.csv.gz', decimal: ',', nulls: NA, timestamps: epoch-seconds}\n"
-                                + "rejects: {file: '${dir}/rejects'}\nlate: {file: '${dir}/late'}\n"));
+                SPEC
+                        + "  sink: {file: '${dir}/rows.csv.gz', decimal: ',', nulls: NA, timestamps: epoch-seconds}\n"
+                        + "rejects: {file: '${dir}/rejects'}\nlate: {file: '${dir}/late'}\n"));
     }
 
     @BeforeEach
@@ -140,5 +147,46 @@ class FileJobTest {
         Files.writeString(dir.resolve("plain.csv.gz"), ORDERS);
         assertThatThrownBy(() -> Jobs.run("Strict", dir, "--param", "orders=plain.csv.gz"))
                 .hasMessageContaining("plain.csv.gz: it is cut short, or is not gzip");
+    }
+
+    @Test
+    void trimMaxAheadAndSpreadsheetTakeEffect() throws Exception {
+        Files.writeString(
+                dir.resolve("orders.csv"),
+                "id, parts, total, placed at\n2, 1, 1, 9999-01-01\n1, 2, 9.00, \"2026-01-01 10:00:00\"\n");
+        Jobs.run("Tidy", dir, "--as-stream");
+        assertThat(Jobs.lines(dir.resolve("rows.csv"))).containsExactly("\ufeffid,share,tag", "1,4.5000000000000,'=a");
+        assertThat(Jobs.lines(dir.resolve("rejects")))
+                .singleElement()
+                .asString()
+                .contains("orders.csv:2", "max_ahead");
+    }
+
+    @Test
+    void hundredsOfFilesLeaveNoThreadBehind() throws Exception {
+        for (int file = 0; file < 500; file++) {
+            Build.write(dir.resolve("in/" + file + ".csv"), ORDERS);
+        }
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Jobs.run("Strict", dir, "--param", "orders=in");
+        assertThat(Jobs.lines(dir.resolve("rows"))).hasSize(500);
+        assertThat(Thread.getAllStackTraces().keySet())
+                .filteredOn(thread -> !before.contains(thread))
+                .extracting(Thread::getName)
+                .noneMatch(name -> name.contains("Source Data Fetcher"));
+    }
+
+    /** With checkpoints, Flink would restart the job for ever. */
+    @Test
+    void aFolderThatCannotBeMadeIsRefusedAtTheStart() {
+        assertThatThrownBy(() -> Jobs.run(
+                        "Strict",
+                        dir,
+                        "--param",
+                        "rows=orders.csv/rows",
+                        "--conf",
+                        "execution.checkpointing.interval=1s"))
+                .hasMessageStartingWith("cannot write to")
+                .hasMessageContaining("orders.csv/rows");
     }
 }

@@ -119,6 +119,19 @@ class JdbcSinkTest {
                 .hasMessageNotContaining(Postgres.PASSWORD);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "PRIMARY KEY (id) DEFERRABLE, the key on id is DEFERRABLE",
+        "UNIQUE (s), no unique or exclusion constraint"
+    })
+    void aKeyThatCannotBeUpsertedByIsRefusedBeforeAnyRow(String constraint, String words) throws Exception {
+        database.execute("ALTER TABLE latest DROP CONSTRAINT latest_pkey, ADD " + constraint);
+        AllTypes.write(dir, List.of());
+        assertThatThrownBy(() ->
+                        Jobs.run("SinkReplace", dir, database.flags("--conf", "execution.checkpointing.interval=1s")))
+                .hasMessageContaining(words);
+    }
+
     @Test
     void aDatabaseThatIsAwayIsTriedAgain() throws Throwable {
         AllTypes.write(dir, List.of("{\"id\":1}"));

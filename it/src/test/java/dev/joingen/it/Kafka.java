@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -68,14 +70,18 @@ final class Kafka implements AutoCloseable {
                 transaction.state.log.min.isr=1
                 transaction.state.log.num.partitions=1
                 transaction.max.timeout.ms=300000
+                transaction.remove.expired.transaction.cleanup.interval.ms=2000000000
                 log.retention.ms=-1
                 log.cleaner.enable=false
                 """.formatted(
                 servers, guarded, controller, home.resolve("log").toString().replace('\\', '/'), PASSWORD);
         Path file = Files.writeString(home.resolve("server.properties"), settings);
-        StorageTool.execute(
-                new String[] {"format", "-t", Uuid.randomUuid().toString(), "-c", file.toString()},
-                new PrintStream(OutputStream.nullOutputStream()));
+        // A folder that has a broker's log is opened as it is.
+        if (!Files.exists(home.resolve("log"))) {
+            StorageTool.execute(
+                    new String[] {"format", "-t", Uuid.randomUuid().toString(), "-c", file.toString()},
+                    new PrintStream(OutputStream.nullOutputStream()));
+        }
         Properties properties = new Properties();
         properties.load(new StringReader(settings));
         server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
@@ -99,11 +105,17 @@ final class Kafka implements AutoCloseable {
 
     /** Makes the topics l, r, rows, late and rejects, each behind a prefix that no other test has. */
     Topics topics(int partitions) throws Exception {
-        String prefix = "t" + ++topics + ".";
+        return topics("t" + ++topics + ".", partitions);
+    }
+
+    /** The same behind this prefix. Topics that are there already stay as they are. */
+    Topics topics(String prefix, int partitions) throws Exception {
         List<String> names = Stream.of("l", "r", "rows", "late", "rejects")
                 .map(name -> prefix + name)
                 .toList();
+        Set<String> present = admin.listTopics().names().get();
         admin.createTopics(names.stream()
+                        .filter(name -> !present.contains(name))
                         .map(name -> new NewTopic(name, partitions, (short) 1))
                         .toList())
                 .all()
@@ -155,6 +167,15 @@ final class Kafka implements AutoCloseable {
         @SuppressWarnings("FutureReturnValueIgnored") // A lost message shows in the result.
         void putBytes(String topic, Integer partition, Long time, byte[] key, byte[] value) {
             producer.send(new ProducerRecord<>(name(topic), partition, time, key, value));
+        }
+
+        void addPartition(String topic) throws Exception {
+            admin.createPartitions(Map.of(name(topic), NewPartitions.increaseTo(partitions + 1)))
+                    .all()
+                    .get();
+            admin.listOffsets(Map.of(new TopicPartition(name(topic), partitions), OffsetSpec.latest()))
+                    .all()
+                    .get();
         }
 
         void flush() {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -79,7 +80,16 @@ class KafkaTest {
                 "KafkaLogin",
                 PLAIN.replace("servers: '${servers}'", "servers: '${guarded}', " + LOGIN),
                 "KafkaUpserts",
-                UPSERTS));
+                UPSERTS,
+                "KafkaBatch",
+                AllTypes.spec(
+                        "id: int",
+                        "{kafka: '${t}l', servers: '${servers}', group: '${t}group', stop: '${stop:latest}', properties: {request.timeout.ms: 30000}}",
+                        "{kafka: '${t}${to:rows}', servers: '${servers}'}"),
+                "KafkaNested",
+                UPSERTS.replace(
+                        "{id: int, k: string}",
+                        "{id: {type: int, from: payload.id}, k: {type: string, from: payload.k}}")));
         kafka = new Kafka(home);
     }
 
@@ -91,6 +101,7 @@ class KafkaTest {
     @BeforeEach
     void makeTopics() throws Exception {
         topics = kafka.topics(2);
+        AllTypes.write(dir, List.of());
     }
 
     private void sendLefts(int count) {
@@ -146,6 +157,32 @@ class KafkaTest {
         commit(2);
         Jobs.run("KafkaGroup", dir, topics.flags());
         assertThat(ids()).containsExactly(1, 3, 4, 5);
+    }
+
+    /** One job takes no checkpoints, and the other does. */
+    @ParameterizedTest
+    @ValueSource(strings = {"KafkaBatch", "KafkaGroup"})
+    void eachFiniteRunOfAGroupReadsWhatIsNew(String job) throws Exception {
+        sendLefts(3);
+        Jobs.run(job, dir, topics.flags("--parallelism", "3"));
+        topics.put("l", 1, 9_000L, null, "{\"id\":9}");
+        topics.flush();
+        Jobs.run(job, dir, topics.flags("--param", "stop=1970-01-01T00:00:01Z"));
+        Jobs.run(job, dir, topics.flags());
+        assertThat(ids()).containsExactly(0, 1, 2, 9);
+    }
+
+    @Test
+    void aRunThatFailsCommitsNothing() throws Exception {
+        sendLefts(4);
+        topics.send("l", "[1]");
+        assertThatThrownBy(() -> Jobs.run("KafkaBatch", dir, topics.flags("--parallelism", "2")))
+                .hasMessageContaining("is not an object");
+        assertThat(kafka.admin()
+                        .listConsumerGroupOffsets(topics.name("group"))
+                        .partitionsToOffsetAndMetadata()
+                        .get())
+                .isEmpty();
     }
 
     @Test
@@ -249,6 +286,30 @@ class KafkaTest {
                         new Kafka.Message("{\"id\":2}", "{\"id\":2,\"name\":null}"),
                         new Kafka.Message("{\"id\":3}", null),
                         new Kafka.Message("{\"id\":4}", "{\"id\":4,\"name\":\"Ada\"}"));
+    }
+
+    @Test
+    void aKeyFieldThatIsNestedInTheValueIsFoundInItsTombstone() throws Exception {
+        IntStream.of(1, 2, 3).forEach(id -> topics.put("l", 0, null, null, "{\"payload\":{\"id\":" + id + "}}"));
+        topics.put("l", 0, null, "1", null);
+        topics.put("l", 0, null, "{\"id\":2}", null);
+        topics.flush();
+        Jobs.run("KafkaNested", dir, topics.flags());
+        assertThat(topics.table("rows")).containsOnlyKeys("{\"id\":3}");
+    }
+
+    @Test
+    void aTopicThatCannotBeWrittenIsRefusedBeforeTheJobStarts() throws Exception {
+        kafka.admin()
+                .createTopics(List.of(
+                        new NewTopic(topics.name("table"), 1, (short) 1).configs(Map.of("cleanup.policy", "compact"))))
+                .all()
+                .get();
+        Jobs.await("the topic", () -> kafka.admin().listTopics().names().get().contains(topics.name("table")));
+        assertThatThrownBy(() -> Jobs.run("KafkaBatch", dir, topics.flags("--param", "to=table")))
+                .hasMessageContaining("table is compacted, and takes no message without a key");
+        assertThatThrownBy(() -> Jobs.run("KafkaBatch", dir, topics.flags("--param", "to=gone")))
+                .hasMessageEndingWith("gone, and does not create topics");
     }
 
     @Test

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Endless jobs on a real broker: how time goes on, and when it must not. */
 class KafkaTimeTest {
@@ -37,14 +38,19 @@ class KafkaTimeTest {
     static void start(@TempDir Path home) throws IOException {
         Build.compile(
                 Map.of(
-                        "TimePlain", SPEC.formatted(""),
-                        "TimeIdle", SPEC.formatted(", idle: 1s"),
-                        "TimeDrift", SPEC.formatted(", max_drift: 1m"),
+                        "TimePlain",
+                        SPEC.formatted(""),
+                        "TimeIdle",
+                        SPEC.formatted(", idle: 1s"),
+                        "TimeDrift",
+                        SPEC.formatted(", max_drift: 1m"),
+                        "TimeAhead",
+                        SPEC.formatted(", max_ahead: 1h") + "rejects: {kafka: '${t}rejects', servers: '${servers}'}",
                         "TimeIdleConnector",
-                                SPEC.formatted(", idle: 1s")
-                                        .replaceAll(
-                                                "\\{kafka: ('\\$\\{t}[lr]'), .*?group'(, properties: \\{.*?})?",
-                                                "{connector: kafka, options: {topic: $1, properties.bootstrap.servers: '\\${servers}', scan.startup.mode: earliest-offset, format: json}")));
+                        SPEC.formatted(", idle: 1s")
+                                .replaceAll(
+                                        "\\{kafka: ('\\$\\{t}[lr]'), .*?group'(, properties: \\{.*?})?",
+                                        "{connector: kafka, options: {topic: $1, properties.bootstrap.servers: '\\${servers}', scan.startup.mode: earliest-offset, format: json}")));
         kafka = new Kafka(home);
     }
 
@@ -91,6 +97,40 @@ class KafkaTimeTest {
             job.await("the first window", () -> topics.values("rows").size() == 2);
             assertThat(topics.values("late")).isEmpty();
         }
+    }
+
+    /** Flink would look after five minutes, which is beyond the test's patience. */
+    @ParameterizedTest
+    @ValueSource(strings = {"TimePlain", "TimeIdleConnector"})
+    void aNewPartitionIsFoundWhileTheJobRuns(String name) throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        send(topics, "l", 0, 1);
+        try (Jobs.Running job = Jobs.start(name, dir, topics.flags(Metrics.flag()))) {
+            job.await("the first row", () -> Metrics.read("l") == 1);
+            topics.addPartition("l");
+            send(topics, "l", 1, 2);
+            job.await("the new partition's row", () -> Metrics.read("l") == 2);
+        }
+    }
+
+    @Test
+    void aRowBeyondMaxAheadIsRejectedAndMakesNoneLate() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        topics.send("l", "{\"id\":0,\"t\":253400000000}");
+        send(topics, "r", 0, 1, 15);
+        try (Jobs.Running job = Jobs.start("TimeAhead", dir, topics.flags())) {
+            job.await("the reject to be checkpointed", () -> topics.committed(topics.ends("l")));
+            send(topics, "l", 0, 1, 15);
+            job.await(
+                    "the first window",
+                    () -> !topics.values("rows").isEmpty()
+                            || !topics.values("late").isEmpty());
+        }
+        assertThat(topics.values("rows")).containsExactly("{\"id\":1,\"r_id\":1}");
+        assertThat(topics.values("rejects"))
+                .singleElement()
+                .asString()
+                .contains("further ahead of the wall clock than max_ahead");
     }
 
     @Test

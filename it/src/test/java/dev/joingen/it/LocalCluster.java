@@ -18,6 +18,7 @@ import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
 import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
+import org.apache.flink.runtime.jobgraph.tasks.CheckpointCoordinatorConfiguration;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -84,6 +85,10 @@ final class LocalCluster implements AutoCloseable {
 
     private static Stream<? extends AccessExecutionVertex> tasks(AccessExecutionGraph graph) {
         return StreamSupport.stream(graph.getAllExecutionVertices().spliterator(), false);
+    }
+
+    CheckpointCoordinatorConfiguration checkpointing(JobID job) throws Exception {
+        return cluster.getExecutionGraph(job).get().getCheckpointCoordinatorConfiguration();
     }
 
     /** How often the job has started anew. */

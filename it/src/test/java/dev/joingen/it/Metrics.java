@@ -33,8 +33,13 @@ public final class Metrics implements MetricReporterFactory, MetricReporter {
 
     /** How many of an input's records all subtasks have read. */
     static long read(String input) {
+        return sum(input + ".read");
+    }
+
+    /** The metric over all operators and subtasks. */
+    static long sum(String name) {
         return values().entrySet().stream()
-                .filter(metric -> metric.getKey().endsWith("| " + input + ".read"))
+                .filter(metric -> metric.getKey().endsWith("| " + name))
                 .mapToLong(metric -> (Long) metric.getValue())
                 .sum();
     }

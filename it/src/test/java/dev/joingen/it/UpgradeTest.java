@@ -1,6 +1,5 @@
 package dev.joingen.it;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +7,6 @@ import dev.joingen.explain.Rates;
 import dev.joingen.explain.StateSize;
 import dev.joingen.plan.Plan;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,22 +52,31 @@ class UpgradeTest {
             job: {checkpoints: {dir: '${dir}/checkpoints', every: 1h}}
             """;
 
-    private static final Map<String, String> SPECS = Map.of(
-            "window", SPEC.formatted("window: {type: tumbling, size: 10s}"),
-            "session", SPEC.formatted("window: {type: session, gap: 10s}"),
-            "interval", SPEC.formatted("interval: {from: 0s, to: 10s}"),
-            "temporal", SPEC.formatted("temporal: {}"),
-            "unbounded",
+    private static final Map<String, String> SPECS = Map.ofEntries(
+            Map.entry("window", SPEC.formatted("window: {type: tumbling, size: 10s}")),
+            Map.entry("session", SPEC.formatted("window: {type: session, gap: 10s}")),
+            Map.entry("interval", SPEC.formatted("interval: {from: 0s, to: 10s}")),
+            Map.entry("temporal", SPEC.formatted("temporal: {}")),
+            Map.entry(
+                    "unbounded",
                     SPEC.formatted("unbounded: {ttl: forever}")
                             .replace("  l:\n", "  l:\n    primary_key: [id]\n")
-                            .replace("  r:\n", "  r:\n    primary_key: [k]\n"),
-            "counted", SPEC.formatted("unbounded: {ttl: 1000d}"),
-            "cogroup", SPEC.formatted("window: {type: tumbling, size: 10s}, strategy: cogroup"),
-            "stock", SPEC.formatted("interval: {from: 0s, to: 10s}, strategy: sql"),
-            "files",
+                            .replace("  r:\n", "  r:\n    primary_key: [k]\n")),
+            Map.entry("counted", SPEC.formatted("unbounded: {ttl: 1000d}")),
+            Map.entry("cogroup", SPEC.formatted("window: {type: tumbling, size: 10s}, strategy: cogroup")),
+            Map.entry(
+                    "clashing",
+                    SPEC.formatted("interval: {from: 0s, to: 10s}").replace("extra: string", "step: row<a int>")),
+            Map.entry(
+                    "dedupe",
+                    SPEC.formatted("interval: {from: 0s, to: 10s}")
+                            .replace("  r:\n", "  r:\n    dedupe: {by: [rid], within: 1s}\n")),
+            Map.entry("stock", SPEC.formatted("interval: {from: 0s, to: 10s}, strategy: sql")),
+            Map.entry(
+                    "files",
                     SPEC.formatted("interval: {from: 0s, to: 10s}")
                                     .replace("sink: print", "sink: {file: '${dir}/first'}")
-                            + "late: {file: '${dir}/late'}\n");
+                            + "late: {file: '${dir}/late'}\n"));
 
     /** With a buffer this small, a savepoint has rows both in its image and in entries of their own. */
     private static final String SMALL_BUFFER = "--conf=joingen.buffer-size=8kb";
@@ -146,19 +153,12 @@ class UpgradeTest {
         return SPECS.get(name).replace(from, to.replace("\\n", "\n"));
     }
 
-    /** A release must never lose these. To add one, name it here and run with {@code -Djoingen.accept}. */
+    /** Release 0.1.0 wrote these. {@link ReleasesIT} has its other shapes of state. */
     @ParameterizedTest
     @ValueSource(strings = {"window", "session", "interval", "temporal", "unbounded", "counted"})
     void theCommittedSavepointRestores(String name) throws Exception {
         Path saved = COMMITTED.resolve(name);
         String spec = SPECS.get(name).replace("1000d", "300000d");
-        if (!Files.exists(saved) && System.getProperty("joingen.accept") != null) {
-            Release.Run run = before(spec);
-            Build.write(
-                    saved.resolve("printed.jsonl"),
-                    run.rows().stream().map(row -> row + "\n").collect(joining()));
-            Files.copy(Path.of(URI.create(run.savepoint())).resolve("_metadata"), saved.resolve("_metadata"));
-        }
         Path home = dir;
         for (String backend : List.of("hashmap", "rocksdb")) {
             dir = home.resolve(backend);
@@ -174,6 +174,17 @@ class UpgradeTest {
         }
     }
 
+    /** Format 1 has only the name of a serializer's class, which a row field now takes. */
+    @Test
+    void aReleasedSavepointRestoresAfterARowFieldTakesTheStepsName() throws Exception {
+        Path saved = COMMITTED.resolve("window").toAbsolutePath();
+
+        List<JsonNode> later =
+                after(changed("window", "extra: string", "step: row<a int>"), saved.toString(), "hashmap");
+
+        assertThat(table(later.stream())).isEqualTo(joined(13, 8));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             window    | hashmap | deep, note           | extra, note
@@ -185,6 +196,10 @@ class UpgradeTest {
             cogroup   | rocksdb | deep, note           | extra, note
             interval  | hashmap | string not null      | string
             interval  | hashmap | extra: string        | other: int
+            interval  | hashmap | extra: string        | step: row<a int>
+            cogroup   | rocksdb | extra: string        | step: row<a int>
+            clashing  | rocksdb | step: row<a int>     | other: int
+            dedupe    | hashmap | extra: string        | r: row<a int>
             interval  | hashmap | keys: [k]            | keys: [k], condition: rid > 0
             window    | rocksdb | delay: 1m            | delay: 5s, idle: 1h
             stock     | hashmap | delay: 1m            | delay: 5s

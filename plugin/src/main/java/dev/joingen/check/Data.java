@@ -4,19 +4,14 @@ import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.TimeFormat;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.TemporalAccessor;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -28,15 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a spec's tests by their types. Each method throws a {@link Mistake} at one that does not fit. */
 public final class Data {
-    private static final Map<String, Integer> EPOCH_UNITS =
-            Map.of("epoch-seconds", 3, "epoch-millis", 0, "epoch-micros", -3, "epoch-nanos", -6);
-    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
-            .parseCaseInsensitive()
-            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-            .optionalStart()
-            .appendOffsetId()
-            .toFormatter(Locale.ROOT)
-            .withResolverStyle(ResolverStyle.STRICT);
+
     private static final int LONGEST = 20_000;
 
     private Data() {}
@@ -57,7 +44,7 @@ public final class Data {
         }
         try {
             return new Example.Datum(type, simple(text.text(), type, format));
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException | BadValue e) {
             throw new Mistake(
                     value.span(),
                     "'" + text.text() + "' is not of the type " + type,
@@ -147,10 +134,9 @@ public final class Data {
             case DATE ->
                 (format == null || text.matches("\\d{4}-\\d\\d-\\d\\d")
                                 ? LocalDate.parse(text)
-                                : LocalDate.parse(text, DateTimeFormatter.ofPattern(format, Locale.ENGLISH)))
+                                : LocalDate.parse(text, TimeFormat.strict(format)))
                         .toString();
-            case TIMESTAMP ->
-                timestamp(text, format).truncatedTo(ChronoUnit.MILLIS).toString();
+            case TIMESTAMP -> timestamp(text, format).toString();
             case STRING, NULL -> text;
         };
     }
@@ -160,21 +146,16 @@ public final class Data {
     }
 
     private static Instant timestamp(String text, @Nullable String format) {
-        Integer unit = format == null ? null : EPOCH_UNITS.get(format);
-        boolean iso = text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*");
-        if (unit != null && !iso) {
-            return Instant.ofEpochMilli(number(text)
-                    .movePointRight(unit)
-                    .setScale(0, RoundingMode.FLOOR)
-                    .longValueExact());
+        if (format == null || text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*")) {
+            try {
+                return TimeFormat.ISO.parse(text, ZoneOffset.UTC);
+            } catch (BadValue e) {
+                if (format == null) {
+                    throw e;
+                }
+            }
         }
-        TemporalAccessor time = iso || format == null || format.equals("iso")
-                ? ISO.parse(text.replace(' ', 'T'))
-                : DateTimeFormatter.ofPattern(format, Locale.ENGLISH).parse(text);
-        Instant instant = time.isSupported(ChronoField.INSTANT_SECONDS)
-                ? Instant.from(time)
-                : LocalDateTime.from(time).toInstant(ZoneOffset.UTC);
-        return Instant.ofEpochMilli(instant.toEpochMilli());
+        return TimeFormat.of(format).parse(text, ZoneOffset.UTC);
     }
 
     private static String require(boolean fits, String text) {

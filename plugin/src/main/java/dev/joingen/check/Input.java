@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A checked input.
  *
  * @param computed the formulas of its computed fields, over the others
+ * @param readerSchema the text of its Avro schema, if that has defaults or aliases
  */
 public record Input(
         String name,
@@ -26,7 +27,8 @@ public record Input(
         @Nullable Endpoint source,
         Map<Field, Formula> computed,
         @Nullable Dedupe dedupe,
-        Spec.@Nullable Origin origin) {
+        Spec.@Nullable Origin origin,
+        @Nullable String readerSchema) {
 
     public record Dedupe(List<Field> by, Duration within) {}
 
@@ -40,7 +42,8 @@ public record Input(
             Field field,
             Duration delay,
             @Nullable Duration idle,
-            @Nullable Duration maxDrift) {}
+            @Nullable Duration maxDrift,
+            @Nullable Duration maxAhead) {}
 
     public boolean isStampedOnArrival() {
         return time != null && time.field().isArrival();

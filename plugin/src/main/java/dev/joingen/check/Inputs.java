@@ -133,7 +133,8 @@ final class Inputs {
                 input.source(),
                 computed.of(table.name()),
                 dedupe(input, table),
-                input.origin());
+                input.origin(),
+                input.readerSchema());
         new SourceRules(diagnostics, input, checked).check();
         if (!input.sound() || diagnostics.errors() > errors) {
             unsound.add(table.name());
@@ -153,7 +154,7 @@ final class Inputs {
                         "this time is a field called " + arrival.name() + ", which " + table.name() + " has already",
                         "give yours another name, and from: " + arrival.name());
             }
-            return new Input.Time(arrival, Duration.ZERO, null, null);
+            return new Input.Time(arrival, Duration.ZERO, null, null, null);
         }
         Field field = time == null ? null : field(time.field(), table);
         if (time == null || field == null) {
@@ -167,7 +168,7 @@ final class Inputs {
                             ? "declare it as {type: timestamp, format: epoch-millis}, or with its own unit"
                             : null);
         }
-        return new Input.Time(field, time.delay(), time.idle(), time.maxDrift());
+        return new Input.Time(field, time.delay(), time.idle(), time.maxDrift(), time.maxAhead());
     }
 
     private Input.@Nullable Dedupe dedupe(Spec.Input input, Scope.Table table) {

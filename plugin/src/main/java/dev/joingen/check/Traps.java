@@ -37,6 +37,7 @@ record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
                         "set ttl to the longest time for which a row can find a partner");
             }
         }
+        join.streams().forEach(this::filteredKey);
         if (join.hasJob()) {
             endlessSources();
         }
@@ -64,6 +65,21 @@ record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
                                 + " into the join's condition, or let NULL pass, or change the join's type");
             }
         });
+    }
+
+    /** A filter on the key's fields alone lets all of a key's rows pass, or none. */
+    private void filteredKey(Input input) {
+        Formula filter = input.filter();
+        if (filter != null
+                && !input.primaryKey().isEmpty()
+                && !filter.expr().fields().allMatch(input.primaryKey()::contains)) {
+            warn(
+                    Trap.FILTERED_KEY,
+                    filter.span(),
+                    "a row that fails this filter still deletes the row of " + input.name()
+                            + " that has its primary_key",
+                    "if the source mixes tables or tenants whose keys overlap, add the field that tells them apart to primary_key");
+        }
     }
 
     private void manyWindows(Step step, Duration size, Duration part, String key) {

@@ -1,6 +1,5 @@
 package dev.joingen.compat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -8,14 +7,9 @@ import dev.joingen.check.Input;
 import dev.joingen.check.Join;
 import dev.joingen.check.Output;
 import dev.joingen.check.Step;
-import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formula;
-import dev.joingen.check.expr.Op;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Prose;
-import dev.joingen.emit.strategy.StrategyEmitter;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
@@ -25,19 +19,16 @@ import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Match;
 import dev.joingen.spec.Setting;
 import dev.joingen.spec.Strategy;
-import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists what a plan's saved state depends on, in words that do not change with the spec's spelling. */
 final class Facts {
-    static final String NOT_NULL = " not null";
 
     private final Plan plan;
     private final Join join;
@@ -92,8 +83,11 @@ final class Facts {
                 prefix + "inputs",
                 step.left().input().name() + " with " + step.right().input().name(),
                 span);
-        add(prefix + "strategy", step.strategy().toString(), span);
-        add(prefix + "type", step.type() + (step.match() == Match.ALL ? "" : ", match " + step.match()), span);
+        add(prefix + "strategy", Notation.of(step.strategy()), span);
+        add(
+                prefix + "type",
+                Notation.of(step.type()) + (step.match() == Match.ALL ? "" : ", match " + Notation.of(step.match())),
+                span);
         add(
                 prefix + "keys",
                 checked.keys().stream()
@@ -112,18 +106,11 @@ final class Facts {
         if (checked.condition() != null && step.link().givesChanges()) {
             add(
                     prefix + "condition",
-                    text(checked.condition().expr()),
+                    Notation.of(checked.condition().expr()),
                     checked.condition().span());
         }
         if (step.strategy() == Strategy.SQL) {
-            String query = StrategyEmitter.of(step.strategy(), new JavaTypes(plan))
-                    .query(step)
-                    .orElseThrow();
-            add(
-                    prefix + "query",
-                    UUID.nameUUIDFromBytes(query.replaceAll("(?m)^--.*", "").getBytes(UTF_8))
-                            .toString(),
-                    span);
+            add(prefix + "query", query(step), span);
             add(prefix + "flink", flink, span);
         }
         keeps(prefix, step, step.left());
@@ -145,7 +132,7 @@ final class Facts {
                 .toList();
         kept.forEach(field -> add(
                 start + field.name(),
-                field.type() + (field.nullable() ? "" : NOT_NULL),
+                Notation.of(field.type(), field.nullable()),
                 side.input().span()));
         if (!flexible.contains(start) && kept.size() > 1) {
             add(
@@ -156,30 +143,24 @@ final class Facts {
     }
 
     private static String bound(StepPlan step) {
-        Bound bound = step.bound();
-        if (bound instanceof Bound.Interval interval) {
-            return "interval from " + Prose.length(interval.first()) + " to " + Prose.length(interval.last())
-                    + (interval.of() == null ? "" : " of " + interval.of().text());
-        } else if (bound instanceof Bound.Tumbling window) {
-            return Prose.bound(bound) + offset(window.offset());
-        } else if (bound instanceof Bound.Sliding window) {
-            return Prose.bound(bound) + offset(window.offset());
-        } else if (bound instanceof Bound.Cumulative window) {
-            return Prose.bound(bound) + offset(window.offset());
-        } else if (bound instanceof Bound.Temporal temporal && temporal.maxAge() != null) {
-            return "temporal, max_age " + Prose.length(temporal.maxAge());
-        } else if (bound instanceof Bound.Lookup lookup) {
-            // A lookup by key has the rows that wait for their answer in its state.
-            Endpoint table = step.right().input().source();
-            boolean whole = new Setting.Flag(true).equals(lookup.options().get("preload"))
-                    || (table != null && table.kind() == Endpoint.Kind.FILE);
-            return whole ? "lookup, preloaded" : "lookup";
-        }
-        return bound instanceof Bound.Session ? Prose.bound(bound) : bound.key();
+        // A lookup by key has the rows that wait for their answer in its state.
+        Endpoint table = step.right().input().source();
+        boolean preloaded = step.bound() instanceof Bound.Lookup lookup
+                && (new Setting.Flag(true).equals(lookup.options().get("preload"))
+                        || (table != null && table.kind() == Endpoint.Kind.FILE));
+        return Notation.of(step.bound()) + (preloaded ? " preloaded" : "");
     }
 
-    private static String offset(Duration offset) {
-        return offset.isZero() ? "" : ", offset " + Prose.length(offset);
+    /** What a step's SQL query has beyond the step's other facts. A temporal join tests its condition after the query. */
+    private static String query(StepPlan step) {
+        Formula condition = step.bound() instanceof Bound.Temporal ? null : step.condition();
+        List<String> ttls = Stream.of(step.left(), step.right())
+                .map(side -> side.keep().ttl())
+                .map(ttl -> ttl == null ? "forever" : Notation.of(ttl))
+                .distinct()
+                .toList();
+        return "condition=" + (condition == null ? "none" : Notation.of(condition.expr()))
+                + (ttls.size() == 1 ? "" : " ttl=" + String.join(",", ttls));
     }
 
     private void input(SidePlan side) {
@@ -194,13 +175,13 @@ final class Facts {
             add(
                     "dedupe of " + input.name(),
                     fields(input.dedupe().by()) + " within "
-                            + Prose.length(input.dedupe().within()),
+                            + Notation.of(input.dedupe().within()),
                     input.span());
             String start = "dedupe keeps " + input.name() + ".";
             flexible.add(start);
             input.fields()
                     .forEach(field ->
-                            add(start + field.name(), field.type() + (field.nullable() ? "" : NOT_NULL), input.span()));
+                            add(start + field.name(), Notation.of(field.type(), field.nullable()), input.span()));
         }
         // Saved rows keep the values that the old formula gave, which matters where they are filed by them.
         Stream<Field> filing = Stream.of(
@@ -221,7 +202,7 @@ final class Facts {
                 .filter(Field::isComputed)
                 .forEach(field -> add(
                         "formula of " + input.name() + "." + field.name(),
-                        text(requireNonNull(input.computed().get(field)).expr()),
+                        Notation.of(requireNonNull(input.computed().get(field)).expr()),
                         input.span()));
         if (side.role() != SidePlan.Role.VERSIONS && input.isChanging()) {
             if (input.primaryKey().isEmpty()) {
@@ -230,7 +211,7 @@ final class Facts {
                         fields(input.fields())
                                 + (input.filter() == null
                                         ? ""
-                                        : " if " + text(input.filter().expr())),
+                                        : " if " + Notation.of(input.filter().expr())),
                         input.span());
             } else {
                 add("primary key of " + input.name(), fields(input.primaryKey()), input.span());
@@ -243,7 +224,7 @@ final class Facts {
                     : source.options().get(source.kind().toString());
             add(
                     "source of " + input.name(),
-                    source.kind()
+                    Notation.of(source.kind())
                             + (what == null ? "" : " " + String.join(", ", what.templates()))
                             + (source.options().containsKey("watch") ? ", watched" : "")
                             + plan.twin(side)
@@ -255,7 +236,7 @@ final class Facts {
 
     private static String fields(List<Field> fields) {
         return fields.stream()
-                .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : NOT_NULL))
+                .map(field -> field.name() + " " + Notation.of(field.type(), field.nullable()))
                 .collect(joining(", "));
     }
 
@@ -267,7 +248,7 @@ final class Facts {
                         typed(column.formula()),
                         column.formula().span()));
         if (output.where() != null) {
-            add("where" + of, text(output.where().expr()), output.where().span());
+            add("where" + of, Notation.of(output.where().expr()), output.where().span());
         }
         if (output.upserts() && join.hasJob()) {
             add(
@@ -284,22 +265,8 @@ final class Facts {
     }
 
     private static String typed(Formula formula) {
-        return text(formula.expr()) + " " + formula.type() + (formula.expr().nullable() ? "" : NOT_NULL);
-    }
-
-    private static String text(Expr expr) {
-        if (expr instanceof Expr.Call call) {
-            return call.args().stream()
-                    .map(Facts::text)
-                    .collect(joining(", ", call.op() + "(", call.op() == Op.CAST ? " AS " + call.type() + ")" : ")"));
-        } else if (expr instanceof Expr.Ref ref) {
-            return ref.field().input() + "." + ref.field().name();
-        } else if (expr instanceof Expr.Literal literal) {
-            return literal.value() instanceof String words
-                    ? "'" + words.replace("'", "''") + "'"
-                    : String.valueOf(literal.value());
-        }
-        return ((Expr.WindowBound) expr).name();
+        return Notation.of(formula.expr()) + " "
+                + Notation.of(formula.type(), formula.expr().nullable());
     }
 
     private void add(String name, String value, Span span) {

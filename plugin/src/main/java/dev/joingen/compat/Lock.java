@@ -14,15 +14,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** What the savepoints of a project's joins depend on: for each join's qualified name, its facts. */
-public record Lock(Map<String, Map<String, String>> joins) {
-    public static final Lock NONE = new Lock(Map.of());
+public record Lock(int format, Map<String, Map<String, String>> joins) {
+    private static final int FORMAT = 2;
 
-    private static final String FORMAT = "1";
+    public static final Lock NONE = new Lock(FORMAT, Map.of());
+
     private static final String HEADER = """
             # What the joins' savepoints depend on. The build stops a change that would break them.
             # Commit this file. mvn joingen:lock writes it anew.
@@ -35,7 +37,7 @@ public record Lock(Map<String, Map<String, String>> joins) {
             new Facts(plan, flink).all().forEach((name, fact) -> facts.put(name, fact.value()));
             joins.put(plan.join().qualifiedName(), facts);
         }
-        return new Lock(joins);
+        return new Lock(FORMAT, joins);
     }
 
     /** What is wrong with the file is reported, and then it locks nothing. */
@@ -52,10 +54,10 @@ public record Lock(Map<String, Map<String, String>> joins) {
         if (!(top.get("format") instanceof Value.Text format) || top.get("joins") == null) {
             throw damaged(file.start(), "it lacks format or joins");
         }
-        if (!format.text().equals(FORMAT)) {
+        if (IntStream.rangeClosed(1, FORMAT).mapToObj(Integer::toString).noneMatch(format.text()::equals)) {
             throw new Mistake(
                     format.span(),
-                    "the lock file has format " + format.text() + ", but this version of joingen reads format "
+                    "the lock file has format " + format.text() + ", but this version of joingen reads formats up to "
                             + FORMAT,
                     "use the version that wrote it, or a later one");
         }
@@ -70,7 +72,7 @@ public record Lock(Map<String, Map<String, String>> joins) {
             });
             joins.put(join, values);
         });
-        return new Lock(joins);
+        return new Lock(Integer.parseInt(format.text()), joins);
     }
 
     private static Map<String, Value> entries(Value value) {
@@ -93,7 +95,7 @@ public record Lock(Map<String, Map<String, String>> joins) {
     public Optional<Strategy> strategy(String join, int step) {
         String name = joins.getOrDefault(join, Map.of()).get("step " + step + " strategy");
         return Stream.of(Strategy.values())
-                .filter(strategy -> strategy.toString().equals(name))
+                .filter(strategy -> Notation.of(strategy).equals(name))
                 .findFirst();
     }
 
@@ -103,6 +105,6 @@ public record Lock(Map<String, Map<String, String>> joins) {
         options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
         options.setSplitLines(false);
         options.setNonPrintableStyle(DumperOptions.NonPrintableStyle.ESCAPE);
-        return HEADER + "format: " + FORMAT + "\n" + new Yaml(options).dump(Map.of("joins", joins));
+        return HEADER + "format: " + format + "\n" + new Yaml(options).dump(Map.of("joins", joins));
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.compat;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.joingen.diagnostic.Diagnostics;
@@ -26,10 +27,10 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         Set<String> gone = new TreeSet<>(lock.joins().keySet());
         plans.forEach(plan -> gone.remove(plan.join().qualifiedName()));
         for (Plan plan : plans) {
-            Map<String, String> locked = lock.joins().get(plan.join().qualifiedName());
+
             Span start = plan.join().file().start();
-            if (locked != null) {
-                compare(plan, locked);
+            if (lock.joins().containsKey(plan.join().qualifiedName())) {
+                compare(plan);
             } else if (gone.isEmpty()) {
                 diagnostics.warning(
                         start,
@@ -49,8 +50,11 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         }
     }
 
-    private void compare(Plan plan, Map<String, String> locked) {
+    private void compare(Plan plan) {
         Facts facts = new Facts(plan, flink);
+        Map<String, String> written =
+                requireNonNull(lock.joins().get(plan.join().qualifiedName()));
+        Map<String, String> locked = lock.format() == 1 ? Format1.upgrade(written, plan, facts) : written;
         List<Change> changes = Stream.concat(facts.all().keySet().stream(), locked.keySet().stream())
                 .distinct()
                 .map(name -> new Change(name, locked.get(name), facts.all().get(name)))
@@ -86,14 +90,14 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 facts.isFlexible(change.name())
                         && (after == null
                                 || (change.before() == null
-                                        ? !after.endsWith(Facts.NOT_NULL)
+                                        ? !after.endsWith(Notation.NOT_NULL)
                                                 && renamed(change, all).isEmpty()
-                                        : change.before().equals(after + Facts.NOT_NULL)));
+                                        : change.before().equals(after + Notation.NOT_NULL)));
             case COLUMN ->
                 after == null
                         || (change.before() == null
                                 ? isNewField(after, all)
-                                : change.before().equals(after + Facts.NOT_NULL));
+                                : change.before().equals(after + Notation.NOT_NULL));
             case CONNECTOR, OUTPUT -> change.before() == null;
 
             default -> false;
@@ -116,7 +120,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         && other.after() == null
                         && other.name().startsWith(input)
                         && String.valueOf(other.before())
-                                .replace(Facts.NOT_NULL, "")
+                                .replace(Notation.NOT_NULL, "")
                                 .equals(added.after()))
                 .findFirst();
     }

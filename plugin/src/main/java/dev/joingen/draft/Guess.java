@@ -2,17 +2,10 @@ package dev.joingen.draft;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.Data;
-import dev.joingen.check.Example;
-import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.diagnostic.SourceFile;
-import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Value;
-import java.time.DateTimeException;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.TimeFormat;
 import java.time.Instant;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,13 +76,13 @@ record Guess(String column, String type, String format, String doubt, Set<String
             return only("decimal(18," + Math.max(2, scale) + ")", "", "further places would be rounded");
         } else if (all.test("-?(0|[1-9]\\d{0,17})([.,]\\d+)?([eE][+-]?\\d{1,2})?")) {
             return only("double", "", "");
-        } else if (all.test("\\d{4}-\\d\\d-\\d\\d")) {
+        } else if (values.stream().allMatch(value -> parses(value, "yyyy-MM-dd"))) {
             return only("date", "", "");
-        } else if (all.test("\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)?")) {
-            return only(
-                    "timestamp",
-                    "",
-                    all.test(".*(Z|[+-]\\d\\d:\\d\\d)") ? "" : "in UTC, unless the source gets a zone");
+        } else if (values.stream()
+                .allMatch(value -> time(value, "iso", ZoneOffset.UTC).isPresent())) {
+            boolean zoned = values.stream()
+                    .allMatch(value -> time(value, "iso", ZoneOffset.UTC).equals(time(value, "iso", ZoneOffset.MAX)));
+            return only("timestamp", "", zoned ? "" : "in UTC, unless the source gets a zone");
         }
         List<String> patterns = DAYS.stream()
                 .flatMap(day -> CLOCKS.stream().map(day::concat))
@@ -110,10 +103,15 @@ record Guess(String column, String type, String format, String doubt, Set<String
     }
 
     private static boolean parses(String value, String pattern) {
+        return time(value, pattern, ZoneOffset.UTC).isPresent();
+    }
+
+    /** As the job would read it. */
+    private static Optional<Instant> time(String value, String format, ZoneOffset zone) {
         try {
-            return DateTimeFormatter.ofPattern(pattern).parse(value).isSupported(ChronoField.EPOCH_DAY);
-        } catch (DateTimeException e) {
-            return false;
+            return Optional.of(TimeFormat.of(format).parse(value, zone));
+        } catch (BadValue e) {
+            return Optional.empty();
         }
     }
 
@@ -123,18 +121,8 @@ record Guess(String column, String type, String format, String doubt, Set<String
 
     /** A timestamp's, in a row where it has one. */
     Optional<Long> millis(int row) {
-        Object cell = cells.get(row);
-        if (cell == null) {
-            return Optional.empty();
-        }
-        Span nowhere = new Span(new SourceFile("", "-"), 0, 1);
-        Example.Datum time = new Diagnostics()
-                .attempt(() -> Data.read(
-                        new Value.Text(cell.toString().strip(), nowhere),
-                        Type.Simple.TIMESTAMP,
-                        format.isEmpty() ? null : format));
-        return Optional.ofNullable(time)
-                .map(Example.Datum::text)
-                .map(text -> Instant.parse(text).toEpochMilli());
+        return Optional.ofNullable(cells.get(row))
+                .flatMap(cell -> time(cell.toString(), format.isEmpty() ? "iso" : format, ZoneOffset.UTC))
+                .map(Instant::toEpochMilli);
     }
 }

@@ -1,7 +1,5 @@
 package dev.joingen.draft;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -9,9 +7,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.joingen.support.format.Text;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,10 +46,10 @@ record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> column
                 name.endsWith(".gz") ? new GZIPInputStream(Files.newInputStream(file)) : Files.newInputStream(file)) {
             bytes = in.readNBytes(MOST_BYTES);
         }
-        boolean utf16 = bytes.length > 1 && bytes[0] + bytes[1] == -3 && bytes[0] * bytes[1] == 2;
-        String text = new String(bytes, utf16 ? StandardCharsets.UTF_16 : UTF_8)
-                .replaceFirst("^\\x{feff}", "")
-                .strip();
+        String text;
+        try (Text decoded = new Text(name, new ByteArrayInputStream(bytes), null)) {
+            text = decoded.rest().replace(Text.UNDECODABLE, '?').strip();
+        }
         boolean csv = !text.startsWith("{") && !text.startsWith("[");
         List<Map<String, @Nullable Object>> rows = csv ? csvRows(text) : jsonRows(text);
         // The last row of a long file is cut short.

@@ -35,20 +35,21 @@ public final class Emitter {
         for (SidePlan side : plan.inputs()) {
             Input input = side.input();
             String doc = input.description().isEmpty() ? "A row of " + input.name() + "." : input.description();
-            add(records.visible(side.row(), Snippets.doc(doc), true)
+            add(records.visible(side.row(), "input " + input.name(), Snippets.doc(doc), true)
                     .addMethods(new InputRecord(types, side).methods())
                     .build());
         }
         plan.rowTypes()
-                .forEach(
-                        (type, row) -> add(records.visible(row, Snippets.doc("A value of the type " + type + "."), true)
-                                .build()));
-        add(records.visible(plan.result(), "A row of the result of {@link " + plan.joinClass() + "}.", false)
+                .forEach((type, row) -> add(records.visible(
+                                row, Serializers.NESTED, Snippets.doc("A value of the type " + type + "."), true)
+                        .build()));
+        add(records.visible(plan.result(), "result", "A row of the result of {@link " + plan.joinClass() + "}.", false)
                 .build());
         for (OutputPlan output :
                 plan.outputs().stream().filter(OutputPlan::isProjected).toList()) {
             add(records.visible(
                             output.row(),
+                            "output " + output.output().name(),
                             Snippets.doc(
                                     "A row of the output " + output.output().name() + "."),
                             false)
@@ -70,6 +71,11 @@ public final class Emitter {
         if (plan.join().hasJob()) {
             add(new ShapesClass(plan, types).emit());
             add(new JobClass(plan, types).emit());
+            // Avro's parser takes comments.
+            plan.inputs()
+                    .forEach(side -> plan.readerSchema(side)
+                            .ifPresent(path -> files.put(
+                                    path, "// " + header() + "\n" + side.input().readerSchema())));
         }
         return files;
     }

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.check.JavaNames;
+import dev.joingen.plan.SidePlan;
 import dev.joingen.spec.Endpoint;
 import dev.joingen.spec.Passwords;
 import dev.joingen.spec.References;
 import dev.joingen.spec.Setting;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Emits sources, sinks and job settings. Each option of the spec is a method of the same name in a support class. */
 public final class Endpoints {
@@ -21,19 +23,22 @@ public final class Endpoints {
         this.types = types;
     }
 
-    CodeBlock source(Endpoint source) {
-        return construct(source, "Input");
+    CodeBlock source(SidePlan side) {
+        return construct(
+                requireNonNull(side.input().source()),
+                "Input",
+                types.plan().readerSchema(side).orElse(null));
     }
 
     CodeBlock sink(Endpoint sink) {
         return sink.kind() == Endpoint.Kind.PRINT
                 ? CodeBlock.of("new $T()", types.support("job.PrintOutput"))
-                : construct(sink, "Output");
+                : construct(sink, "Output", null);
     }
 
-    private CodeBlock construct(Endpoint endpoint, String role) {
+    private CodeBlock construct(Endpoint endpoint, String role, @Nullable String readerSchema) {
         String kind = endpoint.kind().toString();
-        Formats formats = new Formats(types, endpoint);
+        Formats formats = new Formats(types, endpoint, readerSchema);
         Map<String, Setting> options = new LinkedHashMap<>(endpoint.options());
         Setting target = requireNonNull(options.remove(kind));
         options.keySet().removeIf(formats::takes);
@@ -61,7 +66,7 @@ public final class Endpoints {
         return calls.build();
     }
 
-    private static CodeBlock value(String key, Setting setting) {
+    static CodeBlock value(String key, Setting setting) {
         if (setting instanceof Setting.Flag flag) {
             return CodeBlock.of("$L", flag.value());
         } else if (setting instanceof Setting.Count count) {
@@ -77,7 +82,7 @@ public final class Endpoints {
         return setting.templates().stream().map(text -> text(key, text)).collect(CodeBlock.joining(", "));
     }
 
-    static CodeBlock text(String key, String text) {
+    private static CodeBlock text(String key, String text) {
         return References.areIn(text)
                 ? CodeBlock.of("parameters.$L($L)", Passwords.isSecret(key) ? "secret" : "text", Snippets.string(text))
                 : Snippets.string(text);

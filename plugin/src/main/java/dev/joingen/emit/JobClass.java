@@ -125,9 +125,9 @@ final class JobClass {
                     "$T $L = $L\n.$L($L$L)",
                     types.given(side),
                     side.variable(),
-                    endpoints.source(source),
+                    endpoints.source(side),
                     method,
-                    source.kind() == Endpoint.Kind.JDBC ? "" : CodeBlock.of("job, $L, ", types.side(side)),
+                    CodeBlock.of(source.kind() == Endpoint.Kind.JDBC ? "$L, " : "job, $L, ", types.side(side)),
                     shapes.supplier(side.row()));
         }
         return code.build();

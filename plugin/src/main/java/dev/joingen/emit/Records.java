@@ -5,6 +5,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Emits records, each with its serializer. */
@@ -29,12 +32,13 @@ final class Records {
     /**
      * A top-level record that users see.
      *
+     * @param role see {@link Serializers}
      * @param doc already made safe for Javadoc
      * @param builtByUsers whether its constructor must bring values into their types' form
      */
-    TypeSpec.Builder visible(RecordPlan plan, String doc, boolean builtByUsers) {
+    TypeSpec.Builder visible(RecordPlan plan, String role, String doc, boolean builtByUsers) {
         ClassName self = types.record(plan);
-        TypeSpec.Builder record = start(self, plan.components(), builtByUsers)
+        TypeSpec.Builder record = start(self, role, plan.components(), builtByUsers)
                 .addModifiers(Modifier.PUBLIC)
                 .addJavadoc("$L\n\n", doc)
                 .addAnnotation(AnnotationSpec.builder(JavaTypes.flink("api.common.typeinfo", "TypeInfo"))
@@ -54,7 +58,7 @@ final class Records {
     /** The result of a step that another follows. */
     TypeSpec between(StepPlan step) {
         ClassName self = types.record(step.result());
-        return start(self, step.result().components(), false)
+        return start(self, "result of " + step.name(), step.result().components(), false)
                 .addJavadoc("What later steps need of a result of {@link $L}.\n", step.className())
                 .addField(typeInformation(self).build())
                 .build();
@@ -66,7 +70,7 @@ final class Records {
         if (side.timed()) {
             components.add(new RecordPlan.Component("time", "", Type.Simple.LONG, false, ""));
         }
-        return start(self, components, false)
+        return start(self, "kept of " + side.input().name(), components, false)
                 .addJavadoc(
                         "What the join keeps of a row of $L.\n",
                         Snippets.doc(side.input().name()))
@@ -74,19 +78,34 @@ final class Records {
                 .build();
     }
 
-    TypeSpec key(ClassName self, RecordPlan plan) {
+    TypeSpec key(ClassName self, StepPlan step) {
+        RecordPlan plan = step.key();
         MethodSpec.Builder hash = Snippets.override("hashCode", TypeName.INT)
                 .addJavadoc(
                         "Savepoints place keys by this, and Java does not promise a record's own to stay the same.\n")
                 .addStatement("int hash = 0");
         plan.components().forEach(part -> hash.addStatement("hash = 31 * hash + $L", stableHash(part)));
-        return start(self, plan.components(), false)
-                .addField(typeInformation(self).build())
+        TypeSpec.Builder key = start(self, "key of " + step.name(), plan.components(), false);
+        if (Stream.of(step.left(), step.right()).anyMatch(side -> side.input().dedupe() != null)) {
+            key.addSuperinterface(types.support("Identity").nestedClass("Composite"))
+                    .addMethod(parts(plan));
+        }
+        return key.addField(typeInformation(self).build())
                 .addSuperinterface(types.support("serial.Sized"))
                 .addMethod(hash.addStatement("return hash").build())
                 .addMethod(Snippets.override("footprint", TypeName.LONG)
                         .addStatement("return SERIALIZER.footprint(this)")
                         .build())
+                .build();
+    }
+
+    /** Dedupe files rows under a text that it makes of these. */
+    private static MethodSpec parts(RecordPlan key) {
+        return Snippets.override("forEachPart", TypeName.VOID)
+                .addParameter(ParameterizedTypeName.get(BiConsumer.class, String.class, Object.class), "action")
+                .addCode(key.components().stream()
+                        .map(part -> CodeBlock.of("action.accept($S, this.$L);\n", part.javaName(), part.javaName()))
+                        .collect(CodeBlock.joining("")))
                 .build();
     }
 
@@ -107,7 +126,8 @@ final class Records {
                 : CodeBlock.of("$L.hashCode()", name);
     }
 
-    private TypeSpec.Builder start(ClassName self, List<RecordPlan.Component> components, boolean normalizes) {
+    private TypeSpec.Builder start(
+            ClassName self, String role, List<RecordPlan.Component> components, boolean normalizes) {
         CodeBlock.Builder checks = CodeBlock.builder();
         if (normalizes) {
             components.forEach(one -> normalize(one, checks));
@@ -120,7 +140,7 @@ final class Records {
                                 "SERIALIZER",
                                 CodeBlock.of("new $T()", self.nestedClass("Serializer")))
                         .build())
-                .addType(new Serializers(types, self, components).emit());
+                .addType(new Serializers(types, self, role, components).emit());
     }
 
     private TypeSpec.Builder record(ClassName self, List<RecordPlan.Component> components, CodeBlock checks) {

@@ -19,8 +19,15 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 
-/** Emits a record's serializer: a bit for each component that can be NULL, then the values that are not. */
+/**
+ * Emits a record's serializer: a bit for each component that can be NULL, then the values that are not.
+ *
+ * <p>Savepoints know a serializer by its role, such as {@code input orders}, so the words of a role never change.
+ */
 final class Serializers {
+    /** The role of a {@code row} type, which is stored only within other records. */
+    static final String NESTED = "nested";
+
     private static final ClassName INPUT = JavaTypes.flink("core.memory", "DataInputView");
     private static final ClassName OUTPUT = JavaTypes.flink("core.memory", "DataOutputView");
 
@@ -32,11 +39,13 @@ final class Serializers {
 
     private final JavaTypes types;
     private final ClassName record;
+    private final String role;
     private final List<RecordPlan.Component> components;
     private final List<RecordPlan.Component> nullable;
     private final ClassName wire;
 
-    Serializers(JavaTypes types, ClassName record, List<RecordPlan.Component> components) {
+    Serializers(JavaTypes types, ClassName record, String role, List<RecordPlan.Component> components) {
+        this.role = role;
         this.types = types;
         this.record = record;
         this.components = components;
@@ -56,6 +65,9 @@ final class Serializers {
                 .addField(Snippets.serialVersion())
                 .addMethod(serialize())
                 .addMethod(deserialize())
+                .addMethod(Snippets.override("role", ClassName.get(String.class))
+                        .addCode(Snippets.returning(Snippets.string(role)))
+                        .build())
                 .addMethod(Snippets.override("layout", ParameterizedTypeName.get(List.class, String.class))
                         .addCode("return $T.of($L);\n", List.class, Snippets.arguments(layout))
                         .build())

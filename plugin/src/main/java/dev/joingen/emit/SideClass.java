@@ -104,6 +104,9 @@ final class SideClass {
         if (time.idle() != null) {
             type.addMethod(getter("idle", ClassName.get(Duration.class), Snippets.duration(time.idle())));
         }
+        if (time.maxAhead() != null) {
+            type.addMethod(getter("maxAhead", ClassName.get(Duration.class), Snippets.duration(time.maxAhead())));
+        }
         ClassName drift = types.support("Input").nestedClass("Drift");
         types.plan()
                 .drift(side)

@@ -43,7 +43,7 @@ final class StepClass {
                 .addType(right.emit());
         // Steps in one operator share the first one's key.
         if (!step.hasPlainKey() && !step.link().joinsPrevious()) {
-            type.addType(records.key(types.nested(step, step.key().name()), step.key()));
+            type.addType(records.key(types.nested(step, step.key().name()), step));
         }
         return type.addType(records.kept(types.kept(step, step.left()), step.left()))
                 .addType(records.kept(types.kept(step, step.right()), step.right()))

@@ -93,6 +93,13 @@ public final class Generator {
         Lock lock = lockFile == null ? Lock.NONE : Lock.read(lockFile, diagnostics);
         List<Plan> plans = new ArrayList<>();
         for (SourceFile spec : withoutUsedFiles(specs, workspace)) {
+            if (SpecReader.isFragment(spec)) {
+                diagnostics.warning(
+                        spec.start(),
+                        "this is a part of a spec, but no spec uses it",
+                        "name it with use: in an input, a source or a sink, or remove it");
+                continue;
+            }
             Join join = new Checker(workspace, diagnostics, defaultPackage, lock::strategy).check(spec);
             Plan plan = join == null ? null : Planner.plan(join, diagnostics);
             if (plan != null) {

@@ -1,14 +1,11 @@
 package dev.joingen.generate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.support.format.Text;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import java.nio.charset.CodingErrorAction;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,12 +51,8 @@ public final class SpecFolder {
         try (InputStream in = Files.newInputStream(path)) {
             bytes = in.readNBytes(4 * SourceFile.MOST_CHARS + 4);
         }
-        boolean utf16 = bytes.length > 1 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
-        return (utf16 ? StandardCharsets.UTF_16 : UTF_8)
-                .newDecoder()
-                .onMalformedInput(CodingErrorAction.REPLACE)
-                .replaceWith(String.valueOf(SourceFile.UNDECODABLE))
-                .decode(ByteBuffer.wrap(bytes))
-                .toString();
+        try (Text text = new Text(path.toString(), new ByteArrayInputStream(bytes), null)) {
+            return text.rest();
+        }
     }
 }

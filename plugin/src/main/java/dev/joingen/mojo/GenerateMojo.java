@@ -96,6 +96,9 @@ public final class GenerateMojo extends SpecMojo {
                 .toString();
         try {
             checkDependencies(generated);
+            if (!generated.plans().isEmpty()) {
+                JavaTarget.check(project);
+            }
             Schema.writeTo(buildFolder());
             OutputFolder.Changes changes =
                     new OutputFolder(outputDirectory.toPath(), owner).sync(encoded(generated.sources()));

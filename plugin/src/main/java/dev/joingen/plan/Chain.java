@@ -161,7 +161,7 @@ final class Chain {
         }
         carried = fields;
         Field time = fields.get(TIME);
-        Input.Time timing = time == null ? null : new Input.Time(time, Duration.ZERO, null, null);
+        Input.Time timing = time == null ? null : new Input.Time(time, Duration.ZERO, null, null, null);
         return new Input(
                 name,
                 steps.get(index).span(),
@@ -172,6 +172,7 @@ final class Chain {
                 null,
                 null,
                 Map.of(),
+                null,
                 null,
                 null);
     }

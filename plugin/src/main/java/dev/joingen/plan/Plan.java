@@ -95,7 +95,19 @@ public record Plan(Join join, List<StepPlan> steps, List<OutputPlan> outputs, Ma
                                         : time.field().name(),
                                 time.delay(),
                                 time.idle(),
-                                time.maxDrift()));
+                                time.maxDrift(),
+                                time.maxAhead()));
+    }
+
+    /** The resource with the input's own Avro schema, if its source has Avro that the schema's defaults and aliases apply to. */
+    public Optional<String> readerSchema(SidePlan side) {
+        Input input = side.input();
+        return input.readerSchema() != null
+                        && input.source() != null
+                        && input.source().format().startsWith("avro")
+                ? Optional.of(
+                        join.packageName().replace('.', '/') + "/" + side.row().name() + ".avsc")
+                : Optional.empty();
     }
 
     public RecordPlan result() {

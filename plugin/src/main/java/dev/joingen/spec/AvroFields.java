@@ -8,10 +8,13 @@ import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an input's fields from an Avro schema. JSON is YAML, so its mistakes have their places too. */
 final class AvroFields {
@@ -19,15 +22,32 @@ final class AvroFields {
 
     private final Map<String, Type> named = new HashMap<>();
 
+    private final Set<String> uuidTypes = new HashSet<>();
+    private final List<Spec.Field> uuids = new ArrayList<>();
+    private boolean resolves;
+
+    /**
+     * What a schema says of an input.
+     *
+     * @param uuids those of the fields that are a UUID on a {@code fixed}
+     * @param readerSchema the schema's text, if it has defaults or aliases for data that another version of it wrote
+     */
+    record Read(
+            List<Spec.Field> fields,
+            List<Spec.Field> uuids,
+            @Nullable String readerSchema) {}
+
     private AvroFields() {}
 
-    static List<Spec.Field> read(SourceFile file, Diagnostics diagnostics) {
+    static Read read(SourceFile file, Diagnostics diagnostics) {
         Map<String, Value> record =
                 keys(YamlReader.read(new SourceFile(file.path(), file.text().replace('\t', ' ')), diagnostics));
         if (!word(record, "type").equals("record")) {
             throw new Mistake(file.start(), "this is not the Avro schema of a record");
         }
-        return new AvroFields().fields(record, file.start(), 0);
+        AvroFields reader = new AvroFields();
+        List<Spec.Field> fields = reader.fields(record, file.start(), 0);
+        return new Read(fields, reader.uuids, reader.resolves ? file.text() : null);
     }
 
     private List<Spec.Field> fields(Map<String, Value> record, Span span, int depth) {
@@ -46,9 +66,23 @@ final class AvroFields {
             Value type = required(field, "type", item);
             boolean nullable =
                     type instanceof Value.Items union && union.items().stream().anyMatch(AvroFields::isNull);
-            all.add(new Spec.Field(name, type(type, depth), nullable, word(field, "doc")));
+            Spec.Field one = new Spec.Field(name, type(type, depth), nullable, word(field, "doc"));
+            all.add(one);
+            if (depth == 0 && isFixedUuid(type)) {
+                uuids.add(one);
+            }
+            Value fallback = field.get("default");
+            resolves |= field.containsKey("aliases")
+                    || (fallback != null && !fallback.span().text().equals("null"));
         }
         return all;
+    }
+
+    private boolean isFixedUuid(Value type) {
+        if (type instanceof Value.Items union) {
+            return union.items().stream().anyMatch(this::isFixedUuid);
+        }
+        return uuidTypes.contains(shortName(type instanceof Value.Text name ? name.text() : word(keys(type), "name")));
     }
 
     private static boolean isNull(Value type) {
@@ -76,6 +110,10 @@ final class AvroFields {
         Map<String, Value> keys = keys(schema);
         Type type = complex(keys, schema, depth);
         named.put(shortName(word(keys, "name")), type);
+        resolves |= word(keys, "type").equals("enum") && keys.containsKey("default");
+        if (word(keys, "type").equals("fixed") && word(keys, "logicalType").equals("uuid")) {
+            uuidTypes.add(shortName(word(keys, "name")));
+        }
         return type;
     }
 

@@ -55,12 +55,7 @@ final class EndpointReader {
                     name + " is already of the kind " + kinds.get(0).text());
         }
         Endpoint.Kind kind = Endpoint.Kind.valueOf(kinds.get(0).text().toUpperCase(Locale.ROOT));
-        Options options = switch (kind) {
-            case FILE -> FileOptions.of(role);
-            case KAFKA -> KafkaOptions.of(role);
-            case JDBC -> jdbc(role);
-            default -> connector(role);
-        };
+        Options options = options(kind, role);
         String what = (role == Role.SOURCE ? "a " : "this ") + kind + (role == Role.SOURCE ? " source" : " sink");
         Section section = new Section(what, entry.key().span(), entry.value(), options.keysAnd("use"), diagnostics);
         Endpoint endpoint =
@@ -74,6 +69,22 @@ final class EndpointReader {
         return role == Role.SOURCE && isKnownChangelog(endpoint)
                 ? endpoint.withDefault("changelog", new Setting.Flag(true))
                 : endpoint;
+    }
+
+    private static Options options(Endpoint.Kind kind, Role role) {
+        return switch (kind) {
+            case FILE -> FileOptions.of(role);
+            case KAFKA -> KafkaOptions.of(role);
+            case JDBC -> jdbc(role);
+            default -> connector(role);
+        };
+    }
+
+    /** Whether any source or sink has this key. */
+    static boolean isOption(String key) {
+        return Stream.of(Endpoint.Kind.values())
+                .anyMatch(kind -> Stream.of(Role.values())
+                        .anyMatch(role -> options(kind, role).keysAnd().contains(key)));
     }
 
     private static Endpoint bare(Value.Text word, String name, Role role) {

@@ -3,6 +3,7 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.support.format.TimeFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,16 +14,20 @@ import org.jspecify.annotations.Nullable;
 /** Reads an input's fields: those of its schema or class, and those that it lists. */
 record FieldReader(Workspace workspace, Diagnostics diagnostics) {
 
-    /** The fields, and the user's class if they come from one. */
-    record Fields(List<Spec.Field> all, Spec.@Nullable Origin origin) {}
+    /** The fields, and the user's class if they come from one. See {@link AvroFields.Read} for the schema. */
+    record Fields(
+            List<Spec.Field> all,
+            Spec.@Nullable Origin origin,
+            @Nullable String readerSchema) {}
 
     /** A listed field takes the place of the schema's or the class's that has its name. */
     Fields read(Section input) {
         input.only("class", !input.has("avro"), "an input without avro");
         Map<String, Spec.Field> fields = new LinkedHashMap<>();
-        List<Spec.Field> ofSchema = input.get("avro", path -> AvroFields.read(workspace.file(path), diagnostics));
-        Objects.requireNonNullElse(ofSchema, List.<Spec.Field>of())
-                .forEach(field -> fields.put(field.name().text(), field));
+        AvroFields.Read ofSchema = input.get("avro", path -> AvroFields.read(workspace.file(path), diagnostics));
+        if (ofSchema != null) {
+            ofSchema.fields().forEach(field -> fields.put(field.name().text(), field));
+        }
         Spec.Origin origin = input.has("avro") ? null : input.get("class", this::origin);
         if (origin != null) {
             origin.copies()
@@ -38,8 +43,20 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
             }
             fields.put(field.name().text(), field);
         }
+        for (Spec.Field uuid : ofSchema == null ? List.<Spec.Field>of() : ofSchema.uuids()) {
+            if (uuid.equals(fields.get(uuid.name().text()))) {
+                diagnostics.warning(
+                        uuid.name().span(),
+                        uuid.name().text()
+                                + " is a uuid on a fixed, and so is bytes, which JSON and CSV show as Base64",
+                        "list it in the input's fields: as string for its usual text, or as bytes");
+            }
+        }
         boolean lost = (input.has("avro") && ofSchema == null) || (input.has("class") && origin == null);
-        return new Fields(lost ? List.of() : List.copyOf(fields.values()), origin);
+        return new Fields(
+                lost ? List.of() : List.copyOf(fields.values()),
+                origin,
+                ofSchema == null ? null : ofSchema.readerSchema());
     }
 
     private Spec.Origin origin(Value.Text name) {
@@ -126,7 +143,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         if (type != null && !type.isTime()) {
             throw new Mistake(text.span(), "format is for timestamps and dates, but this field is " + type);
         }
-        if (type == Type.Simple.DATE && text.text().matches("epoch-.*|iso")) {
+        if (type == Type.Simple.DATE && TimeFormat.NAMES.contains(text.text())) {
             throw new Mistake(
                     text.span(), "a date's format is a pattern", "such as dd.MM.yyyy; without one it is ISO-8601");
         }

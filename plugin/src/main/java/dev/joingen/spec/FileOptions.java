@@ -8,7 +8,8 @@ import java.util.Locale;
 
 /** The options of {@code file} sources and sinks. */
 final class FileOptions {
-    private static final List<String> CSV_KEYS = List.of("delimiter", "decimal", "header", "nulls");
+    private static final List<String> CSV_KEYS =
+            List.of("delimiter", "decimal", "header", "nulls", "trim", "spreadsheet");
 
     private FileOptions() {}
 
@@ -30,10 +31,12 @@ final class FileOptions {
                     .zone();
         }
         if (role == EndpointReader.Role.SOURCE) {
-            return options.period("watch");
+            return options.flag("trim").period("watch");
         }
         options.flag("append");
-        return role == EndpointReader.Role.OUTPUT ? options.text("timestamps", Scalars::timeFormat) : options;
+        return role == EndpointReader.Role.OUTPUT
+                ? options.flag("spreadsheet").text("timestamps", Scalars::timeFormat)
+                : options;
     }
 
     static void check(Endpoint file, Section section, EndpointReader.Role role, Diagnostics diagnostics) {

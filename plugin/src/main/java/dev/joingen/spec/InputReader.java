@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code inputs} of a spec. */
 final class InputReader {
+    static final List<String> KEYS = List.of(
+            "description", "fields", "time", "primary_key", "filter", "source", "dedupe", "avro", "class", "use");
+
     private final Workspace workspace;
     private final Diagnostics diagnostics;
 
@@ -25,7 +28,7 @@ final class InputReader {
                     input != null
                             ? input
                             : new Spec.Input(
-                                    entry.key(), "", List.of(), null, List.of(), null, null, null, null, false));
+                                    entry.key(), "", List.of(), null, List.of(), null, null, null, null, null, false));
         }
         if (all.size() < 2) {
             diagnostics.error(inputs.key().span(), "a join needs two inputs");
@@ -36,19 +39,7 @@ final class InputReader {
     private Spec.Input input(Value.Entry entry) {
         int errors = diagnostics.errors();
         requireName(entry.key());
-        Section input = Section.of(
-                entry,
-                diagnostics,
-                "description",
-                "fields",
-                "time",
-                "primary_key",
-                "filter",
-                "source",
-                "dedupe",
-                "avro",
-                "class",
-                "use");
+        Section input = Section.of(entry, diagnostics, KEYS.toArray(String[]::new));
         if (!input.has("avro") && !input.has("class")) {
             input.require("fields", "{id: long, placed_at: timestamp}");
         }
@@ -74,6 +65,7 @@ final class InputReader {
                 input.text("filter"),
                 input.entry("dedupe", this::dedupe),
                 fields.origin(),
+                fields.readerSchema(),
                 source,
                 diagnostics.errors() == errors);
     }
@@ -84,15 +76,16 @@ final class InputReader {
                 throw new Mistake(
                         word.span(), "time is processing, or names a field", "such as {field: " + word.text() + "}");
             }
-            return new Spec.Time(word, true, Duration.ZERO, null, null);
+            return new Spec.Time(word, true, Duration.ZERO, null, null, null);
         }
-        Section time = Section.of(entry, diagnostics, "field", "delay", "idle", "max_drift")
+        Section time = Section.of(entry, diagnostics, "field", "delay", "idle", "max_drift", "max_ahead")
                 .require("field", "placed_at");
         Value.Text field = time.text("field");
         Duration delay = time.get("delay", Scalars::notNegative, Duration.ZERO);
         Duration idle = time.get("idle", Scalars::positive);
         Duration maxDrift = time.get("max_drift", Scalars::positive);
-        return field == null ? null : new Spec.Time(field, false, delay, idle, maxDrift);
+        Duration maxAhead = time.get("max_ahead", Scalars::notNegative);
+        return field == null ? null : new Spec.Time(field, false, delay, idle, maxDrift, maxAhead);
     }
 
     private Spec.@Nullable Dedupe dedupe(Value.Entry entry) {

@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The options of {@code kafka} sources and sinks. A format decides which libraries a job needs, so it takes no reference. */
 final class KafkaOptions {
@@ -20,7 +21,8 @@ final class KafkaOptions {
                     .text("start", text -> position(text, "committed", "earliest", "latest"))
                     .text("stop", text -> position(text, "latest"))
                     .fixedChoice("format", "json", "debezium-json", "csv", "avro", "avro-confluent")
-                    .fixedChoice("decimals", "binary", "text");
+                    .fixedChoice("decimals", "binary", "text")
+                    .flag("trim");
         } else {
             options.text("kafka", KafkaOptions::topic)
                     .list("servers")
@@ -34,13 +36,7 @@ final class KafkaOptions {
         if (role.hasRows()) {
             options.fixedText("delimiter", FileOptions::delimiter)
                     .text("schema")
-                    .groupOr(
-                            "registry",
-                            "url",
-                            new Options()
-                                    .text("url", KafkaOptions::url)
-                                    .text("user")
-                                    .text("password"))
+                    .groupOr("registry", "url", registry(role))
                     .group(
                             "key",
                             new Options()
@@ -50,6 +46,17 @@ final class KafkaOptions {
                     .zone();
         }
         return options.pairs("properties");
+    }
+
+    private static Options registry(EndpointReader.Role role) {
+        Options options = new Options()
+                .list("url", KafkaOptions::urls)
+                .text("user")
+                .text("password")
+                .text("token")
+                .text("truststore_password")
+                .text("truststore");
+        return role == EndpointReader.Role.SOURCE ? options : options.flag("register");
     }
 
     static void check(Endpoint kafka, Section section, EndpointReader.Role role, Diagnostics diagnostics) {
@@ -62,12 +69,21 @@ final class KafkaOptions {
                 .only("registry", confluent, "the format avro-confluent")
                 .only("schema", takesSchema.matcher(format).matches(), source ? "the format avro" : "Avro")
                 .only("delimiter", format.equals("csv"), "the format csv")
+                .only("trim", format.equals("csv"), "the format csv")
                 .only("decimals", format.equals("debezium-json"), "the format debezium-json")
                 .only("timestamps", !format.startsWith("avro"), "text, and Avro has timestamps of its own")
                 .only("key", !format.equals("debezium-json"), "other formats: Debezium's events hold their keys")
                 .only("transactional_id", !kafka.text("delivery").matches("at-least-once|"), "delivery: exactly-once");
         if (confluent) {
             section.require("registry", "http://localhost:8081");
+        }
+        if (!kafka.text("registry.token").isEmpty()
+                && !kafka.text("registry.user").isEmpty()) {
+            diagnostics.error(section.at("registry"), "a registry takes a token or a user, not both");
+        }
+        if (!kafka.text("registry.truststore_password").isEmpty()
+                && kafka.text("registry.truststore").isEmpty()) {
+            diagnostics.error(section.at("registry"), "truststore_password is for a truststore, and there is none");
         }
         if (!kafka.text("key.schema").isEmpty()
                 && !takesSchema.matcher(keyFormat).matches()) {
@@ -89,8 +105,11 @@ final class KafkaOptions {
         return text.text();
     }
 
-    private static String url(Value.Text text) {
-        if (!text.text().matches("https?://[^\\s/@]+(/\\S*)?")) {
+    /** Confluent's clients take a list as one text with commas, so that is taken too. */
+    private static String urls(Value.Text text) {
+        if (!Stream.of(text.text().split(",", -1))
+                .map(String::strip)
+                .allMatch(url -> url.matches("https?://[^\\s/@]+(/\\S*)?"))) {
             throw new Mistake(
                     text.span(),
                     "this is not the URL of a registry",

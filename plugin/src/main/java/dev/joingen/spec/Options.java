@@ -97,7 +97,7 @@ final class Options {
         var whole = requireNonNull(group(key, parts).readers.get(key));
         readers.put(key, (entry, outer) -> {
             Value value = entry.value();
-            Value mapping = value instanceof Value.Text
+            Value mapping = !(value instanceof Value.Entries)
                     ? new Value.Entries(
                             List.of(new Value.Entry(
                                     new Value.Text(main, entry.key().span()), value)),

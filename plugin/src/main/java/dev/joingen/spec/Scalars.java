@@ -2,11 +2,11 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.support.format.TimeFormat;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -93,19 +93,18 @@ final class Scalars {
         }
     }
 
-    /** A unit of the epoch, {@code iso}, or a {@link DateTimeFormatter} pattern. */
+    /** One of the {@link TimeFormat#NAMES}, or a pattern. */
     static String timeFormat(Value.Text value) {
-        List<String> named = List.of("iso", "epoch-seconds", "epoch-millis", "epoch-micros", "epoch-nanos");
-        if (named.contains(value.text())) {
+        if (TimeFormat.NAMES.contains(value.text())) {
             return value.text();
         }
         try {
-            DateTimeFormatter unused = DateTimeFormatter.ofPattern(value.text());
+            TimeFormat unused = TimeFormat.of(value.text());
         } catch (IllegalArgumentException e) {
             throw new Mistake(
                     value.span(),
                     "'" + value.text() + "' is neither a unit nor a date pattern: " + e.getMessage(),
-                    Hints.choose(value.text(), named));
+                    Hints.choose(value.text(), TimeFormat.NAMES));
         }
         String letters = value.text().replaceAll("'[^']*'", "");
         if (letters.contains("Y") && !letters.contains("w")) {

@@ -46,6 +46,7 @@ public record Spec(
             Value.@Nullable Text filter,
             @Nullable Dedupe dedupe,
             @Nullable Origin origin,
+            @Nullable String readerSchema,
             @Nullable Endpoint source,
             boolean sound) {}
 
@@ -74,7 +75,8 @@ public record Spec(
             boolean processing,
             Duration delay,
             @Nullable Duration idle,
-            @Nullable Duration maxDrift) {}
+            @Nullable Duration maxDrift,
+            @Nullable Duration maxAhead) {}
 
     /**
      * One join of two inputs, or of the result so far and an input.

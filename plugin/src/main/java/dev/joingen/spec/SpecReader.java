@@ -44,6 +44,19 @@ public final class SpecReader {
         return diagnostics.attempt(() -> spec(file));
     }
 
+    /** Whether the file has keys of an input, a source or a sink, as one for {@code use} does, and none that only a spec has. */
+    public static boolean isFragment(SourceFile file) {
+        Diagnostics ignored = new Diagnostics();
+        List<String> keys = Objects.requireNonNullElse(
+                ignored.attempt(() -> Scalars.entries(YamlReader.read(file, ignored), "a file").stream()
+                        .map(entry -> entry.key().text())
+                        .filter(key -> !key.equals("description"))
+                        .toList()),
+                List.of());
+        return keys.stream().noneMatch(KEYS::contains)
+                && keys.stream().anyMatch(key -> InputReader.KEYS.contains(key) || EndpointReader.isOption(key));
+    }
+
     private Spec spec(SourceFile file) {
         Section top = new Section(
                         "a spec",

@@ -8,7 +8,8 @@ public enum Trap {
     NO_IDLE,
     NO_LATE,
     TTL_FOREVER,
-    MANY_WINDOWS;
+    MANY_WINDOWS,
+    FILTERED_KEY;
 
     @Override
     public String toString() {

@@ -51,6 +51,8 @@ class TrapsTest {
     static Stream<Arguments> traps() {
         String interval = "interval: {from: 0s, to: 15m}";
         String sliding = "window: {type: sliding, size: %ds, slide: 1s}";
+        String keyed = Specs.with(interval, "unbounded: {ttl: 1d}")
+                .replace("time: {field: paid_at}", "primary_key: KEY\n    filter: code = 'payments'");
         String idle = ENDLESS.replace("delay: 5s", "delay: 5s, idle: 1m");
         return Stream.of(
                 Arguments.of("outer-where", Specs.SOUND + "  where: order_id > 1\n", Specs.SOUND),
@@ -60,6 +62,8 @@ class TrapsTest {
                         "ttl-forever",
                         ENDLESS.replace(interval, "unbounded: {ttl: {orders: 1d, payments: forever}}"),
                         ENDLESS.replace(interval, "unbounded: {ttl: 1d}")),
+                Arguments.of(
+                        "filtered-key", keyed.replace("KEY", "[order_id]"), keyed.replace("KEY", "[order_id, code]")),
                 Arguments.of(
                         "many-windows",
                         Specs.with(interval, sliding.formatted(101)),

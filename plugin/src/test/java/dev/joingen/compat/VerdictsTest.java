@@ -70,6 +70,7 @@ class VerdictsTest {
             appending | output:            | name: Paid\\noutput:                     | has com.acme.Pay and not com.acme.Paid
             sql       | delay: 5s          | delay: 1m                                |
             sql       | orders.code]       | orders.code, rate]                       | on sql
+            sql       | type: left         | type: left\\n  condition: total > 1      | 'step 1 query' was condition=none, and is now condition=GREATER(orders.total, 1)
             counted   | ttl: 1d            | ttl: 2d                                  |
             counted   | ttl: 1d            | ttl: forever                             | 'step 1 expiry'
             counted   | orders.code]       | orders.code, rate]                       | without a primary key
@@ -126,7 +127,7 @@ class VerdictsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            format: 1   | format: 2            | 3:9: the lock file has format 2
+            format: 2   | format: 3            | 3:9: the lock file has format 3
             joins:      | <<<<<<< HEAD\\njoins: | 4:1: the lock file is damaged: it has a merge conflict
             step 1 type | step 1 colour        | joingen writes no such line
             """)

@@ -3,6 +3,7 @@ package dev.joingen.generate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.Specs;
+import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.emit.Emitter;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratorTest {
     @Test
@@ -125,5 +127,22 @@ class GeneratorTest {
             assertThat(classPath.otherSupport("com.acme", "test")).isEmpty();
             assertThat(classPath.otherSupport("com.acme", "tes")).hasSize(1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{description: Orders., fields: {id: long}, time: {field: at}, source: {file: a.csv}}",
+                "{servers: 'kafka:9092', format: avro}"
+            })
+    void aPartThatNoSpecUsesGetsOneWarning(String part) {
+        Generator.Generated generated = Specs.generate(part);
+        assertThat(generated.errors()).isZero();
+        assertThat(generated.diagnostics())
+                .singleElement()
+                .extracting(Diagnostic::message)
+                .isEqualTo("this is a part of a spec, but no spec uses it");
+        assertThat(Specs.generate(part.replaceFirst("\\{", "{inputs: {}, ")).errors())
+                .isPositive();
     }
 }

@@ -24,9 +24,11 @@ import org.apache.maven.api.plugin.testing.MojoTest;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.artifact.DefaultArtifact;
 import org.apache.maven.artifact.handler.DefaultArtifactHandler;
+import org.apache.maven.model.Plugin;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugin.logging.SystemStreamLog;
 import org.apache.maven.project.MavenProject;
+import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -169,5 +171,26 @@ class GenerateMojoTest {
         changed.set(true);
         assertThatThrownBy(() -> execute(new GenerateMojo(ide))).isInstanceOf(MojoFailureException.class);
         assertThat(calls).last().asString().startsWith("addMessage[" + spec + ", 15, 28, the duration 15 has no unit");
+    }
+
+    @Test
+    @InjectMojo(goal = "generate")
+    void aJavaTargetBelow17GetsOneSentence(GenerateMojo mojo) throws Exception {
+        Plugin compiler = new Plugin();
+        compiler.setArtifactId("maven-compiler-plugin");
+        project.getBuild().addPlugin(compiler);
+        project.getProperties().setProperty("maven.compiler.source", "1.8");
+        assertThatThrownBy(() -> execute(mojo))
+                .hasMessage(
+                        "Generated code needs Java 17, but the project is compiled for Java 8: set maven.compiler.release to 17 or more.");
+
+        project.getProperties().setProperty("maven.compiler.release", "21");
+        execute(mojo);
+
+        Xpp3Dom options = new Xpp3Dom("configuration");
+        options.addChild(new Xpp3Dom("release"));
+        options.getChild("release").setValue("11");
+        compiler.setConfiguration(options);
+        assertThatThrownBy(() -> execute(mojo)).hasMessageContaining("compiled for Java 11");
     }
 }

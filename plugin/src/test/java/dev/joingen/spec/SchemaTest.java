@@ -52,7 +52,7 @@ class SchemaTest {
               - {right: c, keys: [k], unbounded: {ttl: 1d}}
             job: {checkpoints: {}}
             tests: [{name: t, expect: []}]
-            output: {sink: %s}
+            outputs: {o: {sink: %s}, avro: {sink: {kafka: t, servers: s, format: avro-confluent, registry: {url: 'http://r'}}}}
             late: %1$s
             rejects: %1$s
             """;

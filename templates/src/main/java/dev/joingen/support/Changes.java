@@ -1,5 +1,6 @@
 package dev.joingen.support;
 
+import dev.joingen.support.join.EventTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -41,9 +42,12 @@ public record Changes<I>(Input<I> input) implements Input<Change<I>> {
         return input.timeField();
     }
 
+    /** A row is not deleted before its own time. MySQL logs a deletion's time in whole seconds, which can make it seem so. */
     @Override
     public @Nullable Instant time(Change<I> change) {
-        return change.kind() == RowKind.DELETE && change.at() != null ? change.at() : input.time(change.row());
+        Instant own = input.time(change.row());
+        Instant deleted = change.kind() == RowKind.DELETE ? change.at() : null;
+        return deleted == null || (EventTime.usable(own) && deleted.isBefore(own)) ? own : deleted;
     }
 
     @Override
@@ -54,6 +58,11 @@ public record Changes<I>(Input<I> input) implements Input<Change<I>> {
     @Override
     public @Nullable Duration idle() {
         return input.idle();
+    }
+
+    @Override
+    public @Nullable Duration maxAhead() {
+        return input.maxAhead();
     }
 
     @Override

@@ -15,6 +15,7 @@ public final class Count {
         LATE,
         UNMATCHED,
         MATCHED,
+        EXPIRED,
         WRITTEN;
 
         /** The name of the accumulator, whose owner is an input, a join or an output. */

@@ -69,6 +69,11 @@ public interface Input<I> extends Serializable {
         return null;
     }
 
+    /** How far ahead of the wall clock a row's time may be, or null if there is no limit. */
+    default @Nullable Duration maxAhead() {
+        return null;
+    }
+
     /** How far the input's watermark may run ahead of the least in its group, or null if it is in none. */
     default @Nullable Drift drift() {
         return null;

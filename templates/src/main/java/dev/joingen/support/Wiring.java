@@ -1,9 +1,11 @@
 package dev.joingen.support;
 
+import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.dag.Transformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
+import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
 /** What Flink's stream API makes awkward. */
 public final class Wiring {
@@ -25,5 +27,13 @@ public final class Wiring {
     @SuppressWarnings("unchecked")
     public static <T> DataStream<T> union(DataStream<T> a, DataStream<T> b) {
         return a.union(b);
+    }
+
+    /** Whether every source that feeds the stream is bounded. */
+    public static boolean ends(DataStream<?> stream) {
+        return stream.getTransformation().getTransitivePredecessors().stream()
+                .filter(one -> one.getInputs().isEmpty())
+                .allMatch(source ->
+                        source instanceof WithBoundedness known && known.getBoundedness() == Boundedness.BOUNDED);
     }
 }

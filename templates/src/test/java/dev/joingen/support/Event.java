@@ -77,6 +77,11 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
         }
 
         @Override
+        public String role() {
+            return "input events";
+        }
+
+        @Override
         public List<String> layout() {
             return List.of("id int not null", "key string", "time long not null");
         }

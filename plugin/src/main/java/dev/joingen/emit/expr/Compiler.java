@@ -164,21 +164,23 @@ final class Compiler {
 
     private Java choice(Expr.Call call) {
         int last = call.args().size() - 1;
-        Java result = branch(call, call.arg(last));
-        for (int i = last - 2; i >= 0; i -= 2) {
-            result = test(call.arg(i), true).then(branch(call, call.arg(i + 1)), result);
+        List<Java> tests = new ArrayList<>();
+        List<Java> values = new ArrayList<>();
+        for (int i = 0; i < last; i += 2) {
+            tests.add(test(call.arg(i), true));
+            values.add(branch(call, call.arg(i + 1)));
         }
-        return result;
+        return Java.first(tests, values, branch(call, call.arg(last)));
     }
 
     private Java firstPresent(Expr.Call call) {
         int last = call.args().size() - 1;
-        Java result = branch(call, call.arg(last));
-        for (int i = last - 1; i >= 0; i--) {
-            Guarded candidate = operand(call.arg(i));
-            result = candidate.isPresentAnd().then(like(call, candidate), result);
-        }
-        return result;
+        List<Guarded> candidates =
+                call.args().subList(0, last).stream().map(this::operand).toList();
+        return Java.first(
+                candidates.stream().map(Guarded::isPresentAnd).toList(),
+                candidates.stream().map(candidate -> like(call, candidate)).toList(),
+                branch(call, call.arg(last)));
     }
 
     private Java branch(Expr.Call call, Expr result) {

@@ -32,6 +32,7 @@ public final class Expressions {
             "time",
             "delay",
             "idle",
+            "maxAhead",
             "accepts",
             "wants",
             "entersDedupe",

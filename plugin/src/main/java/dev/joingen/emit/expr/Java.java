@@ -6,8 +6,12 @@ import com.palantir.javapoet.TypeName;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A Java expression, with how tightly it binds, so that it gets parentheses only where it needs them. */
-record Java(CodeBlock code, int precedence) {
+/**
+ * A Java expression, with how tightly it binds, so that it gets parentheses only where it needs them.
+ *
+ * @param terms how many operands it has, if it is a chain of {@code &&} or {@code ||}
+ */
+record Java(CodeBlock code, int precedence, int terms) {
     static final int TERNARY = 1;
     static final int OR = 2;
     static final int AND = 3;
@@ -22,6 +26,10 @@ record Java(CodeBlock code, int precedence) {
 
     /** javac recurses into a chain of operators, and a long enough one overflows its stack. */
     private static final int LONGEST_CHAIN = 50;
+
+    Java(CodeBlock code, int precedence) {
+        this(code, precedence, 1);
+    }
 
     /** Arguments that are {@code Java} go in as they are, so they must stand where any expression can. */
     static Java primary(String format, Object... arguments) {
@@ -48,11 +56,33 @@ record Java(CodeBlock code, int precedence) {
             Java second = chain(tests.subList(tests.size() / 2, tests.size()), operator, precedence, none);
             return chain(List.of(first, primary("($L)", second)), operator, precedence, none);
         }
+        int merged = tests.stream()
+                .mapToInt(test -> test.precedence == precedence ? test.terms : 1)
+                .sum();
+        boolean merges = merged <= 2 * LONGEST_CHAIN;
         // Java needs no parentheses around && within ||, but a reader does.
         List<CodeBlock> operands = tests.stream()
-                .map(test -> test.precedence == precedence ? test.code : test.at(EQUALITY))
+                .map(test -> merges && test.precedence == precedence ? test.code : test.at(EQUALITY))
                 .toList();
-        return new Java(CodeBlock.join(operands, "$W" + operator + " "), precedence);
+        return new Java(CodeBlock.join(operands, "$W" + operator + " "), precedence, merges ? merged : tests.size());
+    }
+
+    /** The value that goes with the first test that holds. */
+    static Java first(List<Java> tests, List<Java> values, Java otherwise) {
+        if (tests.size() > LONGEST_CHAIN) {
+            // A switch is the one expression that can hold statements, which do not nest as ? : does.
+            CodeBlock.Builder statements = CodeBlock.builder().add("switch (0) {\n$>default -> {\n$>");
+            for (int i = 0; i < tests.size(); i++) {
+                statements.add("if ($L) yield $L;\n", tests.get(i).code, values.get(i).code);
+            }
+            return new Java(
+                    statements.add("yield $L;\n$<}\n$<}", otherwise.code).build(), TERNARY);
+        }
+        Java result = otherwise;
+        for (int i = tests.size() - 1; i >= 0; i--) {
+            result = tests.get(i).then(values.get(i), result);
+        }
+        return result;
     }
 
     CodeBlock at(int needed) {

@@ -3,6 +3,7 @@ package dev.joingen.emit.sql;
 import dev.joingen.check.expr.Coercion;
 import dev.joingen.check.expr.Expr;
 import dev.joingen.check.expr.Field;
+import dev.joingen.check.expr.Op;
 import dev.joingen.spec.Type;
 import dev.joingen.spec.Type.Simple;
 import java.math.BigDecimal;
@@ -12,6 +13,9 @@ import java.util.function.Function;
 
 /** Writes a condition as SQL, where Flink is certain to give it the value that the generated Java would. */
 record SqlExpressions(Function<Field, String> columns) {
+    /** The planner recurses into a chain of ORs, and a few hundred overflow its stack. */
+    private static final int LONGEST_CHAIN = 50;
+
     static String type(Type type) {
         return switch (type.toString()) {
             case "short" -> "SMALLINT";
@@ -70,8 +74,16 @@ record SqlExpressions(Function<Field, String> columns) {
             case NOT -> "(NOT " + terms.get(0) + ")";
             case IS_NULL, IS_TRUE, IS_FALSE ->
                 "(" + terms.get(0) + " " + call.op().name().replace('_', ' ') + ")";
-            case AND, OR -> "(" + String.join(" " + call.op() + " ", terms) + ")";
+            case AND, OR -> chain(call.op(), terms);
             default -> "(" + String.join(" " + call.op().symbol() + " ", terms) + ")";
         };
+    }
+
+    private static String chain(Op op, List<String> terms) {
+        int half = terms.size() / 2;
+        List<String> operands = terms.size() <= LONGEST_CHAIN
+                ? terms
+                : List.of(chain(op, terms.subList(0, half)), chain(op, terms.subList(half, terms.size())));
+        return "(" + String.join(" " + op + " ", operands) + ")";
     }
 }

@@ -1,8 +1,11 @@
 package dev.joingen.support.avro;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
 import dev.joingen.support.file.BinaryFiles;
+import dev.joingen.support.format.AbsentKeys;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Decoded;
@@ -15,6 +18,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.time.ZoneId;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.InvalidAvroMagicException;
@@ -27,14 +32,19 @@ import org.apache.flink.api.common.serialization.BulkWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Avro's container files, each of which holds its schema. A record's place is its number. */
-public final class AvroFiles implements BinaryFiles {
+public final class AvroFiles extends AvroFormat<AvroFiles> implements BinaryFiles {
     private static final long serialVersionUID = 1L;
 
-    private @Nullable String schema;
+    /** The codecs that Avro does not bring along. */
+    private static final Map<String, Library> LIBRARIES = Map.of(
+            "zstandard", new Library("com/github/luben/zstd/Zstd.class", "com.github.luben:zstd-jni"),
+            "snappy", new Library("org/xerial/snappy/Snappy.class", "org.xerial.snappy:snappy-java"),
+            "xz", new Library("org/tukaani/xz/XZ.class", "org.tukaani:xz"));
 
-    /** What a sink writes: an {@code .avsc} resource or file. Without one, the schema follows from the columns. */
-    public AvroFiles schema(String path) {
-        schema = AvroSchemas.load(path);
+    private record Library(String resource, String artifact) {}
+
+    @Override
+    AvroFiles self() {
         return this;
     }
 
@@ -48,10 +58,12 @@ public final class AvroFiles implements BinaryFiles {
             throws IOException {
         try {
             Container container = new Container(bytes);
+            requireCodec(name, container.codec());
             return new Records<>(
                     name,
                     container,
                     new DataFileStream<>(container, new AvroReader(Schema.create(Schema.Type.NULL))),
+                    resolution(),
                     shape,
                     conventions);
         } catch (InvalidAvroMagicException | EOFException | AvroRuntimeException e) {
@@ -60,9 +72,17 @@ public final class AvroFiles implements BinaryFiles {
         }
     }
 
+    private static void requireCodec(String name, String codec) {
+        Library library = LIBRARIES.get(codec);
+        if (library != null && AvroFiles.class.getClassLoader().getResource(library.resource()) == null) {
+            throw new DataException(name + " is compressed with " + codec
+                    + ", for which the project needs the dependency " + library.artifact());
+        }
+    }
+
     @Override
-    public <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape) throws IOException {
-        AvroWriter rows = AvroWriter.of(schema, shape.structure());
+    public <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape, ZoneId zone) throws IOException {
+        AvroWriter rows = AvroWriter.of(AvroSchemas.of(schema, shape.structure()), shape.structure(), zone);
         DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>());
         file.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
                 .create(rows.root(), bytes);
@@ -75,14 +95,19 @@ public final class AvroFiles implements BinaryFiles {
         private final DataFileStream<Object> file;
         private final RowShape<T> shape;
         private final Conventions conventions;
+        private final ReaderSchema own;
+        private final AbsentKeys absent;
         private long number;
 
         Records(
                 String name,
                 Container container,
                 DataFileStream<Object> file,
+                ReaderSchema own,
                 RowShape<T> shape,
                 Conventions conventions) {
+            this.own = own;
+            this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 1);
             this.name = name;
             this.container = container;
             this.file = file;
@@ -100,7 +125,10 @@ public final class AvroFiles implements BinaryFiles {
                     }
                     return null;
                 }
-                Object record = file.next(null);
+                Object record = requireNonNull(own.resolve(file.next(null)));
+                if (record instanceof Map<?, ?> fields) {
+                    absent.see(fields);
+                }
                 return Decoded.of(number, () -> shape.read(record, conventions), () -> Json.write(record));
             } catch (AvroRuntimeException | IndexOutOfBoundsException | ArithmeticException | EOFException e) {
                 throw new DataException(

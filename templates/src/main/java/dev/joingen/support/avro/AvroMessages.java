@@ -1,31 +1,30 @@
 package dev.joingen.support.avro;
 
 import dev.joingen.support.format.MessageFormat;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.Structure;
 import java.io.ByteArrayOutputStream;
-import org.jspecify.annotations.Nullable;
+import java.time.ZoneId;
 
 /** A bare Avro datum in each message. It does not name its schema, so both ends must have the same. */
-public final class AvroMessages implements MessageFormat {
+public final class AvroMessages extends AvroFormat<AvroMessages> implements MessageFormat {
     private static final long serialVersionUID = 1L;
 
-    private @Nullable String schema;
-
-    /** An {@code .avsc} resource or file. Without one, the schema follows from the columns. */
-    public AvroMessages schema(String path) {
-        schema = AvroSchemas.load(path);
+    @Override
+    AvroMessages self() {
         return this;
     }
 
     @Override
-    public MessageFormat.Reader reader(Structure.RowOf columns) {
+    public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
         AvroReader reader = new AvroReader(AvroSchemas.of(schema, columns));
-        return message -> reader.whole(message, 0);
+        ReaderSchema own = resolution();
+        return message -> own.resolve(reader.whole(message, 0));
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
-        AvroWriter writer = AvroWriter.of(schema, columns);
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
+        AvroWriter writer = AvroWriter.of(AvroSchemas.of(schema, columns), columns, zone);
         return row -> {
             ByteArrayOutputStream message = new ByteArrayOutputStream();
             writer.write(row, message);

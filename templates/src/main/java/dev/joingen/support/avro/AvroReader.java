@@ -8,11 +8,13 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -142,6 +144,10 @@ final class AvroReader implements DatumReader<Object> {
     private static Object binary(Schema schema, byte[] bytes) {
         if (schema.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
             return new BigDecimal(bytes.length == 0 ? BigInteger.ZERO : new BigInteger(bytes), decimal.getScale());
+        }
+        if (AvroSchemas.isFixedUuid(schema)) {
+            ByteBuffer halves = ByteBuffer.wrap(bytes);
+            return new UUID(halves.getLong(), halves.getLong());
         }
         return Bytes.of(bytes);
     }

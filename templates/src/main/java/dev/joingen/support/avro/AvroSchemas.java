@@ -7,6 +7,7 @@ import dev.joingen.support.Printable;
 import dev.joingen.support.format.Structure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Constructor;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -15,7 +16,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -35,7 +38,7 @@ final class AvroSchemas {
         try (InputStream resource = AvroSchemas.class.getClassLoader().getResourceAsStream(path)) {
             String text =
                     resource != null ? new String(resource.readAllBytes(), UTF_8) : Files.readString(Path.of(path));
-            if (new Schema.Parser().parse(text).getType() != Schema.Type.RECORD) {
+            if (parser().parse(text).getType() != Schema.Type.RECORD) {
                 throw new JobException(Printable.line(path) + " is not the schema of a record");
             }
             return text;
@@ -47,7 +50,41 @@ final class AvroSchemas {
     }
 
     static Schema of(@Nullable String given, Structure.RowOf columns) {
-        return given != null ? new Schema.Parser().parse(given) : new AvroSchemas().schema(columns);
+        return given != null ? parser().parse(given) : new AvroSchemas().schema(columns);
+    }
+
+    /**
+     * A parser that takes any name and any default, as registries and Avro's own files do. Neither changes a datum's bytes. Avro 1.12
+     * replaced the switch for names, and projects have either version.
+     */
+    static Schema.Parser parser() {
+        try {
+            Optional<Constructor<?>> validating = Stream.of(Schema.Parser.class.getConstructors())
+                    .filter(one -> one.getParameterCount() == 1
+                            && one.getParameterTypes()[0].getSimpleName().equals("NameValidator"))
+                    .findFirst();
+            Object parser = validating.isPresent()
+                    ? validating
+                            .get()
+                            .newInstance(validating
+                                    .get()
+                                    .getParameterTypes()[0]
+                                    .getField("NO_VALIDATION")
+                                    .get(null))
+                    : Schema.Parser.class
+                            .getMethod("setValidate", boolean.class)
+                            .invoke(new Schema.Parser(), false);
+            return ((Schema.Parser) parser).setValidateDefaults(false);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this version of Avro is not supported", e);
+        }
+    }
+
+    /** Avro 1.11 does not know this logical type on a {@code fixed}. */
+    static boolean isFixedUuid(Schema schema) {
+        return schema.getType() == Schema.Type.FIXED
+                && schema.getFixedSize() == 2 * Long.BYTES
+                && "uuid".equals(schema.getProp("logicalType"));
     }
 
     /** The name of the column that a field holds. */

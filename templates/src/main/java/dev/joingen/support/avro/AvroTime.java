@@ -3,6 +3,7 @@ package dev.joingen.support.avro;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -29,8 +30,9 @@ record AvroTime(ChronoUnit unit, boolean local) {
         return local ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time;
     }
 
-    /** A local time is written as it is in UTC. */
-    long write(Instant time) {
-        return Math.multiplyExact(time.toEpochMilli(), Duration.ofMillis(1).dividedBy(unit.getDuration()));
+    /** A local time is written as the zone's clocks show it. */
+    long write(Instant time, ZoneId zone) {
+        Instant counted = local ? LocalDateTime.ofInstant(time, zone).toInstant(ZoneOffset.UTC) : time;
+        return Math.multiplyExact(counted.toEpochMilli(), Duration.ofMillis(1).dividedBy(unit.getDuration()));
     }
 }

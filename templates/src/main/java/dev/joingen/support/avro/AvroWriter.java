@@ -12,10 +12,13 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -25,10 +28,11 @@ import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Writes typed plain values in a schema, which may be the user's own and differ from the columns' types. */
-record AvroWriter(Schema root) {
+record AvroWriter(Schema root, ZoneId zone) {
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
     /** Fails the job if the schema has no field for a column, which would be lost without a word. */
-    static AvroWriter of(@Nullable String given, Structure.RowOf columns) {
-        Schema schema = AvroSchemas.of(given, columns);
+    static AvroWriter of(Schema schema, Structure.RowOf columns, ZoneId zone) {
         List<String> fields =
                 schema.getFields().stream().map(AvroSchemas::column).toList();
         for (String column : columns.names()) {
@@ -37,7 +41,7 @@ record AvroWriter(Schema root) {
                         + Printable.quoted(column) + "; it has " + String.join(", ", fields));
             }
         }
-        return new AvroWriter(schema);
+        return new AvroWriter(schema, zone);
     }
 
     void write(Map<String, @Nullable Object> row, ByteArrayOutputStream bytes) throws IOException {
@@ -45,7 +49,7 @@ record AvroWriter(Schema root) {
                 .write(datum(row, root), EncoderFactory.get().directBinaryEncoder(bytes, null));
     }
 
-    private static @Nullable Object datum(@Nullable Object value, Schema schema) {
+    private @Nullable Object datum(@Nullable Object value, Schema schema) {
         for (Schema branch : schema.isUnion() ? schema.getTypes() : List.of(schema)) {
             if (value == null && branch.getType() == Schema.Type.NULL) {
                 return null;
@@ -65,9 +69,14 @@ record AvroWriter(Schema root) {
     }
 
     /** Null if the value is of another kind. */
-    private static @Nullable Object as(Object value, Schema schema) {
+    private @Nullable Object as(Object value, Schema schema) {
         if (schema.getLogicalType() instanceof LogicalTypes.Decimal type) {
             return value instanceof BigDecimal decimal ? decimal(decimal, type, schema) : null;
+        }
+        if (AvroSchemas.isFixedUuid(schema) && value instanceof String text) {
+            return UUID_TEXT.matcher(text).matches()
+                    ? new GenericData.Fixed(schema, HexFormat.of().parseHex(text.replace("-", "")))
+                    : null;
         }
         AvroTime time = AvroTime.of(schema);
         boolean whole = value instanceof Short || value instanceof Integer || value instanceof Long;
@@ -94,7 +103,7 @@ record AvroWriter(Schema root) {
                         : whole ? (Object) Math.toIntExact(((Number) value).longValue()) : null;
             case LONG ->
                 value instanceof Instant instant && time != null
-                        ? (Object) time.write(instant)
+                        ? (Object) time.write(instant, zone)
                         : whole ? (Object) ((Number) value).longValue() : null;
             case FLOAT -> value instanceof Float ? value : null;
             case DOUBLE ->
@@ -115,7 +124,7 @@ record AvroWriter(Schema root) {
                 : conversion.toBytes(scaled, schema, type);
     }
 
-    private static Object record(Map<?, ?> row, Schema schema) {
+    private Object record(Map<?, ?> row, Schema schema) {
         GenericData.Record record = new GenericData.Record(schema);
         for (Schema.Field field : schema.getFields()) {
             String column = AvroSchemas.column(field);
@@ -132,7 +141,7 @@ record AvroWriter(Schema root) {
         return record;
     }
 
-    private static Object map(Map<?, ?> entries, Schema schema) {
+    private Object map(Map<?, ?> entries, Schema schema) {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         entries.forEach((key, value) -> map.put(String.valueOf(key), datum(value, schema.getValueType())));
         return map;

@@ -1,6 +1,9 @@
 package dev.joingen.support.avro;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedInputStream;
+import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +19,7 @@ final class Container extends FilterInputStream {
 
     private final byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
     private final byte[] tail = new byte[DataFileConstants.SYNC_SIZE];
+    private String codec = DataFileConstants.NULL_CODEC;
 
     Container(InputStream bytes) throws IOException {
         super(new BufferedInputStream(bytes));
@@ -24,14 +28,28 @@ final class Container extends FilterInputStream {
             throw new InvalidAvroMagicException("it does not begin as a container file does");
         }
         BinaryDecoder header = DecoderFactory.get().directBinaryDecoder(in, null);
-        for (long entries = header.skipMap(); entries > 0; entries = header.skipMap()) {
+        for (long entries = header.readMapStart(); entries > 0; entries = header.mapNext()) {
             for (long i = 0; i < entries; i++) {
-                header.skipString();
-                header.skipBytes();
+                String key = text(header);
+                String value = text(header);
+                codec = key.equals(DataFileConstants.CODEC) ? value : codec;
             }
         }
         header.readFixed(marker);
         in.reset();
+    }
+
+    /** Avro's own {@code readString} would allocate whatever length a damaged header claims. */
+    private String text(BinaryDecoder header) throws IOException {
+        long length = header.readLong();
+        if (length < 0 || length > LONGEST_HEADER) {
+            throw new EOFException("its header is damaged");
+        }
+        return new String(in.readNBytes((int) length), UTF_8);
+    }
+
+    String codec() {
+        return codec;
     }
 
     /** To be asked at the end. */

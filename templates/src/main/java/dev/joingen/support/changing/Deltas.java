@@ -15,8 +15,12 @@ import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an input's changes into those of a join's side. */
 public final class Deltas {
@@ -35,7 +39,8 @@ public final class Deltas {
             boolean joinHasRows,
             String position) {
         TypeInformation<Delta<K, S>> type = Delta.type(place.keys(), side.keptRows());
-        DataStream<Delta<K, S>> deltas = changes.flatMap(new Prepare<>(side, keep.layout()), type);
+        DataStream<Delta<K, S>> deltas =
+                changes.flatMap(new Prepare<>(side, keep, !joinHasRows && !side.changing()), type);
         Wiring.followParallelism(place.named(deltas, position, "key " + side.name()), changes);
         if (!side.changing() || keep.layout() == Keep.Layout.ONE_ROW) {
             return deltas;
@@ -45,20 +50,53 @@ public final class Deltas {
                         "track",
                         type,
                         new Tracker<>(
-                                keep, joinHasRows, place.keys(), side.keptRows(), BufferSize.of(place.environment())));
+                                side.name(),
+                                keep,
+                                joinHasRows,
+                                place.keys(),
+                                side.keptRows(),
+                                BufferSize.of(place.environment())));
         return place.named(exact, position + ".rows", "track " + side.name());
     }
 
-    private static final class Prepare<I, K, S> extends RichFlatMapFunction<Change<I>, Delta<K, S>> {
+    private static final class Prepare<I, K, S> extends RichFlatMapFunction<Change<I>, Delta<K, S>>
+            implements CheckpointedFunction {
         private static final long serialVersionUID = 1L;
 
         private final JoinSide<I, K, S> side;
+        private final Keep keep;
         private final Keep.Layout layout;
+        private final boolean countsExpiry;
         private transient Counter in;
+        private transient @Nullable Expiry expiry;
 
-        Prepare(JoinSide<I, K, S> side, Keep.Layout layout) {
+        /** It counts the rows that expire if neither the join nor a tracker does. */
+        Prepare(JoinSide<I, K, S> side, Keep keep, boolean countsExpiry) {
             this.side = side;
-            this.layout = layout;
+            this.keep = keep;
+            this.layout = keep.layout();
+            this.countsExpiry = countsExpiry;
+        }
+
+        @Override
+        public void initializeState(FunctionInitializationContext context) throws Exception {
+            expiry = countsExpiry
+                    ? Expiry.of(
+                            keep,
+                            "appended",
+                            side.name(),
+                            getRuntimeContext(),
+                            context.getOperatorStateStore(),
+                            System.currentTimeMillis(),
+                            expired -> {})
+                    : null;
+        }
+
+        @Override
+        public void snapshotState(FunctionSnapshotContext context) throws Exception {
+            if (expiry != null) {
+                expiry.snapshot(System.currentTimeMillis());
+            }
         }
 
         @Override
@@ -74,6 +112,9 @@ public final class Deltas {
                     // Rows that differ only in fields which the join drops are still different rows.
                     String id = side.changing() ? Wire.bytes(row, side.rows()).toBase64() : "";
                     Keyed<K, S> keyed = change.adds() ? side.keyed(row) : new Keyed<>(side.key(row), side.keep(row, 0));
+                    if (expiry != null && keyed.key() != null) {
+                        expiry.add(System.currentTimeMillis());
+                    }
                     in.inc();
                     out.collect(Delta.of(keyed, id, change.adds()));
                 }

@@ -1,9 +1,11 @@
 package dev.joingen.support.changing;
 
+import dev.joingen.support.Ttl;
 import java.io.Serializable;
 import java.time.Duration;
 import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,11 @@ public record Keep(Layout layout, @Nullable Duration ttl) implements Serializabl
 
     public static Keep forever(Layout layout) {
         return new Keep(layout, null);
+    }
+
+    /** The same for a join of these streams; see {@link Ttl}. */
+    public Keep over(DataStream<?> left, DataStream<?> right) {
+        return ttl == null ? this : new Keep(layout, Ttl.over(ttl, left, right));
     }
 
     /** The time to store with a row: 0 without a ttl. */

@@ -24,22 +24,26 @@ final class Tracker<K, S> extends SelfKeyedOperator<Delta<K, S>>
     private static final long serialVersionUID = 1L;
     private static final int KEYED_BYTES = 48;
 
+    private final String input;
     private final Keep keep;
     private final boolean joinHasRows;
     private final TypeSerializer<K> keys;
     private final RowSerializer<S> rows;
     private final @Nullable MemorySize bufferSize;
     private transient boolean restored;
+    private transient @Nullable Expiry expiry;
     private transient KeyRows<String, Delta<K, S>> current;
     private transient StreamRecord<Delta<K, S>> record;
 
     Tracker(
+            String input,
             Keep keep,
             boolean joinHasRows,
             TypeSerializer<K> keys,
             RowSerializer<S> rows,
             @Nullable MemorySize bufferSize) {
         this.joinHasRows = joinHasRows;
+        this.input = input;
         this.keep = keep;
         this.keys = keys;
         this.rows = rows;
@@ -56,6 +60,17 @@ final class Tracker<K, S> extends SelfKeyedOperator<Delta<K, S>>
     public void open() throws Exception {
         super.open();
         record = new StreamRecord<>(null);
+        // A join that has the rows counts them itself.
+        expiry = joinHasRows
+                ? null
+                : Expiry.of(
+                        keep,
+                        "tracked",
+                        input,
+                        getRuntimeContext(),
+                        getOperatorStateBackend(),
+                        keep.now(getProcessingTimeService()),
+                        expired -> {});
         current = new KeyRows<>(
                 this,
                 "tracked",
@@ -80,6 +95,9 @@ final class Tracker<K, S> extends SelfKeyedOperator<Delta<K, S>>
         Stored<Delta<K, S>> updated = copies > 0 ? new Stored<>(kept(next), copies, 0, now) : null;
         if (!Objects.equals(updated, entry)) {
             current.put(group, "", updated);
+        }
+        if (expiry != null) {
+            expiry.replace(old, updated, now);
         }
         current.trim();
     }
@@ -115,5 +133,8 @@ final class Tracker<K, S> extends SelfKeyedOperator<Delta<K, S>>
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         current.snapshot();
+        if (expiry != null) {
+            expiry.snapshot(keep.now(getProcessingTimeService()));
+        }
     }
 }

@@ -14,11 +14,13 @@ public final class UnboundedJoin {
     public static <A, B, K, L, R, O> DataStream<Change<O>> of(
             Step<A, B, K, L, R, O> step,
             DataStream<Change<A>> left,
-            Keep keepLeft,
+            Keep declaredLeft,
             DataStream<Change<B>> right,
-            Keep keepRight,
+            Keep declaredRight,
             JoinOptions options) {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
+        Keep keepLeft = declaredLeft.over(left, right);
+        Keep keepRight = declaredRight.over(left, right);
         DataStream<Change<O>> changes = Deltas.of(place, left, step.left(), keepLeft, true, "left")
                 .connect(Deltas.of(place, right, step.right(), keepRight, true, "right"))
                 .keyBy(new Delta.Route<>(), new Delta.Route<>(), step.keyType())

@@ -1,5 +1,7 @@
 package dev.joingen.support.changing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.Change;
 import dev.joingen.support.Count;
 import dev.joingen.support.join.JoinLogic;
@@ -54,8 +56,8 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        left.rows.snapshot();
-        right.rows.snapshot();
+        left.snapshot();
+        right.snapshot();
         held.save();
     }
 
@@ -115,6 +117,7 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
     private abstract class Side<S, T> {
         final KeyRows<K, S> rows;
         private final Keep keep;
+        private final @Nullable Expiry expiry;
 
         /** The count of rows that are emitted alone, or null if this side's never are. */
         private final @Nullable Count alone;
@@ -132,6 +135,14 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                     BufferSize.bytes(bufferSize, UnboundedOperator.this) / 2,
                     restored);
             this.keep = keep;
+            this.expiry = Expiry.of(
+                    keep,
+                    position,
+                    side.name(),
+                    getRuntimeContext(),
+                    getOperatorStateBackend(),
+                    keep.now(getProcessingTimeService()),
+                    expired -> held.add(-expired));
             boolean semi = step.type() == JoinType.SEMI;
             this.alone = !emitsAlone
                     ? null
@@ -167,14 +178,25 @@ final class UnboundedOperator<K, L, R, O> extends SelfKeyedOperator<Change<O>>
                 emitAlone(key, comes, matches, 1);
             }
             int copies = (old == null ? 0 : old.copies()) + (comes == null ? 0 : 1) - (goes == null ? 0 : 1);
-            held.add(copies - (entry == null || (old == null && comes == null) ? 0 : entry.copies()));
-            if (comes != null) {
-                rows.put(group, name, new Stored<>(comes, copies, matches, now));
-            } else if (old != null) {
-                rows.put(group, name, copies == 0 ? null : new Stored<>(old.row(), copies, matches, old.written()));
+            if (comes != null || old != null) {
+                Stored<S> updated = comes != null
+                        ? new Stored<>(comes, copies, matches, now)
+                        : copies == 0 ? null : new Stored<>(requireNonNull(old).row(), copies, matches, old.written());
+                rows.put(group, name, updated);
+                held.add(copies - (old == null ? 0 : old.copies()));
+                if (expiry != null) {
+                    expiry.replace(old, updated, now);
+                }
             }
             rows.trim();
             others.rows.trim();
+        }
+
+        void snapshot() throws Exception {
+            rows.snapshot();
+            if (expiry != null) {
+                expiry.snapshot(keep.now(getProcessingTimeService()));
+            }
         }
 
         /** Takes back the pairs of one row and emits those of the other. Returns how many partners the new one has. */

@@ -7,7 +7,9 @@ import dev.joingen.support.Input;
 import dev.joingen.support.Uids;
 import dev.joingen.support.Wiring;
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
 import dev.joingen.support.job.Job;
@@ -40,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@code connector} source. */
 public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
     private static final String TIME = "joingen_time";
+    private static final String KAFKA_DISCOVERY = "scan.topic-partition-discovery.interval";
 
     private boolean changelog;
 
@@ -97,7 +100,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         Schema.Builder schema = schema(shape.get(), changelog);
         String field = input.stampedOnArrival() ? null : input.timeField();
         if (field != null) {
-            tables.createTemporarySystemFunction(TIME, new RowTime(shape, field, values()));
+            tables.createTemporarySystemFunction(TIME, new RowTime(shape, field, values(), input.maxAhead()));
             Duration lag = input.delay().plusMillis(1);
             schema.columnByExpression(
                             TIME,
@@ -119,6 +122,9 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
                                     lag.toMillisPart()));
         }
         TableDescriptor.Builder table = descriptor(schema);
+        if (isFlinksKafka() && !sets(KAFKA_DISCOVERY)) {
+            table.option(KAFKA_DISCOVERY, Job.PARTITION_DISCOVERY.toMillis() + " ms");
+        }
         Duration idle = input.idle();
         tables.getConfig().set("table.exec.source.idle-timeout", (idle == null ? 0 : idle.toMillis()) + " ms");
         Input.Drift drift = input.drift();
@@ -137,9 +143,15 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         private final SerializableSupplier<? extends RowShape<?>> shapes;
         private final String field;
         private final TableValues values;
+        private final @Nullable Duration maxAhead;
         private transient @Nullable RowShape<?> shape;
 
-        RowTime(SerializableSupplier<? extends RowShape<?>> shapes, String field, TableValues values) {
+        RowTime(
+                SerializableSupplier<? extends RowShape<?>> shapes,
+                String field,
+                TableValues values,
+                @Nullable Duration maxAhead) {
+            this.maxAhead = maxAhead;
             this.shapes = shapes;
             this.field = field;
             this.values = values;
@@ -152,6 +164,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
             try {
                 return shape.value(field, column, values.conventions()) instanceof Instant time
                                 && EventTime.usable(time)
+                                && !EventTime.isTooFarAhead(time, maxAhead)
                         ? time
                         : EventTime.FIRST;
             } catch (BadValue e) {
@@ -176,6 +189,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         private final SerializableFunction<Change<T>, E> element;
         private transient RowShape<T> shape;
         private transient Structure.RowOf columns;
+        private transient Conventions conventions;
 
         Decode(
                 TableValues values,
@@ -192,6 +206,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         public void open(OpenContext context) {
             shape = shapes.get();
             columns = shape.structure();
+            conventions = values.conventions().with(new Notices(input.name()));
         }
 
         @Override
@@ -204,8 +219,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
             Map<String, @Nullable Object> plain = TableValues.plainRow(row, columns);
             try {
                 boolean byKey = shape.hasPrimaryKey() && (kind == RowKind.DELETE || kind == RowKind.UPDATE_BEFORE);
-                T read =
-                        byKey ? shape.readPartly(plain, values.conventions()) : shape.read(plain, values.conventions());
+                T read = byKey ? shape.readPartly(plain, conventions) : shape.read(plain, conventions);
                 return Read.checked(
                         element.apply(new Change<>(kind, read)), input, input::name, () -> Json.write(plain));
             } catch (BadValue e) {

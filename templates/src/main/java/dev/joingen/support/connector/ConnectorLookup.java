@@ -1,5 +1,7 @@
 package dev.joingen.support.connector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.BadValue;
@@ -153,8 +155,20 @@ record ConnectorLookup<T>(
                 Row own = keyRow(fields, key);
                 for (RowData found : own == null ? List.<RowData>of() : ask((RowData) keys.toInternal(own))) {
                     Map<String, @Nullable Object> plain = TableValues.plainRow((Row) rows.toExternal(found), columns);
+                    unpad(plain, requireNonNull(own));
                     each.accept(shape.require(
                             new ArrayList<>(plain.values()), table.values().conventions(), table::name));
+                }
+            }
+        }
+
+        /** A database pads a {@code char(n)} with spaces, which would keep the row from the key that has found it. */
+        private void unpad(Map<String, @Nullable Object> found, Row key) {
+            for (int i = 0; i < key.getArity(); i++) {
+                String column = keyColumns.members().get(i).name();
+                if (found.get(column) instanceof String text
+                        && text.stripTrailing().equals(key.getField(i))) {
+                    found.put(column, text.stripTrailing());
                 }
             }
         }

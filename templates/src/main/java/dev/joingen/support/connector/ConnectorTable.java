@@ -45,6 +45,14 @@ public abstract class ConnectorTable<S extends ConnectorTable<S>> {
         return "the connector " + Printable.line(connector);
     }
 
+    final boolean isFlinksKafka() {
+        return connector.equals("kafka");
+    }
+
+    final boolean sets(String option) {
+        return options.containsKey(option);
+    }
+
     final TableValues values() {
         return new TableValues(zone);
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
+import java.time.ZoneId;
 import org.apache.flink.api.common.serialization.BulkWriter;
 
 /** A format of files that is not text. A job names it, so that others need none of its libraries. */
@@ -18,5 +19,5 @@ public interface BinaryFiles extends Serializable {
     <T> Decoder<T> decoder(String name, InputStream bytes, RowShape<T> shape, Conventions conventions)
             throws IOException;
 
-    <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape) throws IOException;
+    <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape, ZoneId zone) throws IOException;
 }

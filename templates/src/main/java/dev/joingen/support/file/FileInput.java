@@ -11,6 +11,7 @@ import dev.joingen.support.format.Debezium;
 import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.Expanded;
 import dev.joingen.support.format.JsonDecoder;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Text;
 import dev.joingen.support.format.TimeFormat;
@@ -21,9 +22,7 @@ import dev.joingen.support.lookup.LookupTable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.connector.file.src.FileSource;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -38,6 +37,7 @@ public final class FileInput extends FileSyntax<FileInput> {
     private static final int COMPRESSION = 8;
 
     private @Nullable Duration watch;
+    private boolean trim;
     private Debezium.@Nullable Decimals debezium;
 
     public FileInput(String location) {
@@ -55,6 +55,12 @@ public final class FileInput extends FileSyntax<FileInput> {
         return this;
     }
 
+    /** Cuts the spaces around each cell of CSV. */
+    public FileInput trim(boolean cut) {
+        trim = cut;
+        return this;
+    }
+
     /** The files hold Debezium's events, for {@link #changes} to read. */
     public FileInput debezium(Debezium.Decimals decimals) {
         debezium = decimals;
@@ -63,22 +69,24 @@ public final class FileInput extends FileSyntax<FileInput> {
 
     /** The input's rows, with their watermarks. */
     public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        return stream(job, input, rows(shape));
+        return stream(job, input, rows(shape, new Notices(input.name())));
     }
 
     /** The changes to the input's rows, with their watermarks. */
     public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        FileDecoding<T> rows = rows(shape);
+        Notices notices = new Notices(input.name());
+        FileDecoding<T> rows = rows(shape, notices);
         return stream(job, new Changes<>(input), (name, bytes) -> {
             if (debezium == null) {
                 return new Expanded<>(rows.decoder(name, bytes), row -> List.of(Change.insert(row)));
             }
-            Debezium<T> events = new Debezium<>(shape.get(), input, debezium);
+            Conventions conventions = conventions(TimeFormat.ISO).with(notices);
+            Debezium<T> events = new Debezium<>(shape.get(), input, debezium, conventions);
             Decoder<List<Change<T>>> records = new JsonDecoder<>(
                     new Text(name, bytes, charset()),
-                    (event, own) -> events.read(event, Map.of(), own),
+                    (event, own) -> events.read(event, Debezium.Message.NONE),
                     List.of(),
-                    conventions(TimeFormat.ISO));
+                    conventions);
             return new Expanded<>(records, changes -> changes);
         });
     }
@@ -86,20 +94,22 @@ public final class FileInput extends FileSyntax<FileInput> {
     /** The files as a lookup's table. They are also read once as a source, which counts and reports their rejects. */
     public <T> LookupTable<T> lookup(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
         size(job);
-        job.admit(input, records(job, input, rows(shape)).setParallelism(1));
-        return new FileTable<>(this, rows(shape), input, job.reportsRejects());
+        job.admit(
+                input,
+                records(job, input, rows(shape, new Notices(input.name()))).setParallelism(1));
+        return new FileTable<>(this, rows(shape, Notices.NONE), input, job.reportsRejects());
     }
 
-    private <T> FileDecoding<T> rows(SerializableSupplier<RowShape<T>> shape) {
+    private <T> FileDecoding<T> rows(SerializableSupplier<RowShape<T>> shape, Notices notices) {
         return (name, bytes) -> {
-            Conventions conventions = conventions(TimeFormat.ISO);
+            Conventions conventions = conventions(TimeFormat.ISO).with(notices);
             BinaryFiles binary = binary(name);
             if (binary != null) {
                 return binary.decoder(name, bytes, shape.get(), conventions);
             }
             Text text = new Text(name, bytes, charset());
             return isCsv(name)
-                    ? new CsvDecoder<>(text, shape.get(), csv(name), conventions)
+                    ? new CsvDecoder<>(text, shape.get(), csv(name, trim), conventions)
                     : JsonDecoder.of(text, shape.get(), conventions);
         };
     }
@@ -123,15 +133,11 @@ public final class FileInput extends FileSyntax<FileInput> {
     }
 
     private <T> SingleOutputStreamOperator<Read<T>> records(Job job, Input<T> input, FileDecoding<T> decoding) {
-        FileSource.FileSourceBuilder<Read<T>> files = FileSource.forBulkFileFormat(
-                        new FileRecords<>(input, decoding), new Path(location))
-                .setFileEnumerator(FileListing::new)
-                .setSplitAssigner(NameOrder::new);
-        if (watch != null) {
-            files.monitorContinuously(watch);
-        }
         return job.environment()
-                .fromSource(files.build(), WatermarkStrategy.noWatermarks(), "read " + input.name())
+                .fromSource(
+                        new FolderSource<>(new Path(location), new FileRecords<>(input, decoding), watch),
+                        WatermarkStrategy.noWatermarks(),
+                        "read " + input.name())
                 .uid(input.name() + ".source");
     }
 

@@ -6,6 +6,7 @@ import dev.joingen.support.JobException;
 import dev.joingen.support.format.CsvEncoder;
 import dev.joingen.support.format.CsvOptions;
 import dev.joingen.support.format.DecimalMark;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.TimeFormat;
 import dev.joingen.support.job.Console;
@@ -37,6 +38,7 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
 
     private String timestamps = "iso";
     private boolean append;
+    private boolean spreadsheet;
 
     public FileOutput(String folder) {
         super(folder);
@@ -59,6 +61,12 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
         return this;
     }
 
+    /** Makes CSV safe to open in a spreadsheet: it gets a byte order mark, and no text in it runs as a formula. */
+    public FileOutput spreadsheet(boolean safe) {
+        spreadsheet = safe;
+        return this;
+    }
+
     @Override
     public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
         BinaryFiles binary = binary(location);
@@ -68,16 +76,19 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
                     role,
                     Written.counted(role, rows),
                     binary.extension(),
-                    file -> binary.writer(new PartFiles.LeftOpen(file), shape.get()));
+                    file -> binary.writer(
+                            new PartFiles.LeftOpen(file),
+                            shape.get(),
+                            conventions(TimeFormat.ISO).zone()));
         } else if (isCsv(location)) {
-            CsvEncoder<T> csv = csvEncoder(shape.get());
-            DataStream<String> lines = Lines.of(role, rows, () -> csvEncoder(shape.get())::line);
+            CsvEncoder<T> csv = csvEncoder(shape.get(), role);
+            DataStream<String> lines = Lines.of(role, rows, () -> csvEncoder(shape.get(), role)::line);
             sink(
                     job,
                     role,
                     lines,
                     csv.delimiter() == '\t' ? ".tsv" : ".csv",
-                    csv(location).header() ? csv.header() : null);
+                    csv(location, false).header() ? csv.header() : null);
         } else {
             report(
                     job,
@@ -91,20 +102,26 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
         sink(job, role, reports, ".jsonl", null);
     }
 
-    private <T> CsvEncoder<T> csvEncoder(RowShape<T> shape) {
-        CsvOptions options = csv(location);
+    private <T> CsvEncoder<T> csvEncoder(RowShape<T> shape, String role) {
+        CsvOptions options = csv(location, false);
         char usual = options.decimal() == DecimalMark.COMMA ? ';' : ',';
         return new CsvEncoder<>(
                 shape,
                 Objects.requireNonNullElse(options.delimiter(), usual),
                 options.nulls().isEmpty() ? "" : options.nulls().get(0),
-                conventions(TimeFormat.of(timestamps)));
+                spreadsheet,
+                conventions(TimeFormat.of(timestamps)).with(new Notices(role)));
     }
 
     private void sink(Job job, String role, DataStream<String> lines, String extension, @Nullable String header) {
         boolean gzip = isGzip(location);
         String encoding = Objects.requireNonNullElse(charset(), UTF_8).name();
-        parts(job, role, lines, gzip ? extension + ".gz" : extension, new PartFiles(header, encoding, gzip));
+        parts(
+                job,
+                role,
+                lines,
+                gzip ? extension + ".gz" : extension,
+                new PartFiles(header, encoding, gzip, spreadsheet && !extension.equals(".jsonl")));
     }
 
     private <T> void parts(Job job, String role, DataStream<T> rows, String suffix, BulkWriter.Factory<T> parts) {
@@ -122,13 +139,18 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
     private void inspect(Job job, Path folder) {
         try {
             FileSystem files = folder.getFileSystem();
-            if (!files.exists(folder)) {
-                if (job.embedded()) {
-                    files.mkdirs(folder);
-                }
-            } else if (!files.getFileStatus(folder).isDir()) {
+            requireRecoverableWriter(files);
+            boolean exists = files.exists(folder);
+            if (exists && !files.getFileStatus(folder).isDir()) {
                 throw new JobException(shown() + " is a file, but a sink writes a folder of part files");
-            } else if (!append && !job.resumes() && hasFiles(files.listStatus(folder))) {
+            }
+            // A cluster may write where its client cannot.
+            if (job.embedded()) {
+                Path probe = new Path(folder, ".probe-" + UUID.randomUUID());
+                files.create(probe, FileSystem.WriteMode.NO_OVERWRITE).close();
+                files.delete(probe, false);
+            }
+            if (exists && !append && !job.resumes() && hasFiles(files.listStatus(folder))) {
                 if (!job.endless()) {
                     throw new JobException(shown() + " already has files, and this run's rows would be mixed with"
                             + " them. Empty it, name another folder, or set append: true on the sink.");
@@ -139,6 +161,16 @@ public final class FileOutput extends FileSyntax<FileOutput> implements Destinat
             if (job.embedded()) {
                 throw new JobException("cannot write to " + shown() + ": " + e);
             }
+        }
+    }
+
+    private void requireRecoverableWriter(FileSystem files) throws IOException {
+        try {
+            files.createRecoverableWriter();
+        } catch (UnsupportedOperationException e) {
+            throw new JobException(
+                    "the file system of " + shown()
+                            + " cannot commit files at a checkpoint. For S3, use flink-s3-fs-hadoop and not flink-s3-fs-presto.");
         }
     }
 

@@ -106,9 +106,9 @@ public abstract class FileSyntax<S extends FileSyntax<S>> implements Serializabl
         return format == null ? extension(file).matches("csv|tsv") : format.equals("csv");
     }
 
-    final CsvOptions csv(String file) {
+    final CsvOptions csv(String file, boolean trim) {
         boolean tabs = delimiter == null && extension(file).equals("tsv");
-        return new CsvOptions(tabs ? Character.valueOf('\t') : delimiter, decimal, header, List.of(nulls));
+        return new CsvOptions(tabs ? Character.valueOf('\t') : delimiter, decimal, header, List.of(nulls), trim);
     }
 
     final Conventions conventions(TimeFormat timestamps) {

@@ -15,8 +15,9 @@ import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes lines into a part file, below a header if there is one. */
-record PartFiles(@Nullable String header, String encoding, boolean gzip) implements BulkWriter.Factory<String> {
+/** Writes lines into a part file, below a header if there is one. With {@code marked}, Unicode begins with a byte order mark. */
+record PartFiles(@Nullable String header, String encoding, boolean gzip, boolean marked)
+        implements BulkWriter.Factory<String> {
     private static final int BUFFER = 1 << 16;
 
     @Override
@@ -29,6 +30,10 @@ record PartFiles(@Nullable String header, String encoding, boolean gzip) impleme
                                 Charset.forName(encoding).newEncoder()),
                         BUFFER),
                 Charset.forName(encoding).newEncoder());
+        // Java writes the mark of plain UTF-16 by itself.
+        if (marked && encoding.matches("UTF-(8|16[BL]E)")) {
+            part.text().write('\ufeff');
+        }
         if (header != null) {
             part.addElement(header);
         }

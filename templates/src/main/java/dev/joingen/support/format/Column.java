@@ -1,7 +1,9 @@
 package dev.joingen.support.format;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One field of a record, as a file or a message has it. */
@@ -16,7 +18,7 @@ public final class Column<R, T> {
 
     Column(String name, ValueType<T> type, Function<R, @Nullable T> getter) {
         this.name = name;
-        this.type = type;
+        this.type = type.of(name);
         this.getter = getter;
         this.from = name;
     }
@@ -73,10 +75,23 @@ public final class Column<R, T> {
         return new Column<>(name, type, holder -> getter.apply(record.apply(holder)));
     }
 
-    /** For a row of which only the primary key counts. */
+    /** For a row of which only the primary key counts. The other columns may be missing, or hold a filler that is no value of their type. */
     @Nullable
     T readPartly(@Nullable Object plain, Conventions conventions) {
-        return plain == null && required && !key ? type.blank() : read(plain, conventions);
+        T filler = required ? type.blank() : null;
+        try {
+            return plain == null && !key ? filler : read(plain, conventions);
+        } catch (BadValue e) {
+            if (key) {
+                throw e;
+            }
+            return filler;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // There is one such type.
+    boolean isText() {
+        return type == Scalars.STRING;
     }
 
     boolean fractional() {
@@ -101,17 +116,19 @@ public final class Column<R, T> {
         return value == null ? null : type.plain(value, conventions);
     }
 
-    /** The column's value in a JSON object. A key that itself has dots wins over a path. */
+    /** The column's value in a JSON object. */
     @Nullable
     Object in(Map<?, ?> object) {
-        Object value = object.get(metadata != null ? metadata : from);
-        if (value != null || metadata != null || from.indexOf('.') < 0) {
-            return value;
-        }
-        value = object;
-        for (String step : from.split("\\.", -1)) {
-            value = value instanceof Map<?, ?> inner ? inner.get(step) : null;
-        }
-        return value;
+        return metadata != null ? object.get(metadata) : KeyPath.find(object, from);
+    }
+
+    /** Its value in a message's key, which seldom has the nesting of the message's value: {@code payload.id} is just {@code id} there. */
+    @Nullable
+    Object inKey(Map<?, ?> messageKey) {
+        return Stream.of(from, name, from.substring(from.lastIndexOf('.') + 1))
+                .map(path -> KeyPath.find(messageKey, path))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 }

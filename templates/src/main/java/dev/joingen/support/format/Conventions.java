@@ -11,13 +11,14 @@ import java.time.ZoneOffset;
  * @param zone where a time without an offset is
  * @param timestamps how a sink writes times; a source's fields each say how theirs are read
  * @param typed whether plain values keep their Java types, for a sink that has types of its own
+ * @param notices where doubts about values go
  */
-public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal, boolean typed) {
+public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal, boolean typed, Notices notices) {
     public static final Conventions STANDARD = in(ZoneOffset.UTC);
     public static final Conventions TYPED = STANDARD.asTyped();
 
     public Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decimal) {
-        this(zone, timestamps, decimal, false);
+        this(zone, timestamps, decimal, false, Notices.NONE);
     }
 
     public static Conventions in(ZoneId zone) {
@@ -34,10 +35,14 @@ public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decima
     }
 
     public Conventions asTyped() {
-        return new Conventions(zone, timestamps, decimal, true);
+        return new Conventions(zone, timestamps, decimal, true, notices);
+    }
+
+    public Conventions with(Notices log) {
+        return new Conventions(zone, timestamps, decimal, typed, log);
     }
 
     Conventions with(DecimalMark mark) {
-        return mark == decimal ? this : new Conventions(zone, timestamps, mark, typed);
+        return mark == decimal ? this : new Conventions(zone, timestamps, mark, typed, notices);
     }
 }

@@ -19,15 +19,19 @@ public final class CsvDecoder<R> implements Decoder<R> {
     private final @Nullable CsvLayout layout;
     private final Conventions conventions;
     private final Iterator<CsvRecord> records;
+    private final boolean trim;
+    private final LeadingSpaces spaces;
     private long line;
 
     public CsvDecoder(Text text, RowShape<R> shape, CsvOptions options, Conventions conventions) throws IOException {
         this.text = text;
         this.shape = shape;
         this.nulls = Set.copyOf(options.nulls());
+        this.trim = options.trim();
+        this.spaces = new LeadingSpaces(conventions.notices());
         this.layout = CsvLayout.detect(text, shape, options);
         this.conventions = layout == null ? conventions : conventions.with(layout.decimal());
-        this.records = CsvLayout.reader(layout == null ? ',' : layout.delimiter())
+        this.records = CsvLayout.reader(layout == null ? ',' : layout.delimiter(), trim)
                 .allowUnclosedQuote(false)
                 .ofCsvRecord(text.reader())
                 .iterator();
@@ -43,6 +47,7 @@ public final class CsvDecoder<R> implements Decoder<R> {
                     return decode(record);
                 }
             }
+            spaces.report();
             return null;
         } catch (CsvParseException e) {
             // After a stray quote there is no telling where the next row begins.
@@ -71,10 +76,16 @@ public final class CsvDecoder<R> implements Decoder<R> {
             throw new BadValue("the row has " + cells + (cells == 1 ? " cell" : " cells") + ", but the "
                     + (known.headerLine() == 0 ? "input's fields are " : "header has ") + known.width());
         }
+        spaces.endRow();
         return shape.read(
                 index -> {
-                    String cell = record.getField(known.cells().get(index));
+                    String whole = record.getField(known.cells().get(index));
+                    String cell = trim ? whole.strip() : whole;
                     text.requireIntact(cell);
+                    Column<R, ?> column = shape.columns().get(index);
+                    if (column.isText()) {
+                        spaces.see(column.name(), cell);
+                    }
                     return cell.isEmpty() || nulls.contains(cell) ? null : cell;
                 },
                 conventions);

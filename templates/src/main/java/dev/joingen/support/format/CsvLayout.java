@@ -32,7 +32,7 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
         List<String> wanted = shape.columns().stream().map(Column::source).toList();
         Candidate best = null;
         for (char delimiter : options.delimiter() == null ? DELIMITERS : List.of(options.delimiter())) {
-            List<CsvRecord> records = parse(sample, delimiter);
+            List<CsvRecord> records = parse(sample, delimiter, options.trim());
             for (int i = 0; i < Math.min(records.size(), options.header() ? MOST_LINES_ABOVE_HEADER : 1); i++) {
                 Candidate candidate = new Candidate(delimiter, records, i, fit(records.get(i), wanted, options));
                 best = best == null || candidate.fit() > best.fit() ? candidate : best;
@@ -51,8 +51,10 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
                 : new CsvLayout(best.delimiter(), 0, cells, wanted.size(), decimal);
     }
 
-    static CsvReader.CsvReaderBuilder reader(char delimiter) {
+    /** With {@code trim}, a quote after a space still opens a quoted cell. */
+    static CsvReader.CsvReaderBuilder reader(char delimiter, boolean trim) {
         return CsvReader.builder()
+                .trimWhitespacesAroundQuotes(trim)
                 .fieldSeparator(delimiter)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
@@ -69,10 +71,10 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
     }
 
     /** The rows of the sample, which may end in mid-row. */
-    private static List<CsvRecord> parse(String sample, char delimiter) throws IOException {
+    private static List<CsvRecord> parse(String sample, char delimiter, boolean trim) throws IOException {
         List<CsvRecord> records = new ArrayList<>();
         try (CsvReader<CsvRecord> reader =
-                reader(delimiter).allowUnclosedQuote(true).ofCsvRecord(sample)) {
+                reader(delimiter, trim).allowUnclosedQuote(true).ofCsvRecord(sample)) {
             reader.forEach(records::add);
         } catch (CsvParseException e) {
             // The delimiter is wrong, or a row is broken. The rows before it still tell the layout.

@@ -6,16 +6,18 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import java.io.IOException;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A line of CSV in each message, with its cells in the order of the fields. An empty cell is NULL. */
-public record CsvMessages(char delimiter) implements MessageFormat {
+public record CsvMessages(char delimiter, boolean trim) implements MessageFormat {
     @Override
-    public MessageFormat.Reader reader(Structure.RowOf columns) {
+    public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
         List<String> names = columns.names();
+        LeadingSpaces spaces = new LeadingSpaces(notices);
         return message -> {
             List<String> cells = cells(MessageFormat.text(message));
             if (cells.size() != names.size()) {
@@ -23,15 +25,20 @@ public record CsvMessages(char delimiter) implements MessageFormat {
             }
             Map<String, @Nullable Object> row = new HashMap<>();
             for (int i = 0; i < cells.size(); i++) {
-                row.put(names.get(i), cells.get(i).isEmpty() ? null : cells.get(i));
+                String cell = trim ? cells.get(i).strip() : cells.get(i);
+                row.put(names.get(i), cell.isEmpty() ? null : cell);
+                if (columns.members().get(i).structure() == Structure.Simple.STRING) {
+                    spaces.see(names.get(i), cell);
+                }
             }
+            spaces.endRow();
             return row;
         };
     }
 
     private List<String> cells(String line) throws IOException {
         try (CsvReader<CsvRecord> reader =
-                CsvLayout.reader(delimiter).allowUnclosedQuote(false).ofCsvRecord(line)) {
+                CsvLayout.reader(delimiter, trim).allowUnclosedQuote(false).ofCsvRecord(line)) {
             List<CsvRecord> records = reader.stream().toList();
             if (records.size() != 1) {
                 throw new BadValue("the message has " + records.size() + " rows of CSV, and not one");
@@ -43,7 +50,7 @@ public record CsvMessages(char delimiter) implements MessageFormat {
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
         return row -> {
             List<String> cells = row.values().stream()
                     .map(value -> value == null ? "" : Json.text(value))

@@ -4,9 +4,14 @@ import dev.joingen.support.Change;
 import dev.joingen.support.Input;
 import dev.joingen.support.join.JoinSide;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
@@ -21,41 +26,66 @@ public final class Debezium<R> {
         TEXT
     }
 
+    /** The parts of an event, beside its rows, that a field's path can lead into. */
+    private static final Pattern OF_THE_EVENT = Pattern.compile("(source|transaction)\\..*");
+
     private final RowShape<R> shape;
-    private final Structure.RowOf columns;
+    private final List<Structure.Member> columns;
+    private final Set<String> ofTheEvent;
+    private final List<String> primaryKey;
     private final Input<R> input;
     private final DebeziumValues values;
+    private final Conventions conventions;
+    private final AbsentKeys absent;
 
+    /** What is known of a Kafka message besides its value. Its key is read only when it is needed. */
+    public record Message(Map<Metadata, Object> metadata, Supplier<@Nullable Object> key) {
+        /** For an event in a file. */
+        public static final Message NONE = new Message(Map.of(), () -> null);
+    }
+
+    /** The time is that of the change, if it is known. */
     private record Event(
-            Map<?, ?> payload,
-            @Nullable Map<?, ?> schema,
-            Map<Metadata, Object> metadata,
-            @Nullable Instant at,
-            Conventions conventions) {}
+            Envelope body, Message message, @Nullable Instant at) {}
 
-    public Debezium(RowShape<R> shape, Input<R> input, Decimals decimals) {
+    public Debezium(RowShape<R> shape, Input<R> input, Decimals decimals, Conventions conventions) {
         this.shape = shape;
-        this.columns = shape.structure();
+        this.columns = shape.structure().members();
+        this.ofTheEvent =
+                shape.sources().stream().filter(OF_THE_EVENT.asMatchPredicate()).collect(Collectors.toSet());
+        this.primaryKey = shape.primaryKey().structure().names();
         this.input = input;
         this.values = new DebeziumValues(decimals);
+        this.conventions = conventions;
+        this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 100);
+    }
+
+    /** Whether the value is no event, but the mark that lets Kafka drop a deleted key. */
+    public static boolean isTombstone(@Nullable Object plain) {
+        return body(plain).payload() == null;
+    }
+
+    private static Envelope body(@Nullable Object plain) {
+        Map<?, ?> object = plain == null ? null : Nested.object(plain);
+        if (object == null || object.containsKey("op") || !object.containsKey("payload")) {
+            return new Envelope(null, object);
+        }
+        Object payload = object.get("payload");
+        return new Envelope(
+                object.get("schema") instanceof Map<?, ?> schema ? schema : null,
+                payload == null ? null : Nested.object(payload));
     }
 
     /** The changes in one event. Where the primary key stays, an update's new row is all that is needed. */
-    public List<Change<R>> read(@Nullable Object plain, Map<Metadata, Object> metadata, Conventions conventions) {
-        Map<?, ?> payload = plain == null ? null : Nested.object(plain);
-        Map<?, ?> schema = null;
-        if (payload != null && !payload.containsKey("op") && payload.containsKey("payload")) {
-            schema = payload.get("schema") instanceof Map<?, ?> own ? own : null;
-            Object inner = payload.get("payload");
-            payload = inner == null ? null : Nested.object(inner);
+    public List<Change<R>> read(@Nullable Object plain, Message message) {
+        Envelope body = body(plain);
+        if (!(body.payload() instanceof Map<?, ?> payload)) {
+            return tombstone(
+                    new Event(body, message, (Instant) message.metadata().get(Metadata.TIMESTAMP)));
         }
-        // A tombstone follows a deletion, and says nothing more.
-        if (payload == null) {
-            return List.of();
-        }
-        Object millis = payload.get("source") instanceof Map<?, ?> source ? source.get("ts_ms") : null;
-        Long at = Nested.readPart(Scalars.LONG, millis, conventions, ".source.ts_ms");
-        Event event = new Event(payload, schema, metadata, at == null ? null : Instant.ofEpochMilli(at), conventions);
+        Long millis =
+                Nested.readPart(Scalars.LONG, KeyPath.find(payload, "source.ts_ms"), conventions, ".source.ts_ms");
+        Event event = new Event(body, message, millis == null ? null : Instant.ofEpochMilli(millis));
         return switch (String.valueOf(payload.get("op"))) {
             case "c", "r" -> List.of(Change.insert(row(event, "after")));
             case "u" -> update(event);
@@ -66,12 +96,26 @@ public final class Debezium<R> {
         };
     }
 
+    /** Compaction can leave a tombstone without its deletion. One that names no row is no error, since it may just repeat a deletion. */
+    private List<Change<R>> tombstone(Event event) {
+        R row = deletedByKey(event);
+        if (row == null && !event.message().equals(Message.NONE)) {
+            conventions
+                    .notices()
+                    .once(
+                            "",
+                            "a tombstone came without its deletion and is ignored, since its key does not give the input's primary_key.",
+                            "");
+        }
+        return row == null ? List.of() : List.of(new Change<>(RowKind.DELETE, row, event.at()));
+    }
+
     private List<Change<R>> update(Event event) {
         Change<R> after = new Change<>(RowKind.UPDATE_AFTER, row(event, "after"));
         if (!shape.hasPrimaryKey() && !input.holdsVersions()) {
             return List.of(new Change<>(RowKind.UPDATE_BEFORE, row(event, "before")), after);
         }
-        if (event.payload().get("before") == null) {
+        if (event.body().at("before").payload() == null) {
             return List.of(after);
         }
         Change<R> before = deletion(event);
@@ -86,28 +130,80 @@ public final class Debezium<R> {
     }
 
     private Change<R> deletion(Event event) {
-        return new Change<>(RowKind.DELETE, row(event, "before"), event.at());
+        R byKey = event.body().at("before").payload() == null ? deletedByKey(event) : null;
+        return new Change<>(RowKind.DELETE, byKey != null ? byKey : row(event, "before"), event.at());
+    }
+
+    /** The row that the message's key names, or null if that does not give the whole primary key. */
+    private @Nullable R deletedByKey(Event event) {
+        try {
+            Envelope key =
+                    Envelope.of(shape.hasPrimaryKey() ? event.message().key().get() : null);
+            Object payload = key.payload();
+            if (payload == null) {
+                return null;
+            }
+            // A key of one column may be that value alone.
+            Envelope row = payload instanceof Map || primaryKey.size() != 1
+                    ? key
+                    : new Envelope(null, Map.of(primaryKey.get(0), payload));
+            Map<Object, @Nullable Object> plain = plain(event, row, true);
+            return primaryKey.stream().map(plain::get).allMatch(Objects::nonNull)
+                    ? shape.readPartly(plain, conventions)
+                    : null;
+        } catch (BadValue e) {
+            return null;
+        }
     }
 
     private R row(Event event, String part) {
-        Object plain = event.payload().get(part);
+        Envelope row = event.body().at(part);
+        Object payload = row.payload();
         boolean before = part.equals("before");
-        if (plain == null) {
+        if (payload == null) {
             throw new BadValue("the event has no " + part
-                    + (before ? "; give the input a primary_key, and have the table log its old rows" : ""));
+                    + (!before
+                            ? ""
+                            : shape.hasPrimaryKey()
+                                    ? ", and no message key with the primary_key; have the table log its old rows"
+                                    : "; give the input a primary_key, and have the table log its old rows"));
         }
         try {
-            Map<Object, @Nullable Object> row =
-                    values.row(Nested.object(plain), DebeziumValues.field(event.schema(), part), columns);
-            row.putAll(event.metadata());
-            if (event.at() != null) {
-                row.put(Metadata.TIMESTAMP, event.at());
+            boolean keyOnly = before && shape.hasPrimaryKey();
+            Map<Object, @Nullable Object> plain =
+                    plain(event, new Envelope(row.schema(), Nested.object(payload)), keyOnly);
+            if (!before) {
+                absent.see(plain);
             }
-            return before && shape.hasPrimaryKey()
-                    ? shape.readPartly(row, event.conventions())
-                    : shape.read(row, event.conventions());
+            return keyOnly ? shape.readPartly(plain, conventions) : shape.read(plain, conventions);
         } catch (BadValue e) {
             throw e.within("." + part);
         }
+    }
+
+    /** The plain values of the columns that the row or its event has. With {@code keyOnly}, no other column can be at fault. */
+    private Map<Object, @Nullable Object> plain(Event event, Envelope row, boolean keyOnly) {
+        Map<Object, @Nullable Object> plain = new HashMap<>(event.message().metadata());
+        if (event.at() != null) {
+            plain.put(Metadata.TIMESTAMP, event.at());
+        }
+        for (Structure.Member column : columns) {
+            // The row may have a column that is itself called source.
+            Envelope holder = ofTheEvent.contains(column.name())
+                            && row.at(column.name()).payload() == null
+                            && event.body().at(column.name()).payload() != null
+                    ? event.body()
+                    : row;
+            try {
+                if (holder.has(column.name())) {
+                    plain.put(column.name(), values.column(holder, column));
+                }
+            } catch (BadValue e) {
+                if (!keyOnly || primaryKey.contains(column.name())) {
+                    throw e.within("." + column.name());
+                }
+            }
+        }
+        return plain;
     }
 }

@@ -1,5 +1,7 @@
 package dev.joingen.support.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.joingen.support.Bytes;
 import dev.joingen.support.Printable;
 import java.math.BigDecimal;
@@ -8,54 +10,58 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Undoes Debezium's encodings of decimals, dates and times, by an event's own schema or else by the fields' types. */
 record DebeziumValues(Debezium.Decimals decimals) {
     private static final String UNAVAILABLE = "__debezium_unavailable_value";
-    private static final Set<String> PLACEHOLDERS =
-            Set.of(UNAVAILABLE, Bytes.ofUtf8(UNAVAILABLE).toBase64());
+
+    /** What stands for a value that PostgreSQL did not log: in text, bytes, an hstore, and an array of numbers or of UUIDs. */
+    private static final Set<Object> PLACEHOLDERS = Set.of(
+            UNAVAILABLE,
+            Bytes.ofUtf8(UNAVAILABLE).toBase64(),
+            Map.of(UNAVAILABLE, UNAVAILABLE),
+            Json.write(Map.of(UNAVAILABLE, UNAVAILABLE)),
+            UNAVAILABLE
+                    .chars()
+                    .mapToObj(letter -> new Numeral(Integer.toString(letter)))
+                    .toList(),
+            List.of(UUID.nameUUIDFromBytes(UNAVAILABLE.getBytes(UTF_8)).toString()),
+            List.of(UNAVAILABLE),
+            List.of(Bytes.ofUtf8(UNAVAILABLE).toBase64()));
+
     private static final Pattern BASE64 =
             Pattern.compile("(?=.{4,64}$)([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?");
     private static final Pattern DIGITS = Pattern.compile("\\+?\\d+([eE]\\+?\\d+)?");
 
-    /** The part of a struct's schema that describes the field, or null. */
-    static @Nullable Map<?, ?> field(@Nullable Map<?, ?> struct, String name) {
-        if (struct != null && struct.get("fields") instanceof List<?> fields) {
-            for (Object field : fields) {
-                if (field instanceof Map<?, ?> schema && name.equals(schema.get("field"))) {
-                    return schema;
-                }
-            }
+    /** The column's plain value in a row. */
+    @Nullable
+    Object column(Envelope row, Structure.Member column) {
+        int dot = column.name().indexOf('.');
+        if (dot > 0) {
+            requireLogged(row.at(column.name().substring(0, dot)).payload());
         }
-        return null;
+        Envelope part = row.at(column.name());
+        Object value = part.payload();
+        return value == null ? null : value(value, part.schema(), column.structure());
     }
 
-    /** A copy of the row in which the wanted columns are plain values. */
-    Map<Object, @Nullable Object> row(Map<?, ?> row, @Nullable Map<?, ?> schema, Structure.RowOf wanted) {
-        Map<Object, @Nullable Object> plain = new HashMap<>(row);
-        for (Structure.Member column : wanted.members()) {
-            try {
-                plain.computeIfPresent(
-                        column.name(), (name, value) -> value(value, field(schema, column.name()), column.structure()));
-            } catch (BadValue e) {
-                throw e.within("." + column.name());
-            }
+    private static void requireLogged(@Nullable Object value) {
+        if (value != null && PLACEHOLDERS.contains(value)) {
+            throw new BadValue("the database did not log this value; give the table REPLICA IDENTITY FULL");
         }
-        return plain;
     }
 
     private Object value(Object value, @Nullable Map<?, ?> schema, Structure wanted) {
-        if (value instanceof String text && PLACEHOLDERS.contains(text)) {
-            throw new BadValue("the database did not log this value; give the table REPLICA IDENTITY FULL");
-        }
+        requireLogged(value);
         if (value instanceof List<?> elements && wanted instanceof Structure.ArrayOf array) {
             Map<?, ?> items = schema != null && schema.get("items") instanceof Map<?, ?> own ? own : null;
             return elements.stream()
@@ -63,13 +69,13 @@ record DebeziumValues(Debezium.Decimals decimals) {
                     .toList();
         }
         try {
-            return schema == null ? byType(value, wanted) : bySchema(value, schema);
+            return schema == null ? byType(value, wanted) : bySchema(value, schema, wanted);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw BadValue.isNot(value, "in Debezium's encoding of its type");
         }
     }
 
-    private static Object bySchema(Object value, Map<?, ?> schema) {
+    private static Object bySchema(Object value, Map<?, ?> schema, Structure wanted) {
         return switch (String.valueOf(schema.get("name"))) {
             case "org.apache.kafka.connect.data.Decimal" ->
                 value instanceof String digits && schema.get("parameters") instanceof Map<?, ?> parameters
@@ -81,6 +87,15 @@ record DebeziumValues(Debezium.Decimals decimals) {
                 local(value, ChronoUnit.MILLIS);
             case "io.debezium.time.MicroTimestamp" -> local(value, ChronoUnit.MICROS);
             case "io.debezium.time.NanoTimestamp" -> local(value, ChronoUnit.NANOS);
+            // These two end in Z, although they are a wall clock's.
+            case "io.debezium.time.IsoDate" ->
+                wanted == Structure.Simple.STRING
+                        ? value
+                        : LocalDate.parse(value.toString(), DateTimeFormatter.ISO_DATE);
+            case "io.debezium.time.IsoTimestamp" ->
+                wanted == Structure.Simple.STRING
+                        ? value
+                        : LocalDateTime.parse(value.toString(), DateTimeFormatter.ISO_DATE_TIME);
             case "io.debezium.time.ZonedTimestamp" ->
                 OffsetDateTime.parse(value.toString()).toInstant();
             default -> value;
@@ -91,6 +106,9 @@ record DebeziumValues(Debezium.Decimals decimals) {
     private Object byType(Object value, Structure wanted) {
         if (wanted == Structure.Simple.DATE && value instanceof Numeral) {
             return day(value);
+        }
+        if (wanted == Structure.Simple.DATE && value instanceof String text && text.endsWith("Z")) {
+            return LocalDate.parse(text, DateTimeFormatter.ISO_DATE);
         }
         boolean nested = !(wanted instanceof Structure.Simple || wanted instanceof Structure.Decimal);
         if (!nested && value instanceof Map<?, ?> parts && parts.keySet().equals(Set.of("scale", "value"))) {

@@ -5,20 +5,16 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.joingen.support.Printable;
 import java.io.IOException;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads one JSON object from each line, or the objects of an array, or objects that span lines. */
 public final class JsonDecoder<R> implements Decoder<R> {
-    private static final Logger LOG = LoggerFactory.getLogger(JsonDecoder.class);
+
     private static final Pattern SPANS_LINES = Pattern.compile("\\s*+(\\[|\\{[ \\t]*+[\\r\\n])");
 
     private final Text text;
@@ -29,8 +25,7 @@ public final class JsonDecoder<R> implements Decoder<R> {
     private final @Nullable JsonParser stream;
 
     private final BoundedLines lines;
-    private final Set<String> absentKeys = new LinkedHashSet<>();
-    private boolean sawObject;
+    private final AbsentKeys absent;
     private boolean inArray;
 
     /** The keys are those that some object of the file should have. */
@@ -42,7 +37,7 @@ public final class JsonDecoder<R> implements Decoder<R> {
         this.conventions = conventions;
         this.stream = SPANS_LINES.matcher(text.sample()).lookingAt() ? Json.FACTORY.createParser(text.reader()) : null;
         this.lines = new BoundedLines(text.reader(), Text.LONGEST_RECORD);
-        keys.stream().filter(key -> !key.contains(".")).forEach(absentKeys::add);
+        this.absent = new AbsentKeys(keys, conventions.notices(), Long.MAX_VALUE);
     }
 
     public static <R> JsonDecoder<R> of(Text text, RowShape<R> shape, Conventions conventions) throws IOException {
@@ -58,13 +53,8 @@ public final class JsonDecoder<R> implements Decoder<R> {
     @Override
     public @Nullable Decoded<R> next() throws IOException {
         Decoded<R> next = stream == null ? nextLine() : nextValue(stream);
-        if (next == null && sawObject && !absentKeys.isEmpty()) {
-            LOG.warn(
-                    "{}: no object has the key {}, so the field is always NULL. Keys must match exactly; from: names"
-                            + " another.",
-                    text.place(1),
-                    Printable.line(String.join(" or ", absentKeys)));
-            absentKeys.clear();
+        if (next == null) {
+            absent.report();
         }
         return next;
     }
@@ -108,8 +98,7 @@ public final class JsonDecoder<R> implements Decoder<R> {
         text.requireIntact(raw);
         Object plain = value.get();
         if (plain instanceof Map<?, ?> object) {
-            sawObject = true;
-            absentKeys.removeIf(object::containsKey);
+            absent.see(object);
         }
         return reader.apply(plain, conventions);
     }

@@ -2,10 +2,12 @@ package dev.joingen.support.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.ZoneId;
+
 /** A JSON value in each message. */
 public record JsonMessages() implements MessageFormat {
     @Override
-    public MessageFormat.Reader reader(Structure.RowOf columns) {
+    public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
         return message -> {
             if (message.length > 0 && message[0] == 0) {
                 throw new BadValue("not valid JSON: it begins with a zero byte, as avro-confluent does");
@@ -15,7 +17,7 @@ public record JsonMessages() implements MessageFormat {
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
         return row -> Json.write(row).getBytes(UTF_8);
     }
 }

@@ -6,20 +6,22 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.ZoneId;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How a message's key or value holds a row's columns, as plain values by their names. */
 public interface MessageFormat extends Serializable {
     /** For one thread. */
-    Reader reader(Structure.RowOf columns);
+    Reader reader(Structure.RowOf columns, Notices notices);
 
     /**
      * For one thread.
      *
      * @param subject what a registry knows the messages by, such as {@code orders-value}
+     * @param zone where a time is that the format holds without one
      */
-    Writer writer(Structure.RowOf columns, String subject) throws IOException;
+    Writer writer(Structure.RowOf columns, String subject, ZoneId zone) throws IOException;
 
     /** Whether a writer takes values with their Java types, and not as JSON has them. */
     default boolean typed() {

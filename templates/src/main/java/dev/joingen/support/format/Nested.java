@@ -46,6 +46,11 @@ public final class Nested {
 
     private record ArrayType<T>(ValueType<T> element) implements ValueType<List<T>> {
         @Override
+        public ValueType<List<T>> of(String field) {
+            return new ArrayType<>(element.of(field));
+        }
+
+        @Override
         public List<T> read(Object plain, Conventions conventions) {
             if (!(opened(plain) instanceof List<?> array)) {
                 throw BadValue.isNot(plain, "a JSON array");
@@ -76,6 +81,11 @@ public final class Nested {
     }
 
     private record MapType<K, V>(ValueType<K> key, ValueType<V> value) implements ValueType<Map<K, V>> {
+        @Override
+        public ValueType<Map<K, V>> of(String field) {
+            return new MapType<>(key.of(field), value.of(field));
+        }
+
         @Override
         public Map<K, V> read(Object plain, Conventions conventions) {
             Map<K, V> map = new LinkedHashMap<>();

@@ -107,6 +107,25 @@ public final class RowShape<R> implements ValueType<R> {
                 .orElseThrow();
     }
 
+    /** Adds the values that a message's key has for these columns to those of its record. A key of one column may be that value alone. */
+    public void addKey(@Nullable Object messageKey, Map<Object, @Nullable Object> record) {
+        Object key = Envelope.of(messageKey).payload();
+        if (!(key instanceof Map<?, ?> object)) {
+            if (columns.size() != 1) {
+                throw BadValue.isNot(Json.write(key), "an object with fields");
+            }
+            record.put(columns.get(0).source(), key);
+            return;
+        }
+        for (Column<R, ?> column : columns) {
+            if (object.containsKey(column.source())) {
+                record.put(column.source(), object.get(column.source()));
+            } else if (column.in(record) == null) {
+                record.put(column.source(), column.inKey(object));
+            }
+        }
+    }
+
     public boolean hasPrimaryKey() {
         return columns.stream().anyMatch(Column::isKey);
     }

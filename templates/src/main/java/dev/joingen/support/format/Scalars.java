@@ -3,10 +3,12 @@ package dev.joingen.support.format;
 import dev.joingen.support.Bytes;
 import dev.joingen.support.expr.Casts;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
+import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -35,7 +37,9 @@ public final class Scalars {
     public static final ValueType<Instant> TIMESTAMP = timestamp("iso");
     public static final ValueType<Bytes> BYTES = new Scalar<>(
             Structure.Simple.BYTES,
-            parsed("Base64", Bytes::fromBase64),
+            (plain, conventions) -> plain instanceof UUID id
+                    ? bytes(id)
+                    : parse(plain, Json.text(plain).strip(), "Base64", Bytes::fromBase64),
             (value, conventions) -> conventions.typed() ? value : value.toBase64(),
             () -> Bytes.ofUtf8(""));
 
@@ -54,14 +58,7 @@ public final class Scalars {
     }
 
     public static ValueType<Instant> timestamp(String format) {
-        TimeFormat written = TimeFormat.of(format);
-        return new Scalar<>(
-                written.structure(),
-                (plain, conventions) -> written.read(plain, conventions.zone()),
-                (value, conventions) -> conventions.typed()
-                        ? written.typed(value, conventions.zone())
-                        : conventions.timestamps().plain(value, conventions.zone()),
-                () -> Instant.EPOCH);
+        return new Timestamp(TimeFormat.of(format), "");
     }
 
     private static ValueType<LocalDate> date(Structure structure, String name, DateTimeFormatter formatter) {
@@ -79,6 +76,14 @@ public final class Scalars {
                 (value, conventions) ->
                         conventions.typed() && structure == Structure.Simple.DATE ? value : formatter.format(value),
                 () -> LocalDate.EPOCH);
+    }
+
+    /** Avro's {@code uuid} on a {@code fixed}, for a field that is declared as bytes. */
+    private static Bytes bytes(UUID id) {
+        return Bytes.of(ByteBuffer.allocate(2 * Long.BYTES)
+                .putLong(id.getMostSignificantBits())
+                .putLong(id.getLeastSignificantBits())
+                .array());
     }
 
     private static Object numeral(Number value, Conventions conventions) {
@@ -158,6 +163,35 @@ public final class Scalars {
             return parser.apply(text);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw BadValue.isNot(plain, type);
+        }
+    }
+
+    private record Timestamp(TimeFormat format, String field) implements ValueType<Instant> {
+        @Override
+        public ValueType<Instant> of(String name) {
+            return new Timestamp(format, name);
+        }
+
+        @Override
+        public Structure structure() {
+            return format.structure();
+        }
+
+        @Override
+        public Instant read(Object plain, Conventions conventions) {
+            return format.read(plain, conventions, field);
+        }
+
+        @Override
+        public Object plain(Instant value, Conventions conventions) {
+            return conventions.typed()
+                    ? format.typed(value, conventions.zone())
+                    : conventions.timestamps().plain(value, conventions.zone());
+        }
+
+        @Override
+        public Instant blank() {
+            return Instant.EPOCH;
         }
     }
 

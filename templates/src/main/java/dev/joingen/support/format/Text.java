@@ -10,19 +10,20 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** A file's characters. Bytes that its encoding does not allow are marked, so that only their row is refused. */
+/** A file's characters. Bytes that its encoding does not allow are marked, so that only their row is refused. The plugin reads text with this class too. */
 public final class Text implements Closeable {
     /** The most characters in one record. */
     static final int LONGEST_RECORD = 16 << 20;
 
     /** Unicode keeps this code point out of all text. */
-    private static final char UNDECODABLE = (char) 0xffff;
+    public static final char UNDECODABLE = (char) 0xffff;
 
     private static final int BYTE_ORDER_MARK = 0xfeff;
     private static final int SAMPLE = 1 << 16;
@@ -65,6 +66,13 @@ public final class Text implements Closeable {
 
     BufferedReader reader() {
         return reader;
+    }
+
+    /** All of the text that has not been read yet. */
+    public String rest() throws IOException {
+        StringWriter rest = new StringWriter();
+        reader.transferTo(rest);
+        return rest.toString();
     }
 
     /** The start of the text, which stays to be read. */

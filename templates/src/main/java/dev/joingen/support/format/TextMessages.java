@@ -2,18 +2,19 @@ package dev.joingen.support.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.ZoneId;
 import java.util.Map;
 
 /** A key that is one value, as bare text. */
 public record TextMessages() implements MessageFormat {
     @Override
-    public MessageFormat.Reader reader(Structure.RowOf columns) {
+    public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
         String name = columns.names().get(0);
         return message -> Map.of(name, MessageFormat.text(message));
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject) {
+    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
         String name = columns.names().get(0);
         return row -> {
             Object value = row.get(name);

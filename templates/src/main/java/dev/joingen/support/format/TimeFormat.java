@@ -15,15 +15,30 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How a timestamp is written: ISO-8601, a count since the epoch, or a pattern. */
+/** How a timestamp is written: ISO-8601, a count since the epoch, or a pattern. The plugin reads times with this class too. */
 public final class TimeFormat {
+    /** The formats that are no pattern. A {@code local} count is that of a wall clock's time, as if the clock were in UTC. */
+    public static final List<String> NAMES = List.of(
+            "iso",
+            "epoch-seconds",
+            "epoch-millis",
+            "epoch-micros",
+            "epoch-nanos",
+            "local-millis",
+            "local-micros",
+            "local-nanos");
+
     private static final Pattern NUMBER = Pattern.compile("[+-]?\\d{1,19}(\\.\\d{0,18})?([eE][+-]?\\d{1,2})?");
     private static final DateTimeFormatter ISO_8601 = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -37,7 +52,12 @@ public final class TimeFormat {
             .appendOffset("+HH", "Z")
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
+
+    /** A zone's name after an ISO time. An abbreviation such as CST names several zones, so it is none of these. */
+    private static final Pattern ZONE_NAME = Pattern.compile("(.*\\d|.*Z) ?\\[?(UTC|GMT|[A-Z][a-z]+/[\\w/+-]+)]?");
+
     private static final int DATE_LENGTH = "2026-01-01".length();
+    private static final int NANOS_IN_A_MILLISECOND = 1_000_000;
 
     public static final TimeFormat ISO = new TimeFormat("ISO-8601", ISO_8601, 0);
 
@@ -47,20 +67,23 @@ public final class TimeFormat {
     /** For a count: the places by which its point moves to the right to give milliseconds. */
     private final int places;
 
+    private final boolean countsWallClock;
+
     private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places) {
         this.name = name;
         this.formatter = formatter;
         this.places = places;
+        this.countsWallClock = formatter == null && name.startsWith("local-");
     }
 
-    /** {@code iso}, {@code epoch-seconds}, {@code epoch-millis}, {@code epoch-micros}, {@code epoch-nanos} or a pattern. */
+    /** One of the {@link #NAMES}, or a pattern. */
     public static TimeFormat of(String format) {
         return switch (format) {
             case "iso" -> ISO;
             case "epoch-seconds" -> new TimeFormat(format, null, 3);
-            case "epoch-millis" -> new TimeFormat(format, null, 0);
-            case "epoch-micros" -> new TimeFormat(format, null, -3);
-            case "epoch-nanos" -> new TimeFormat(format, null, -6);
+            case "epoch-millis", "local-millis" -> new TimeFormat(format, null, 0);
+            case "epoch-micros", "local-micros" -> new TimeFormat(format, null, -3);
+            case "epoch-nanos", "local-nanos" -> new TimeFormat(format, null, -6);
             default -> new TimeFormat(format, strict(format), 0);
         };
     }
@@ -71,9 +94,18 @@ public final class TimeFormat {
             of(format);
             return format;
         } catch (IllegalArgumentException e) {
-            throw new JobException(
-                    "timestamps of " + owner + " must be epoch-seconds, epoch-millis, epoch-micros or a pattern");
+            throw new JobException("timestamps of " + owner + " must be " + String.join(", ", NAMES) + " or a pattern");
         }
+    }
+
+    /** Refuses 30 February, which Java's default would read as the 28th. Strict parsing of yyyy needs an era. */
+    public static DateTimeFormatter strict(String pattern) {
+        return new DateTimeFormatterBuilder()
+                .parseCaseInsensitive()
+                .appendPattern(pattern)
+                .parseDefaulting(ChronoField.ERA, 1)
+                .toFormatter(Locale.US)
+                .withResolverStyle(ResolverStyle.STRICT);
     }
 
     /** What a source with types has for a time in this format. */
@@ -86,41 +118,35 @@ public final class TimeFormat {
     /** The time as such a source has it. */
     Object typed(Instant time, ZoneId zone) {
         return switch (structure()) {
-            case LONG ->
-                BigDecimal.valueOf(time.toEpochMilli()).movePointLeft(places).longValue();
+            case LONG -> count(time, zone).longValue();
             case STRING -> plain(time, zone);
             default -> time;
         };
     }
 
-    /** A value that is a time already is not subject to the format. */
-    Instant read(Object plain, ZoneId zone) {
+    /** Throws a {@link BadValue} if the text is no time in this format. */
+    public Instant parse(String text, ZoneId zone) {
+        return read(text, Conventions.in(zone), "");
+    }
+
+    /** The field's value, cut to milliseconds. A value that is a time already is not subject to the format. */
+    Instant read(Object plain, Conventions conventions, String field) {
         try {
-            if (plain instanceof LocalDateTime local) {
-                return Instant.ofEpochMilli(local.atZone(zone).toInstant().toEpochMilli());
+            Temporal time = plain instanceof Instant || plain instanceof LocalDateTime
+                    ? (Temporal) plain
+                    : parse(Json.text(plain).strip());
+            Instant exact = time instanceof LocalDateTime local ? inZone(local, conventions, field) : (Instant) time;
+            if (exact.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND != 0) {
+                conventions
+                        .notices()
+                        .once(
+                                field,
+                                "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results.",
+                                plain);
             }
-            return plain instanceof Instant time
-                    ? Instant.ofEpochMilli(time.toEpochMilli())
-                    : parse(Json.text(plain).strip(), zone);
-        } catch (ArithmeticException e) {
-            throw BadValue.isNot(plain, "a timestamp");
-        }
-    }
-
-    /** Refuses 30 February, which Java's default would read as the 28th. Strict parsing of yyyy needs an era. */
-    static DateTimeFormatter strict(String pattern) {
-        return new DateTimeFormatterBuilder()
-                .parseCaseInsensitive()
-                .appendPattern(pattern)
-                .parseDefaulting(ChronoField.ERA, 1)
-                .toFormatter(Locale.US)
-                .withResolverStyle(ResolverStyle.STRICT);
-    }
-
-    Instant parse(String text, ZoneId zone) {
-        try {
-            return Instant.ofEpochMilli(formatter == null ? count(text) : written(text, formatter, zone));
+            return Instant.ofEpochMilli(exact.toEpochMilli());
         } catch (DateTimeException | ArithmeticException e) {
+            String text = Json.text(plain).strip();
             if (name.equals(ISO.name) && NUMBER.matcher(text).matches()) {
                 throw new BadValue(Printable.quoted(text) + " is a bare number, and its unit is never guessed; set the"
                         + " field's format to epoch-seconds, epoch-millis or epoch-micros");
@@ -129,38 +155,70 @@ public final class TimeFormat {
         }
     }
 
-    private long count(String text) {
+    private static Instant inZone(LocalDateTime local, Conventions conventions, String field) {
+        ZoneId zone = conventions.zone();
+        ZoneOffsetTransition change =
+                zone instanceof ZoneOffset ? null : zone.getRules().getTransition(local);
+        if (change != null) {
+            conventions
+                    .notices()
+                    .once(
+                            field,
+                            change.isOverlap()
+                                    ? "%s is in an hour that is repeated when the clocks go back, and is read as the earlier of the two. Only a time with an offset tells them apart."
+                                    : "%s is in an hour that is skipped when the clocks go forward, and is read with the offset before it. Is the source's zone right?",
+                            local);
+        }
+        return local.atZone(zone).toInstant();
+    }
+
+    /** An {@link Instant}, or a {@link LocalDateTime} if the text does not say where it is. */
+    private Temporal parse(String text) {
+        if (formatter != null) {
+            // Nearly every time ends in a digit or a Z, and is spared the search for a name.
+            boolean mayBeNamed = name.equals(ISO.name)
+                    && !text.isEmpty()
+                    && "0123456789Z".indexOf(text.charAt(text.length() - 1)) < 0;
+            Matcher named = mayBeNamed ? ZONE_NAME.matcher(text) : null;
+            if (named == null || !named.matches()) {
+                return parseWritten(text, formatter);
+            }
+            Temporal time = parseWritten(named.group(1), formatter);
+            return time instanceof LocalDateTime local
+                    ? local.atZone(ZoneId.of(named.group(2))).toInstant()
+                    : time;
+        }
         if (!NUMBER.matcher(text).matches()) {
             throw new DateTimeException("not a number");
         }
-        return new BigDecimal(text)
-                .movePointRight(places)
-                .setScale(0, RoundingMode.FLOOR)
-                .longValueExact();
+        BigDecimal millis = new BigDecimal(text).movePointRight(places);
+        BigDecimal whole = millis.setScale(0, RoundingMode.FLOOR);
+        Instant time = Instant.ofEpochMilli(whole.longValueExact());
+        if (millis.scale() > 0) {
+            time = time.plusNanos(millis.subtract(whole).movePointRight(6).longValue());
+        }
+        return countsWallClock ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time;
     }
 
-    private long written(String text, DateTimeFormatter pattern, ZoneId zone) {
+    private Temporal parseWritten(String text, DateTimeFormatter pattern) {
         boolean spaced = name.equals(ISO.name) && text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
         TemporalAccessor parts =
                 pattern.parse(spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text);
         if (parts.isSupported(ChronoField.INSTANT_SECONDS)) {
-            return Instant.from(parts).toEpochMilli();
+            return Instant.from(parts);
         }
         LocalTime time = parts.query(TemporalQueries.localTime());
         if (time == null && parts.isSupported(ChronoField.HOUR_OF_AMPM)) {
             throw new BadValue("the pattern " + name + " has a 12-hour clock without AM or PM; HH is the 24-hour one");
         }
-        return LocalDate.from(parts)
-                .atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
-                .atZone(Objects.requireNonNullElse(parts.query(TemporalQueries.zone()), zone))
-                .toInstant()
-                .toEpochMilli();
+        LocalDateTime local = LocalDate.from(parts).atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT));
+        ZoneId zone = parts.query(TemporalQueries.zone());
+        return zone == null ? local : local.atZone(zone).toInstant();
     }
 
     Object plain(Instant time, ZoneId zone) {
         if (formatter == null) {
-            BigDecimal count = BigDecimal.valueOf(time.toEpochMilli()).movePointLeft(places);
-            return new Numeral(count.stripTrailingZeros().toPlainString());
+            return new Numeral(count(time, zone).stripTrailingZeros().toPlainString());
         }
         if (!name.equals(ISO.name)) {
             return formatter.format(time.atZone(zone));
@@ -168,5 +226,10 @@ public final class TimeFormat {
         return zone.equals(ZoneOffset.UTC)
                 ? time.toString()
                 : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone));
+    }
+
+    private BigDecimal count(Instant time, ZoneId zone) {
+        Instant counted = countsWallClock ? LocalDateTime.ofInstant(time, zone).toInstant(ZoneOffset.UTC) : time;
+        return BigDecimal.valueOf(counted.toEpochMilli()).movePointLeft(places);
     }
 }

@@ -12,6 +12,11 @@ public interface ValueType<T> {
     /** A value to stand where a record needs one and it is of no account. */
     T blank();
 
+    /** The same type, for a field that its {@link Notices} can name. */
+    default ValueType<T> of(String field) {
+        return this;
+    }
+
     /** Whether values can have a decimal mark. */
     default boolean fractional() {
         return false;

@@ -9,17 +9,14 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.sql.SQLRecoverableException;
-import java.sql.SQLTransientException;
 import java.sql.Types;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,23 +26,12 @@ final class Batches<T> {
     private static final Logger LOG = LoggerFactory.getLogger(Batches.class);
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-    /** The classes of SQL states that are not the rows' fault: the connection, a deadlock, a lock, or the server's state. */
-    private static final Pattern PASSING = Pattern.compile("null|(08|25|40|53|55|57|58|70|HYT).*");
-
-    /** MySQL's codes for a full disk or table, a lock's timeout and a read-only server, which have no state of their own. */
-    private static final Set<Integer> PASSING_CODES = Set.of(1021, 1114, 1205, 1290, 1836);
-
     private final JdbcTable<?> table;
     private final RowShape<T> shape;
     private final RowShape<T> key;
     private @Nullable Prepared prepared;
 
-    private record Prepared(
-            Connected table,
-            Dialect dialect,
-            List<Connected.TableColumn> key,
-            PreparedStatement insert,
-            @Nullable PreparedStatement delete) {}
+    private record Prepared(Connected table, Map<Statements.Write, PreparedStatement> statements) {}
 
     Batches(JdbcTable<?> table, RowShape<T> shape) {
         this.table = table;
@@ -62,27 +48,23 @@ final class Batches<T> {
         } catch (SQLException e) {
             boolean wasOpen = prepared != null;
             close();
-            if (passes(e)) {
+            if (table.failures().passes(e)) {
                 throw new IOException(table.describe(e));
             }
             throw wasOpen ? blame(batch, e) : new DataException(table.describe(e));
         }
     }
 
-    private static boolean passes(SQLException failure) {
-        return failure instanceof SQLTransientException
-                || failure instanceof SQLRecoverableException
-                || PASSING.matcher(String.valueOf(failure.getSQLState())).matches()
-                || PASSING_CODES.contains(failure.getErrorCode());
-    }
-
     /** Tries the rows one by one, in a transaction that is not committed, to name the one at fault. */
-    private DataException blame(Collection<Change<T>> batch, SQLException failure) {
+    private DataException blame(Collection<Change<T>> batch, SQLException failure) throws IOException {
         for (Change<T> change : batch) {
             try {
                 execute(prepared(), List.of(change));
             } catch (SQLException e) {
                 close();
+                if (table.failures().passes(e)) {
+                    throw new IOException(table.describe(e));
+                }
                 return new DataException(table.describe(Objects.requireNonNullElse(e.getNextException(), e)) + "; row: "
                         + Printable.line(String.valueOf(change.row())));
             }
@@ -91,11 +73,13 @@ final class Batches<T> {
         return new DataException(table.describe(failure));
     }
 
+    /** In the order of those last changes, so that a row gives up a unique value before another takes it. */
     private Collection<Change<T>> lastOfEachKey(List<Change<T>> changes) {
         Map<Object, Change<T>> last = new LinkedHashMap<>();
         for (Change<T> change : changes) {
             Map<String, @Nullable Object> values = key.plain(change.row(), Conventions.TYPED);
             if (!values.containsValue(null)) {
+                last.remove(values);
                 last.put(values, change);
             } else if (change.adds()) {
                 throw new DataException(table.address() + ": the primary key has a NULL in it; row: "
@@ -106,26 +90,41 @@ final class Batches<T> {
     }
 
     private void execute(Prepared open, Collection<Change<T>> batch) throws SQLException {
-        PreparedStatement delete = open.delete();
-        for (Change<T> change : batch) {
-            if (delete != null && (!change.adds() || open.dialect() == Dialect.STANDARD)) {
-                add(delete, key, open.key(), change.row());
+        List<Map<Connected.TableColumn, @Nullable Object>> rows =
+                batch.stream().map(change -> values(open.table(), change)).toList();
+        for (Map.Entry<Statements.Write, PreparedStatement> statement :
+                open.statements().entrySet()) {
+            Statements.Write write = statement.getKey();
+            int index = 0;
+            for (Change<T> change : batch) {
+                if (write.changes() == Statements.For.ALL
+                        || change.adds() == (write.changes() == Statements.For.ROWS)) {
+                    add(statement.getValue(), write.parameters(), rows.get(index));
+                }
+                index++;
             }
-            if (change.adds()) {
-                add(open.insert(), shape, open.table().columns(), change.row());
-            }
+            statement.getValue().executeBatch();
         }
-        if (delete != null) {
-            delete.executeBatch();
-        }
-        open.insert().executeBatch();
     }
 
-    private void add(PreparedStatement statement, RowShape<T> values, List<Connected.TableColumn> columns, T row)
+    private Map<Connected.TableColumn, @Nullable Object> values(Connected open, Change<T> change) {
+        Map<Connected.TableColumn, @Nullable Object> values = new HashMap<>();
+        int index = 0;
+        for (Object value : shape.plain(change.row(), Conventions.TYPED).values()) {
+            values.put(open.columns().get(index++), value);
+        }
+        return values;
+    }
+
+    private void add(
+            PreparedStatement statement,
+            List<Connected.TableColumn> parameters,
+            Map<Connected.TableColumn, @Nullable Object> row)
             throws SQLException {
         int index = 0;
-        for (Object value : values.plain(row, Conventions.TYPED).values()) {
-            Connected.TableColumn column = columns.get(index++);
+        for (Connected.TableColumn column : parameters) {
+            Object value = row.get(column);
+            index++;
             if (value == null) {
                 statement.setObject(index, null);
             } else if (value instanceof List<?> elements && column.type() == Types.ARRAY) {
@@ -150,21 +149,16 @@ final class Batches<T> {
         }
         Connected open = Connected.to(table, shape.names(), TIMEOUT);
         try {
-            Dialect dialect = Dialect.of(open.connection());
+
             List<Connected.TableColumn> columns = key.names().stream()
                     .map(name -> open.columns().get(shape.names().indexOf(name)))
                     .toList();
-            if (!columns.isEmpty() && dialect.lacksIndex(open, columns)) {
-                throw new DataException(table.address() + " has no primary key or unique index on "
-                        + Printable.line(String.join(", ", key.names())));
+            Map<Statements.Write, PreparedStatement> statements = new LinkedHashMap<>();
+            for (Statements.Write write : new UniqueIndexes(table, open, columns).writes()) {
+                statements.put(write, open.prepare(write.sql(), TIMEOUT));
             }
             open.connection().setAutoCommit(false);
-            prepared = new Prepared(
-                    open,
-                    dialect,
-                    columns,
-                    open.prepare(dialect.insert(open, columns), TIMEOUT),
-                    columns.isEmpty() ? null : open.prepare(Dialect.delete(open, columns), TIMEOUT));
+            prepared = new Prepared(open, statements);
             return prepared;
         } catch (SQLException | RuntimeException e) {
             open.connection().close();

@@ -39,10 +39,15 @@ record Connected(Connection connection, String table, List<TableColumn> columns)
             return type == Types.TIMESTAMP_WITH_TIMEZONE || typeName.matches("_?timestamptz");
         }
 
+        /** MySQL's {@code TIMESTAMP} is an instant, which it shows in the session's zone. Its {@code DATETIME} has no zone. */
+        boolean inSessionZone() {
+            return dialect == Dialect.MYSQL && typeName.equals("TIMESTAMP");
+        }
+
         /** A typed plain value as the driver takes it. */
         Object parameter(Object value, ZoneId zone) {
             if (value instanceof Instant time) {
-                LocalDateTime local = LocalDateTime.ofInstant(time, zone);
+                LocalDateTime local = LocalDateTime.ofInstant(time, inSessionZone() ? ZoneOffset.UTC : zone);
                 // MySQL's driver would drop the milliseconds on their way to MariaDB.
                 return zoned()
                         ? time.atOffset(ZoneOffset.UTC)
@@ -93,10 +98,15 @@ record Connected(Connection connection, String table, List<TableColumn> columns)
                         Dialect.of(connection)));
             }
         }
-        return new Connected(
-                connection,
-                table,
-                wanted.stream().map(name -> named(name, all, source)).toList());
+        List<TableColumn> columns =
+                wanted.stream().map(name -> named(name, all, source)).toList();
+        // Only where it is needed, since it also moves what NOW() gives in defaults and views.
+        if (columns.stream().anyMatch(TableColumn::inSessionZone)) {
+            try (Statement statement = connection.createStatement()) {
+                statement.execute("SET time_zone = '+00:00'");
+            }
+        }
+        return new Connected(connection, table, columns);
     }
 
     private static TableColumn named(String name, List<TableColumn> all, JdbcTable<?> source) {

@@ -1,8 +1,10 @@
 package dev.joingen.support.jdbc;
 
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.join.JoinSide;
 import dev.joingen.support.lookup.LookupTable;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.util.function.SerializableSupplier;
 
 /** A {@code jdbc} source. */
@@ -19,13 +21,19 @@ public final class JdbcInput extends JdbcTable<JdbcInput> {
     }
 
     public <T> LookupTable<T> lookup(SerializableSupplier<RowShape<T>> shape) {
-        return new Lookup<>(this, shape);
+        return new Lookup<>(this, shape, List.of());
     }
 
-    private record Lookup<T>(JdbcInput source, SerializableSupplier<RowShape<T>> shape) implements LookupTable<T> {
+    /** The same for a join's side, whose key also finds a {@code char(n)} with its padding. */
+    public <T> LookupTable<T> lookup(JoinSide<T, ?, ?> side, SerializableSupplier<RowShape<T>> shape) {
+        return new Lookup<>(this, shape, side.keyFields());
+    }
+
+    private record Lookup<T>(JdbcInput source, SerializableSupplier<RowShape<T>> shape, List<String> keyFields)
+            implements LookupTable<T> {
         @Override
         public Session<T> open(Duration timeout) {
-            return new JdbcSession<>(source, shape.get(), timeout);
+            return new JdbcSession<>(source, shape.get(), keyFields, timeout);
         }
 
         @Override

@@ -2,48 +2,54 @@ package dev.joingen.support.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.support.Bytes;
 import dev.joingen.support.DataException;
 import dev.joingen.support.format.Conventions;
-import dev.joingen.support.format.Json;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.Structure;
 import dev.joingen.support.lookup.LookupTable;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.sql.Clob;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a table. Keys go in as parameters of prepared statements. */
 final class JdbcSession<T> implements LookupTable.Session<T> {
     private static final int FETCH_SIZE = 2_000;
 
-    /** The classes of SQL states that another attempt would not change: bad data, a refused login, a missing object. */
-    private static final Pattern PERMANENT = Pattern.compile("(22|28|3D|3F|42).*");
+    private static final Pattern UUID_TEXT = Pattern.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
     private final JdbcInput source;
     private final RowShape<T> shape;
+    private final List<Structure.Member> fields;
+    /** The places of the key's fields that are text. */
+    private final BitSet textKeys = new BitSet();
+
+    private final Conventions conventions;
     private final Duration timeout;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private @Nullable Connected connected;
 
-    JdbcSession(JdbcInput source, RowShape<T> shape, Duration timeout) {
+    JdbcSession(JdbcInput source, RowShape<T> shape, List<String> keyFields, Duration timeout) {
+        this.fields = shape.structure().members();
+        this.conventions = Conventions.in(source.zone()).with(new Notices(source.tableName()));
+        keyFields.stream()
+                .mapToInt(shape.names()::indexOf)
+                .filter(place -> place >= 0 && fields.get(place).structure() == Structure.Simple.STRING)
+                .forEach(textKeys::set);
         this.source = source;
         this.shape = shape;
         this.timeout = timeout;
@@ -64,31 +70,77 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
     }
 
     @Override
-    public void find(List<String> fields, Collection<List<Object>> keys, Consumer<T> each) throws IOException {
+    public void find(List<String> by, Collection<List<Object>> keys, Consumer<T> each) throws IOException {
         try {
             List<Connected.TableColumn> all = connected().columns();
-            List<Connected.TableColumn> columns = fields.stream()
+            List<Connected.TableColumn> columns = by.stream()
                     .map(field -> all.get(shape.names().indexOf(field)))
                     .toList();
-            // PostgreSQL's text cannot hold a NUL, and it refuses to compare with one.
             List<List<Object>> asked = keys.stream()
-                    .filter(key -> key.stream().noneMatch(part -> part instanceof String text && text.indexOf(0) >= 0))
+                    .filter(key ->
+                            IntStream.range(0, columns.size()).allMatch(i -> mayHold(columns.get(i), key.get(i))))
                     .toList();
-            if (asked.isEmpty()) {
-                return;
+            try {
+                ask(columns, asked, each);
+            } catch (SQLException e) {
+                List<List<Object>> fitting = source.failures().isAboutAValue(e) ? fitting(columns, asked) : asked;
+                if (fitting.size() == asked.size()) {
+                    throw e;
+                }
+                ask(columns, fitting, each);
             }
-            // The last key is repeated up to a power of two, so that few statements are ever prepared.
-            int count = Integer.highestOneBit(2 * asked.size() - 1);
-            PreparedStatement statement = statement(" WHERE " + anyOf(columns, count));
-            for (int i = 0; i < count * columns.size(); i++) {
-                List<Object> key = asked.get(Math.min(i / columns.size(), asked.size() - 1));
-                statement.setObject(
-                        i + 1, columns.get(i % columns.size()).parameter(key.get(i % columns.size()), source.zone()));
-            }
-            read(statement, each);
         } catch (SQLException e) {
             throw failure(e);
         }
+    }
+
+    /** Spares the database the usual keys that it would refuse to compare. PostgreSQL's text cannot hold a NUL. */
+    private static boolean mayHold(Connected.TableColumn column, Object value) {
+        if (!(value instanceof String text)) {
+            return true;
+        }
+        boolean isUuid =
+                column.dialect() == Dialect.POSTGRESQL && column.typeName().equals("uuid");
+        return isUuid ? UUID_TEXT.matcher(text).matches() : text.indexOf(0) < 0;
+    }
+
+    /** A key that is no value of its column's type has no row. The test reads none, so a failure in a view's rows is not taken for that. */
+    private List<List<Object>> fitting(List<Connected.TableColumn> columns, List<List<Object>> keys)
+            throws SQLException {
+        List<List<Object>> fitting = new ArrayList<>();
+        for (List<Object> key : keys) {
+            try {
+                bound(statement(" WHERE " + anyOf(columns, 1) + " AND 1 = 0"), columns, List.of(key), 1)
+                        .executeQuery()
+                        .close();
+                fitting.add(key);
+            } catch (SQLException e) {
+                if (!source.failures().isAboutAValue(e)) {
+                    throw e;
+                }
+            }
+        }
+        return fitting;
+    }
+
+    private void ask(List<Connected.TableColumn> columns, List<List<Object>> keys, Consumer<T> each)
+            throws SQLException {
+        if (!keys.isEmpty()) {
+            // The last key is repeated up to a power of two, so that few statements are ever prepared.
+            int count = Integer.highestOneBit(2 * keys.size() - 1);
+            read(bound(statement(" WHERE " + anyOf(columns, count)), columns, keys, count), each);
+        }
+    }
+
+    private PreparedStatement bound(
+            PreparedStatement statement, List<Connected.TableColumn> columns, List<List<Object>> keys, int count)
+            throws SQLException {
+        for (int i = 0; i < count * columns.size(); i++) {
+            List<Object> key = keys.get(Math.min(i / columns.size(), keys.size() - 1));
+            statement.setObject(
+                    i + 1, columns.get(i % columns.size()).parameter(key.get(i % columns.size()), source.zone()));
+        }
+        return statement;
     }
 
     private static String anyOf(List<Connected.TableColumn> columns, int keys) {
@@ -101,39 +153,24 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
 
     private void read(PreparedStatement statement, Consumer<T> each) throws SQLException {
         List<Connected.TableColumn> columns = connected().columns();
-        Conventions conventions = Conventions.in(source.zone());
         try (ResultSet result = statement.executeQuery()) {
             while (result.next()) {
                 List<@Nullable Object> values = new ArrayList<>();
+                List<@Nullable Object> withPaddedKey = new ArrayList<>();
                 for (int i = 0; i < columns.size(); i++) {
-                    Class<?> time = columns.get(i).zoned() ? OffsetDateTime.class : LocalDateTime.class;
-                    boolean isTime = columns.get(i).zoned() || columns.get(i).type() == Types.TIMESTAMP;
-                    values.add(plain(isTime ? result.getObject(i + 1, time) : result.getObject(i + 1)));
+                    Object stored = Cells.read(
+                            result, i + 1, columns.get(i), fields.get(i).structure());
+                    Object value = Cells.unpadded(stored, columns.get(i));
+                    values.add(value);
+                    withPaddedKey.add(textKeys.get(i) ? stored : value);
                 }
                 each.accept(shape.require(values, conventions, source::address));
+                // In SQL, a key with the padding finds the row too.
+                if (!withPaddedKey.equals(values)) {
+                    each.accept(shape.require(withPaddedKey, conventions, source::address));
+                }
             }
         }
-    }
-
-    /** Through its text, a column of any type can be read as any field that it fits. */
-    private static @Nullable Object plain(@Nullable Object value) throws SQLException {
-        if (value instanceof java.sql.Array array) {
-            List<@Nullable Object> elements = new ArrayList<>();
-            for (Object element : (Object[]) array.getArray()) {
-                elements.add(plain(element));
-            }
-            return elements;
-        }
-        if (value instanceof BigDecimal decimal) {
-            return Json.number(decimal.toPlainString());
-        }
-        if (value instanceof Number number) {
-            return Json.number(number.toString());
-        }
-        if (value instanceof Clob text) {
-            return text.getSubString(1, Math.toIntExact(text.length()));
-        }
-        return value instanceof byte[] bytes ? Bytes.of(bytes).toBase64() : Objects.toString(value, null);
     }
 
     private PreparedStatement statement(String where) throws SQLException {
@@ -157,7 +194,7 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
     }
 
     private IOException failure(SQLException e) {
-        if (PERMANENT.matcher(String.valueOf(e.getSQLState())).matches()) {
+        if (source.failures().lasts(e)) {
             throw new DataException(source.describe(e));
         }
         return new IOException(source.describe(e));

@@ -63,6 +63,10 @@ public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable 
         return zone;
     }
 
+    final Failures failures() {
+        return new Failures(url);
+    }
+
     /** The URL without its options and user, where a password can be. */
     final String address() {
         return Printable.line(

@@ -4,11 +4,13 @@ import dev.joingen.support.Count;
 import dev.joingen.support.format.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.util.Collector;
 import org.apache.flink.util.OutputTag;
+import org.jspecify.annotations.Nullable;
 
 /** Counts an input's records, passes on its rows, and reports the rest or fails the job with the first of them. */
 final class Admit<T> extends ProcessFunction<Read<T>, T> {
@@ -20,6 +22,7 @@ final class Admit<T> extends ProcessFunction<Read<T>, T> {
     private final boolean reportsRejects;
     private transient Count read;
     private transient Count rejected;
+    private transient @Nullable ListAccumulator<String> stops;
 
     Admit(String input, boolean reportsRejects) {
         this.input = input;
@@ -34,6 +37,10 @@ final class Admit<T> extends ProcessFunction<Read<T>, T> {
 
     @Override
     public void processElement(Read<T> record, Context context, Collector<T> out) {
+        if (record.stop() != null) {
+            noteStop(record.stop());
+            return;
+        }
         read.add();
         Read.Rejected reject = record.rejected();
         if (reject == null) {
@@ -50,5 +57,18 @@ final class Admit<T> extends ProcessFunction<Read<T>, T> {
         report.put("error", reject.error());
         report.put("raw", reject.raw());
         context.output(REJECTS, Json.write(report));
+    }
+
+    private void noteStop(String position) {
+        if (stops == null) {
+            stops = new ListAccumulator<>();
+            getRuntimeContext().addAccumulator(stopsOf(input), stops);
+        }
+        stops.add(position);
+    }
+
+    /** The name of the accumulator that lists where the input's source has ended. */
+    static String stopsOf(String input) {
+        return "joingen." + input + ".stops";
     }
 }

@@ -2,11 +2,13 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
+import dev.joingen.support.ProgramConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -34,11 +36,12 @@ final class Cluster {
 
     private final Flags flags;
     private final boolean embedded;
+    private final Configuration given;
     private final Defaults defaults;
 
     Cluster(Flags flags) {
         StreamExecutionEnvironment bare = StreamExecutionEnvironment.getExecutionEnvironment();
-        Configuration given = Configuration.fromMap(bare.getConfiguration().toMap());
+        given = Configuration.fromMap(bare.getConfiguration().toMap());
         // Flink ships with this line in its config.yaml, so it says nothing of what the cluster's owner wants.
         if (given.get(CoreOptions.DEFAULT_PARALLELISM) == 1) {
             given.removeConfig(CoreOptions.DEFAULT_PARALLELISM);
@@ -57,12 +60,27 @@ final class Cluster {
         return embedded;
     }
 
+    boolean allows(ConfigOption<?> option) {
+        return ProgramConfig.allows(given, option.key());
+    }
+
+    void sayWhatIsIgnored() {
+        if (!defaults.ignored().isEmpty()) {
+            Console.say("The cluster has execution.program-config.enabled: false, so the job does not set "
+                    + Printable.line(String.join(", ", defaults.ignored())) + ".");
+        }
+    }
+
     StreamExecutionEnvironment environment(String job, boolean endless) {
         if (endless || defaults.has(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
             defaults.checkpointEvery(CHECKPOINT_INTERVAL);
         }
         if (defaults.has(CheckpointingOptions.CHECKPOINTING_INTERVAL)) {
             keepCheckpoints(job);
+        } else if (endless) {
+            throw new JobException(
+                    job + " never ends, so it needs checkpoints, and the cluster lets no job set options. Set "
+                            + CheckpointingOptions.CHECKPOINTING_INTERVAL.key() + " there.");
         }
         defaults.set(PipelineOptions.GENERIC_TYPES, false).set(PipelineOptions.OBJECT_REUSE, true);
         // Without these, a look for one row can read the whole index of each of RocksDB's files.
@@ -106,7 +124,8 @@ final class Cluster {
     /** Moves state to RocksDB when the heap cannot hold files of this size, unless something has chosen a backend. */
     void makeRoomFor(long bytes, StreamExecutionEnvironment environment) {
         if (bytes * HEAP_PER_BYTE < Runtime.getRuntime().maxMemory() / 2
-                || defaults.has(StateBackendOptions.STATE_BACKEND)) {
+                || defaults.has(StateBackendOptions.STATE_BACKEND)
+                || !allows(StateBackendOptions.STATE_BACKEND)) {
             return;
         }
         Console.say("The files are large for this heap, so the join keeps its rows in RocksDB.");
@@ -118,6 +137,7 @@ final class Cluster {
         defaults.set(
                 CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                 ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        defaults.set(CheckpointingOptions.INCREMENTAL_CHECKPOINTS, true);
         if (defaults.has(CheckpointingOptions.CHECKPOINTS_DIRECTORY)) {
             return;
         }

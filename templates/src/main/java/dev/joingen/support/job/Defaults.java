@@ -1,7 +1,10 @@
 package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
+import dev.joingen.support.ProgramConfig;
 import java.time.Duration;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -13,6 +16,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 public final class Defaults {
     private final Configuration given;
     private final Configuration chosen = new Configuration();
+    private final SortedSet<String> ignored = new TreeSet<>();
 
     Defaults(Configuration given) {
         this.given = given;
@@ -45,7 +49,7 @@ public final class Defaults {
 
     /** Any Flink option. */
     public Defaults config(String key, String value) {
-        if (!given.containsKey(key)) {
+        if (!given.containsKey(key) && isAllowed(key)) {
             chosen.setString(key, value);
         }
         return this;
@@ -53,10 +57,23 @@ public final class Defaults {
 
     /** Sets an option that nothing has set yet, under any of its names. */
     <T> Defaults set(ConfigOption<T> option, T value) {
-        if (!has(option)) {
+        if (!has(option) && isAllowed(option.key())) {
             chosen.set(option, value);
         }
         return this;
+    }
+
+    private boolean isAllowed(String key) {
+        boolean allowed = ProgramConfig.allows(given, key);
+        if (!allowed) {
+            ignored.add(key);
+        }
+        return allowed;
+    }
+
+    /** The options that the job would have set, had the cluster allowed it. */
+    SortedSet<String> ignored() {
+        return ignored;
     }
 
     boolean has(ConfigOption<?> option) {

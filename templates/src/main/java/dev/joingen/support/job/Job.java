@@ -13,10 +13,13 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.DetachedJobExecutionResult;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A job while its {@code main} puts it together, and then its run. */
 public final class Job {
+    /** How often an endless Kafka source looks for new partitions. With Flink's five minutes, their first rows would be late. */
+    public static final Duration PARTITION_DISCOVERY = Duration.ofSeconds(3);
+
     /** What the job reads. */
     public enum Sources {
         /** Files alone, none of them watched. */
@@ -43,6 +49,7 @@ public final class Job {
     private final List<String> inputs = new ArrayList<>();
     private final List<DataStream<String>> rejects = new ArrayList<>();
     private final List<DataStream<String>> late = new ArrayList<>();
+    private final Map<String, Consumer<List<String>>> afterSuccess = new LinkedHashMap<>();
     private @Nullable StreamExecutionEnvironment environment;
     private @Nullable Destination rejectsSink;
     private @Nullable Destination lateSink;
@@ -127,6 +134,14 @@ public final class Job {
         lateSink = sink;
     }
 
+    /**
+     * Once the job has finished, and its sinks have all its rows, the action gets the positions at which the input's source has
+     * ended. A job that is stopped with a savepoint finishes too, without those that its source has not reached.
+     */
+    public void afterSuccess(Input<?> input, Consumer<List<String>> action) {
+        afterSuccess.put(input.name(), action);
+    }
+
     /** The rows among an input's records, in the order and at the parallelism of their source. */
     public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<Read<T>> records) {
         inputs.add(input.name());
@@ -164,8 +179,24 @@ public final class Job {
         }
         cluster.makeRoomFor(heldBytes, environment());
         Uids.complete(environment().getTransformations(), name);
-        OldSinks.drop(environment());
-        new Run(name, new Summary(inputs), secrets()).execute(environment());
+        if (cluster.allows(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
+            OldSinks.drop(environment());
+        }
+        cluster.sayWhatIsIgnored();
+        JobExecutionResult result = new Run(name, new Summary(inputs), secrets(), environment()).execute();
+        afterSuccess.forEach((input, action) -> finish(result, input, action));
+    }
+
+    private void finish(JobExecutionResult result, String input, Consumer<List<String>> action) {
+        if (!(result instanceof DetachedJobExecutionResult)) {
+            List<String> stops = result.getAccumulatorResult(Admit.stopsOf(input));
+            if (stops != null) {
+                action.accept(stops);
+            }
+        } else if (!environment().getCheckpointConfig().isCheckpointingEnabled()) {
+            Console.say("The job is detached and takes no checkpoints, so the offsets of " + input
+                    + " will not be committed.");
+        }
     }
 
     private void report(@Nullable Destination sink, String role, List<DataStream<String>> reports) {

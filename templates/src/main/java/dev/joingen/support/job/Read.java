@@ -2,6 +2,7 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.DataException;
 import dev.joingen.support.Input;
+import dev.joingen.support.join.EventTime;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.TransportSerializer;
 import dev.joingen.support.serial.Wire;
@@ -14,8 +15,24 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** What a source makes of one record: a row, or the report of why there is none. */
-public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
+/**
+ * What a source makes of one record: a row, or the report of why there is none.
+ *
+ * @param stop in place of both, the position at which a part of a finite source has ended
+ */
+public record Read<T>(
+        @Nullable T row,
+        @Nullable Rejected rejected,
+        @Nullable String stop) {
+    public Read(@Nullable T row, @Nullable Rejected rejected) {
+        this(row, rejected, null);
+    }
+
+    /** See {@link Job#afterSuccess}. */
+    public static <T> Read<T> stoppedAt(String position) {
+        return new Read<>(null, null, position);
+    }
+
     /**
      * A record that cannot take part.
      *
@@ -33,6 +50,10 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
     /** The row, unless it lacks what the join needs. One that the filter drops may. */
     public static <T> Read<T> checked(T row, Input<T> input, Supplier<String> at, Supplier<String> raw) {
         String problem = input.problem(row);
+        if (problem == null && input.maxAhead() != null && EventTime.isTooFarAhead(input.time(row), input.maxAhead())) {
+            problem = input.timeField() + " is " + input.time(row)
+                    + ", further ahead of the wall clock than max_ahead allows";
+        }
         return problem == null || !input.wants(row)
                 ? new Read<>(row, null)
                 : new Read<>(null, new Rejected(at.get(), problem, raw.get()));
@@ -55,6 +76,9 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
         public void serialize(Read<T> read, DataOutputView out) throws IOException {
             Wire.writeNullable(read.row(), out, rows::serialize);
             Wire.writeNullable(read.rejected(), out, Serializer::writeRejected);
+            if (read.stop() != null) {
+                Wire.writeString(read.stop(), out);
+            }
         }
 
         private static void writeRejected(Rejected rejected, DataOutputView out) throws IOException {
@@ -65,8 +89,9 @@ public record Read<T>(@Nullable T row, @Nullable Rejected rejected) {
 
         @Override
         public Read<T> deserialize(DataInputView in) throws IOException {
-            return new Read<>(
-                    Wire.readNullable(in, rows::deserialize), Wire.readNullable(in, Serializer::readRejected));
+            T row = Wire.readNullable(in, rows::deserialize);
+            Rejected rejected = Wire.readNullable(in, Serializer::readRejected);
+            return row == null && rejected == null ? stoppedAt(Wire.readString(in)) : new Read<>(row, rejected);
         }
 
         private static Rejected readRejected(DataInputView in) throws IOException {

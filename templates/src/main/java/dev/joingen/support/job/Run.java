@@ -2,9 +2,11 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.DataException;
 import dev.joingen.support.JobException;
+import dev.joingen.support.Printable;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -13,6 +15,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.api.common.JobStatus;
+import org.apache.flink.client.program.MutatedConfigurationException;
 import org.apache.flink.core.execution.DetachedJobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.JobListener;
@@ -23,10 +26,12 @@ import org.jspecify.annotations.Nullable;
 /** One run of a job: its progress, its summary, and its failure in plain words. */
 final class Run implements JobListener {
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(10);
+    private static final Duration RESTARTS_INTERVAL = Duration.ofSeconds(3);
 
     private final String name;
     private final Summary summary;
     private final Secrets secrets;
+    private final StreamExecutionEnvironment environment;
     private final long started = System.nanoTime();
     private final ScheduledExecutorService progress = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "joingen progress");
@@ -34,28 +39,38 @@ final class Run implements JobListener {
         return thread;
     });
     private volatile @Nullable JobClient client;
+    private volatile @Nullable Restarts restarts;
 
-    Run(String name, Summary summary, Secrets secrets) {
+    Run(String name, Summary summary, Secrets secrets, StreamExecutionEnvironment environment) {
+        this.environment = environment;
         this.secrets = secrets;
         this.name = name;
         this.summary = summary;
     }
 
-    void execute(StreamExecutionEnvironment environment) throws Exception {
-        environment.registerJobListener(this);
+    JobExecutionResult execute() throws Exception {
+        // Registering it would also set an option, which a cluster may not allow.
+        environment.getJobListeners().add(this);
         try {
             JobExecutionResult result = environment.execute(name);
             if (!(result instanceof DetachedJobExecutionResult)) {
                 Console.say(
                         name + " finished in " + elapsed() + "\n" + summary.table(result.getAllAccumulatorResults()));
             }
+            return result;
         } catch (InterruptedException e) {
             cancel();
             throw e;
+        } catch (MutatedConfigurationException e) {
+            throw new JobException(name + " cannot start: the cluster has execution.program-config.enabled: false.\n"
+                    + secrets.hiddenIn(String.valueOf(e.getMessage()))
+                    + "\nLeave these options out, or list them in execution.program-config.wildcards. Flink SQL sets"
+                    + " options of its own, so a job with strategy: sql or a connector needs table;__table there.");
         } catch (Exception e) {
             throw secrets.hiddenIn(plainly(e));
         } finally {
             progress.shutdownNow();
+            Optional.ofNullable(restarts).ifPresent(Restarts::close);
         }
     }
 
@@ -66,12 +81,25 @@ final class Run implements JobListener {
         if (submitted != null) {
             long every = PROGRESS_INTERVAL.toMillis();
             progress.scheduleWithFixedDelay(() -> showProgress(submitted), every, every, TimeUnit.MILLISECONDS);
+            Restarts history = new Restarts(submitted, environment.getConfiguration());
+            restarts = history;
+            progress.scheduleWithFixedDelay(
+                    () -> showRestarts(history),
+                    RESTARTS_INTERVAL.toMillis(),
+                    RESTARTS_INTERVAL.toMillis(),
+                    TimeUnit.MILLISECONDS);
         }
     }
 
     @Override
     public void onJobExecuted(@Nullable JobExecutionResult result, @Nullable Throwable failure) {
         progress.shutdownNow();
+    }
+
+    private void showRestarts(Restarts history) {
+        for (String cause : history.newCauses()) {
+            Console.say(name + " restarts after a failure: " + Printable.line(secrets.hiddenIn(cause)));
+        }
     }
 
     private void showProgress(JobClient running) {

@@ -37,13 +37,21 @@ record Summary(List<String> inputs) {
                 .mapToLong(count -> (Long) count.getValue())
                 .sum();
         return table + "\n  "
-                + totals(counts, Count.Kind.MATCHED).map(total -> total + ", ").collect(joining())
+                + Stream.of(Count.Kind.MATCHED, Count.Kind.EXPIRED)
+                        .flatMap(kind -> totals(counts, kind))
+                        .map(total -> total + ", ")
+                        .collect(joining())
                 + String.format(Locale.ROOT, "%,d written", written);
     }
 
     String line(Map<String, Object> counts) {
         return Stream.of(
-                        Count.Kind.READ, Count.Kind.MATCHED, Count.Kind.UNMATCHED, Count.Kind.LATE, Count.Kind.REJECTED)
+                        Count.Kind.READ,
+                        Count.Kind.MATCHED,
+                        Count.Kind.UNMATCHED,
+                        Count.Kind.LATE,
+                        Count.Kind.REJECTED,
+                        Count.Kind.EXPIRED)
                 .flatMap(kind -> totals(counts, kind))
                 .collect(joining(", "));
     }

@@ -41,8 +41,8 @@ public final class Dedupe<I> extends InputGate<I, Keyed<Long, I>> implements Tri
     }
 
     /** The step is the one that the input enters. */
-    public static <I> Joined<I, I, I> of(
-            Step<?, ?, ?, ?, ?, ?> step, JoinSide<I, ?, ?> input, DataStream<I> rows, JoinOptions options) {
+    public static <I, K> Joined<I, I, I> of(
+            Step<?, ?, ?, ?, ?, ?> step, JoinSide<I, K, ?> input, DataStream<I> rows, JoinOptions options) {
         Placement<?, ?, ?, ?, ?, ?> place = new Placement<>(step, rows.getExecutionEnvironment(), options);
         DataStream<Keyed<Long, I>> numbered = rows.map(new ArrivalOrder.Numbering<>(), ArrivalOrder.type(input))
                 .name(step.name() + ": number " + input.name());
@@ -53,7 +53,7 @@ public final class Dedupe<I> extends InputGate<I, Keyed<Long, I>> implements Tri
         place.named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
         DataStream<I> kept = step.logic().match() == Match.ALL
                 ? firsts.map(Keyed::row, input.type())
-                : firsts.keyBy(one -> String.valueOf(input.key(one.row())), Types.STRING)
+                : firsts.keyBy(one -> Identity.ofJoinKey(input.key(one.row())), Types.STRING)
                         .process(new ArrivalOrder.Restoring<>(input), input.type());
         return Joined.of(firsts, input, input, options)
                 .withRows(place.named(kept, input.name() + ".firsts", "keep " + input.name()));

@@ -1,6 +1,7 @@
 package dev.joingen.support.join;
 
 import dev.joingen.support.Input;
+import dev.joingen.support.Printable;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.flink.api.common.eventtime.Watermark;
@@ -9,6 +10,8 @@ import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.util.function.SerializableFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An input's event times, and the watermarks that follow from them. */
 public final class EventTime {
@@ -24,6 +27,11 @@ public final class EventTime {
     public static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
 
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999Z");
+
+    private static final Logger LOG = LoggerFactory.getLogger(EventTime.class);
+
+    /** No clock is this far off by mere drift or a wrong zone. */
+    private static final Duration SUSPECT_LEAD = Duration.ofDays(1);
 
     private EventTime() {}
 
@@ -42,7 +50,7 @@ public final class EventTime {
         WatermarkStrategy<T> strategy = EventTime.<T>flowing(input, false, endless)
                 .withTimestampAssigner((record, stamp) -> {
                     I row = rows.apply(record);
-                    return millis(row == null ? null : input.time(row));
+                    return forWatermark(input, row == null ? null : input.time(row));
                 });
         Input.Drift drift = input.drift();
         return drift == null
@@ -69,6 +77,16 @@ public final class EventTime {
                 + (time == null ? "NULL" : time + ", outside the years 0 to 9999");
     }
 
+    /** Whether the time is further ahead of the wall clock than the limit, if there is one. */
+    public static boolean isTooFarAhead(@Nullable Instant time, @Nullable Duration maxAhead) {
+        return maxAhead != null && time != null && time.isAfter(Instant.now().plus(maxAhead));
+    }
+
+    /** A row that is too far ahead moves no watermark, even if it is not rejected, as when it fails the filter. */
+    private static long forWatermark(Input<?> input, @Nullable Instant time) {
+        return isTooFarAhead(time, input.maxAhead()) ? Long.MIN_VALUE : millis(time);
+    }
+
     /** {@link Long#MIN_VALUE} for a time that is missing or out of range. */
     static long millis(@Nullable Instant time) {
         return time != null && usable(time) ? time.toEpochMilli() : Long.MIN_VALUE;
@@ -80,24 +98,28 @@ public final class EventTime {
 
     private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow, boolean mayIdle) {
         long delay = input.delay().toMillis();
+        String name = input.name();
         Duration idle = mayIdle ? input.idle() : null;
         boolean announces = idle != null || input.drift() != null;
         WatermarkStrategy<T> strategy =
-                WatermarkStrategy.forGenerator(context -> new Flowing<>(delay, everyRow, announces));
+                WatermarkStrategy.forGenerator(context -> new Flowing<>(name, delay, everyRow, announces));
         return idle == null ? strategy : strategy.withIdleness(idle);
     }
 
     private static <I> WatermarkStrategy<I> stamped(Input<I> input, WatermarkStrategy<I> strategy) {
-        return strategy.withTimestampAssigner((row, stamp) -> millis(input.time(row)));
+        return strategy.withTimestampAssigner((row, stamp) -> forWatermark(input, input.time(row)));
     }
 
     private static final class Flowing<I> implements WatermarkGenerator<I> {
+        private final String input;
         private final long delay;
         private final boolean everyRow;
         private final boolean announces;
         private long greatest = Long.MIN_VALUE;
+        private long plausible = Long.MIN_VALUE;
 
-        Flowing(long delay, boolean everyRow, boolean announces) {
+        Flowing(String input, long delay, boolean everyRow, boolean announces) {
+            this.input = input;
             this.announces = announces;
             this.delay = delay;
             this.everyRow = everyRow;
@@ -107,9 +129,23 @@ public final class EventTime {
         public void onEvent(I row, long time, WatermarkOutput output) {
             if (time > greatest) {
                 greatest = time;
+                if (time > plausible) {
+                    warnIfFarAhead(time);
+                }
                 if (everyRow) {
                     onPeriodicEmit(output);
                 }
+            }
+        }
+
+        private void warnIfFarAhead(long time) {
+            plausible = Instant.now().plus(SUSPECT_LEAD).toEpochMilli();
+            if (time > plausible) {
+                plausible = Long.MAX_VALUE;
+                LOG.warn(
+                        "{}: a row has the time {}, far ahead of the wall clock, and can make the rows after it late. max_ahead in the input's time rejects such rows.",
+                        Printable.line(input),
+                        Instant.ofEpochMilli(time));
             }
         }
 

@@ -8,7 +8,7 @@ import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Job;
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
@@ -41,20 +41,34 @@ final class Broker implements AutoCloseable {
         this.job = job;
         this.address = "Kafka at "
                 + Printable.line(endpoint.properties.getProperty(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, ""));
-        Properties own = new Properties();
-        own.setProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
-        own.setProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
-        endpoint.properties.stringPropertyNames().stream()
-                .filter(key -> AdminClientConfig.configNames().contains(key)
-                        || OF_CONNECTION.matcher(key).matches())
-                .forEach(key -> own.setProperty(key, endpoint.properties.getProperty(key)));
         try {
-            admin = Admin.create(own);
+            admin = Admin.create(connection(endpoint.properties));
             node = await(admin.describeCluster().nodes()).iterator().next().id();
         } catch (KafkaException e) {
             close();
             refuseUnlessFarAway(e);
         }
+    }
+
+    /** Those of a source's or a sink's properties that an admin client takes. */
+    static Properties connection(Properties endpoint) {
+        Properties own = new Properties();
+        endpoint.stringPropertyNames().stream()
+                .filter(key -> AdminClientConfig.configNames().contains(key)
+                        || OF_CONNECTION.matcher(key).matches())
+                .forEach(key -> own.setProperty(key, endpoint.getProperty(key)));
+        // The client refuses a limit for a whole call that is below the one for a request. It raises its default by
+        // itself.
+        if (!own.containsKey(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG)
+                && !own.containsKey(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG)) {
+            own.setProperty(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
+            own.setProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, PATIENCE_MILLIS);
+        } else if (!own.containsKey(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG)) {
+            own.setProperty(
+                    AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                    own.getProperty(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG));
+        }
+        return own;
     }
 
     private void refuseUnlessFarAway(KafkaException failure) {
@@ -83,18 +97,43 @@ final class Broker implements AutoCloseable {
         }
     }
 
-    /** The longest that a transaction may last, in milliseconds. */
-    OptionalLong transactionLimit() {
-        return setting(
-                new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(node)), "transaction.max.timeout.ms");
+    /** Why no message can reach the topic, if it is missing and the broker would not make it. */
+    Optional<String> lacks(String topic) {
+        try {
+            if (admin != null && setting(broker(), "auto.create.topics.enable").equals(Optional.of("false"))) {
+                await(admin.describeTopics(List.of(topic)).allTopicNames());
+            }
+        } catch (UnknownTopicOrPartitionException e) {
+            return Optional.of(address + " has no topic " + topic + ", and does not create topics");
+        } catch (KafkaException e) {
+            // The login may write to a topic that it may not describe.
+        }
+        return Optional.empty();
     }
 
-    OptionalLong messageLimit(String topic) {
-        return setting(new ConfigResource(ConfigResource.Type.TOPIC, topic), "max.message.bytes");
+    /** The longest that a transaction may last, in milliseconds. */
+    Optional<Long> transactionLimit() {
+        return setting(broker(), "transaction.max.timeout.ms").map(Long::parseLong);
+    }
+
+    Optional<Long> messageLimit(String topic) {
+        return setting(topic(topic), "max.message.bytes").map(Long::parseLong);
+    }
+
+    boolean compacts(String topic) {
+        return setting(topic(topic), "cleanup.policy").orElse("").contains("compact");
+    }
+
+    private ConfigResource broker() {
+        return new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(node));
+    }
+
+    private static ConfigResource topic(String name) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, name);
     }
 
     /** Empty if the login may not know it. */
-    private OptionalLong setting(ConfigResource owner, String key) {
+    private Optional<String> setting(ConfigResource owner, String key) {
         try {
             ConfigEntry entry = admin == null
                     ? null
@@ -102,15 +141,13 @@ final class Broker implements AutoCloseable {
                                     .values()
                                     .get(owner)))
                             .get(key);
-            return entry == null || entry.value() == null
-                    ? OptionalLong.empty()
-                    : OptionalLong.of(Long.parseLong(entry.value()));
+            return Optional.ofNullable(entry).map(ConfigEntry::value);
         } catch (KafkaException e) {
-            return OptionalLong.empty();
+            return Optional.empty();
         }
     }
 
-    private static <T> T await(KafkaFuture<T> answer) {
+    static <T> T await(KafkaFuture<T> answer) {
         try {
             return answer.get();
         } catch (ExecutionException e) {

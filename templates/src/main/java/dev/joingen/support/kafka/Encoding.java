@@ -7,6 +7,7 @@ import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.DecimalMark;
 import dev.joingen.support.format.JsonMessages;
 import dev.joingen.support.format.MessageFormat;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.TimeFormat;
 import java.io.IOException;
@@ -61,8 +62,9 @@ final class Encoding<T, E> implements Producing.Encoder<E> {
     }
 
     private Part<T> part(RowShape<T> shape, MessageFormat format, String role) throws IOException {
-        Conventions conventions = new Conventions(zone, TimeFormat.of(timestamps), DecimalMark.POINT, format.typed());
-        return new Part<>(shape, conventions, format.writer(shape.structure(), topic + role));
+        Conventions conventions =
+                new Conventions(zone, TimeFormat.of(timestamps), DecimalMark.POINT, format.typed(), new Notices(topic));
+        return new Part<>(shape, conventions, format.writer(shape.structure(), topic + role, zone));
     }
 
     @Override
@@ -72,5 +74,10 @@ final class Encoding<T, E> implements Producing.Encoder<E> {
                 topic,
                 key == null ? null : key.of(one.row()),
                 one.adds() ? requireNonNull(value).of(one.row()) : null);
+    }
+
+    @Override
+    public boolean hasKeys() {
+        return !KafkaTopics.keyOf(shapes.get(), keyFields).names().isEmpty();
     }
 }

@@ -5,6 +5,7 @@ import dev.joingen.support.Changes;
 import dev.joingen.support.Input;
 import dev.joingen.support.format.Debezium;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.Read;
 import dev.joingen.support.join.EventTime;
@@ -35,7 +36,7 @@ public final class KafkaInput extends KafkaTopics<KafkaInput> {
         return this;
     }
 
-    /** The consumer group, to which offsets are committed at each checkpoint. */
+    /** The consumer group, to which offsets are committed at each checkpoint, and when a finite job has succeeded. */
     public KafkaInput group(String id) {
         return properties(ConsumerConfig.GROUP_ID_CONFIG, id);
     }
@@ -79,6 +80,7 @@ public final class KafkaInput extends KafkaTopics<KafkaInput> {
         String group = own.getProperty(ConsumerConfig.GROUP_ID_CONFIG);
         // Two inputs of one group would clash in Kafka's metrics.
         own.putIfAbsent("client.id.prefix", (job.name() + "-" + input.name()).replaceAll("[^\\w.-]", "_"));
+        own.putIfAbsent("partition.discovery.interval.ms", Long.toString(Job.PARTITION_DISCOVERY.toMillis()));
         KafkaSourceBuilder<Read<E>> source = KafkaSource.<Read<E>>builder()
                 .setTopics(topics)
                 .setProperties(own)
@@ -87,13 +89,26 @@ public final class KafkaInput extends KafkaTopics<KafkaInput> {
         if (stop != null) {
             source.setBounded(stop);
         }
+        GroupOffsets offsets = stop == null || group == null ? null : commitAtTheEnd(job, input, group);
         DataStream<Read<E>> records = job.environment()
                 .fromSource(
-                        new Partitions<>(source.build()),
+                        new Partitions<>(source.build(), offsets),
                         EventTime.ofPartitions(input, Read::row, stop == null),
                         "read " + input.name(),
                         Read.type(input))
                 .uid(input.name() + ".source");
         return job.admit(input, records);
+    }
+
+    /** Null if the properties turn commits off. */
+    private @Nullable GroupOffsets commitAtTheEnd(Job job, Input<?> input, String group) {
+        if (!Boolean.parseBoolean(properties.getProperty("commit.offsets.on.checkpoint", "true"))) {
+            return null;
+        }
+        GroupOffsets offsets = new GroupOffsets(group, Broker.connection(properties));
+        job.afterSuccess(
+                input,
+                stops -> offsets.advanceTo(stops).map(job.secrets()::hiddenIn).ifPresent(Console::say));
+        return offsets;
     }
 }

@@ -4,13 +4,14 @@ import dev.joingen.support.Change;
 import dev.joingen.support.JobException;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.TimeFormat;
+import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Destination;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.Written;
 import dev.joingen.support.upsert.Upserts;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
@@ -89,6 +90,7 @@ public final class KafkaOutput extends KafkaTopics<KafkaOutput> implements Desti
         own.putAll(properties);
         long largest;
         try (Broker broker = new Broker(job, this)) {
+            requireWritable(broker, topic, role, encoder);
             largest = number(own, ProducerConfig.MAX_REQUEST_SIZE_CONFIG, USUAL_REQUEST_LIMIT);
             if (own.getProperty(ProducerConfig.COMPRESSION_TYPE_CONFIG, "none").equals("none")) {
                 largest = Math.min(largest, broker.messageLimit(topic).orElse(largest));
@@ -106,8 +108,25 @@ public final class KafkaOutput extends KafkaTopics<KafkaOutput> implements Desti
         rows.sinkTo(sink.build()).name("write " + role).uid(role + ".kafka");
     }
 
+    /** Flink would answer each of these with one restart after another. */
+    private void requireWritable(Broker broker, String topic, String role, Producing.Encoder<?> encoder) {
+        boolean isOutput = role.startsWith("output");
+        broker.lacks(topic).ifPresent(problem -> {
+            if (isOutput) {
+                throw new JobException(problem);
+            }
+            Console.say(problem + ". The job stalls at the first row for " + role + ".");
+        });
+        if (!encoder.hasKeys() && broker.compacts(topic)) {
+            throw new JobException(shown() + " is compacted, and takes no message without a key. "
+                    + (isOutput
+                            ? "Give the output a primary_key, or the sink key: {fields: [...]}."
+                            : "Reports have none, so give " + role + " a topic with cleanup.policy=delete."));
+        }
+    }
+
     /** A transaction lasts from one checkpoint until the next is complete, and its rows are lost if it times out. */
-    private void fitTransactions(Job job, Properties own, OptionalLong limit) {
+    private void fitTransactions(Job job, Properties own, Optional<Long> limit) {
         long fitting = Math.min(limit.orElse(USUAL_TRANSACTION_LIMIT.toMillis()), LONGEST_TRANSACTION.toMillis());
         long timeout = number(own, ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, Long.toString(fitting));
         if (timeout > limit.orElse(timeout)) {

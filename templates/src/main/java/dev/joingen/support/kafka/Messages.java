@@ -2,8 +2,10 @@ package dev.joingen.support.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.joingen.support.Bytes;
 import dev.joingen.support.Change;
 import dev.joingen.support.Input;
+import dev.joingen.support.format.AbsentKeys;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Debezium;
@@ -11,8 +13,8 @@ import dev.joingen.support.format.Json;
 import dev.joingen.support.format.JsonMessages;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Metadata;
+import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
-import dev.joingen.support.format.Structure;
 import dev.joingen.support.job.Read;
 import java.io.IOException;
 import java.time.Instant;
@@ -21,8 +23,10 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.flink.api.common.serialization.DeserializationSchema;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -38,6 +42,11 @@ import org.jspecify.annotations.Nullable;
 final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> {
     private static final long serialVersionUID = 1L;
 
+    /** After so many messages without a field's key, the log says so. */
+    private static final int PATIENCE = 100;
+
+    private static final int MOST_AWAITED_TOMBSTONES = 1_000;
+
     private final MessageFormat valueFormat;
     private final @Nullable MessageFormat keyFormat;
     private final String[] keyFields;
@@ -52,7 +61,11 @@ final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> 
     private transient Conventions conventions;
     private transient MessageFormat.Reader values;
     private transient MessageFormat.Reader keys;
-    private transient List<String> keyColumns;
+    private transient RowShape<T> keyShape;
+    private transient AbsentKeys absent;
+    /** The keys of Debezium's latest deletions, whose tombstones are still to come. */
+    private transient Set<Bytes> justDeleted;
+
     private transient @Nullable Debezium<T> debezium;
 
     /** With {@code decimals}, the messages are Debezium's. */
@@ -77,12 +90,14 @@ final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> 
     @Override
     public void open(DeserializationSchema.InitializationContext context) {
         shape = shapes.get();
-        conventions = Conventions.in(zone);
-        values = valueFormat.reader(shape.structure());
-        Structure.RowOf key = KafkaTopics.keyOf(shape, keyFields).structure();
-        keyColumns = key.names();
-        keys = (keyFormat == null ? new JsonMessages() : keyFormat).reader(key);
-        debezium = decimals == null ? null : new Debezium<>(shape, input, decimals);
+        Notices notices = new Notices(input.name());
+        conventions = Conventions.in(zone).with(notices);
+        values = valueFormat.reader(shape.structure(), notices);
+        keyShape = KafkaTopics.keyOf(shape, keyFields);
+        keys = (keyFormat == null ? new JsonMessages() : keyFormat).reader(keyShape.structure(), notices);
+        absent = new AbsentKeys(shape.structure().names(), notices, PATIENCE);
+        justDeleted = new LinkedHashSet<>();
+        debezium = decimals == null ? null : new Debezium<>(shape, input, decimals, conventions);
     }
 
     @Override
@@ -112,7 +127,7 @@ final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> 
         metadata.put(Metadata.OFFSET, message.offset());
         Object value = message.value() == null ? null : values.read(message.value());
         if (debezium != null) {
-            return debezium.read(value, metadata, conventions);
+            return event(debezium, value, message.key(), metadata);
         }
         Map<Object, @Nullable Object> row = new HashMap<>(metadata);
         if (message.value() == null) {
@@ -125,7 +140,27 @@ final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> 
         if (keyFormat != null && message.key() != null) {
             addKey(message.key(), row);
         }
+        absent.see(row);
         return List.of(Change.insert(shape.read(row, conventions)));
+    }
+
+    /** Debezium follows a deletion with a tombstone. That one is passed over: it has only Kafka's time, and would delete again, later. */
+    private List<Change<T>> event(
+            Debezium<T> events, @Nullable Object value, byte @Nullable [] key, Map<Metadata, Object> metadata) {
+        boolean tombstone = Debezium.isTombstone(value);
+        boolean followsDeletion = key != null && !justDeleted.isEmpty() && justDeleted.remove(Bytes.of(key));
+        if (tombstone && followsDeletion) {
+            return List.of();
+        }
+        List<Change<T>> changes = events.read(
+                value, new Debezium.Message(metadata, () -> key == null ? null : Json.parse(MessageFormat.text(key))));
+        if (key != null && !tombstone && changes.size() == 1 && !changes.get(0).adds()) {
+            if (justDeleted.size() == MOST_AWAITED_TOMBSTONES) {
+                justDeleted.remove(justDeleted.iterator().next());
+            }
+            justDeleted.add(Bytes.of(key));
+        }
+        return changes;
     }
 
     private T deleted(byte @Nullable [] key, Map<Object, @Nullable Object> row) throws IOException {
@@ -137,17 +172,9 @@ final class Messages<T, E> implements KafkaRecordDeserializationSchema<Read<E>> 
         return shape.readPartly(row, conventions);
     }
 
-    /** A key of one field may be that value alone. */
     private void addKey(byte[] key, Map<Object, @Nullable Object> row) throws IOException {
         try {
-            Object plain = keys.read(key);
-            if (plain instanceof Map<?, ?> object) {
-                keyColumns.stream().filter(object::containsKey).forEach(name -> row.put(name, object.get(name)));
-            } else if (keyColumns.size() == 1) {
-                row.put(keyColumns.get(0), plain);
-            } else {
-                throw BadValue.isNot(Json.write(plain), "an object with fields");
-            }
+            keyShape.addKey(keys.read(key), row);
         } catch (BadValue e) {
             throw e.within("the message's key");
         }

@@ -1,6 +1,8 @@
 package dev.joingen.support.kafka;
 
 import dev.joingen.support.DataException;
+import dev.joingen.support.job.Read;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -12,16 +14,29 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Flink's reader of Kafka, which is idle while it has no partition. */
+/** Flink's reader of Kafka, which is idle while it has no partition, and has its group's offsets committed when it stops. */
 @SuppressWarnings("try") // Flink's interface lets close throw anything.
-final class PartitionReader<T> implements SourceReader<T, KafkaPartitionSplit> {
-    private final SourceReader<T, KafkaPartitionSplit> kafka;
-    private final CompletableFuture<Void> dealt = new CompletableFuture<>();
-    private boolean mayBeEmpty = true;
+final class PartitionReader<T> implements SourceReader<Read<T>, KafkaPartitionSplit> {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
 
-    PartitionReader(SourceReader<T, KafkaPartitionSplit> kafka) {
+    private final SourceReader<Read<T>, KafkaPartitionSplit> kafka;
+    private final CompletableFuture<Void> dealt = new CompletableFuture<>();
+    private final @Nullable GroupOffsets group;
+    private final List<String> stops = new ArrayList<>();
+    private boolean mayBeEmpty = true;
+    private boolean stopped;
+
+    /** The first checkpoint that knows that the reader has stopped. */
+    private long lastCheckpoint = Long.MAX_VALUE;
+
+    /** The group is that of a finite source that commits. */
+    PartitionReader(SourceReader<Read<T>, KafkaPartitionSplit> kafka, @Nullable GroupOffsets group) {
         this.kafka = kafka;
+        this.group = group;
     }
 
     @Override
@@ -30,13 +45,18 @@ final class PartitionReader<T> implements SourceReader<T, KafkaPartitionSplit> {
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<T> output) throws Exception {
+    public InputStatus pollNext(ReaderOutput<Read<T>> output) throws Exception {
         if (mayBeEmpty && dealt.isDone()) {
             mayBeEmpty = false;
             output.markIdle();
         }
         try {
-            return kafka.pollNext(output);
+            InputStatus status = kafka.pollNext(output);
+            if (status == InputStatus.END_OF_INPUT && !stopped) {
+                stopped = true;
+                stops.forEach(offset -> output.collect(Read.stoppedAt(offset)));
+            }
+            return status;
         } catch (RuntimeException e) {
             Optional<OffsetOutOfRangeException> gap = ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
             if (gap.isEmpty()) {
@@ -65,6 +85,12 @@ final class PartitionReader<T> implements SourceReader<T, KafkaPartitionSplit> {
     @Override
     public void addSplits(List<KafkaPartitionSplit> partitions) {
         mayBeEmpty &= partitions.isEmpty();
+        for (KafkaPartitionSplit partition : partitions) {
+            partition
+                    .getStoppingOffset()
+                    .filter(offset -> group != null && offset >= 0)
+                    .ifPresent(offset -> stops.add(GroupOffsets.text(partition.getTopicPartition(), offset)));
+        }
         kafka.addSplits(partitions);
     }
 
@@ -80,12 +106,20 @@ final class PartitionReader<T> implements SourceReader<T, KafkaPartitionSplit> {
 
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
+        if (stopped) {
+            lastCheckpoint = Math.min(lastCheckpoint, checkpoint);
+        }
         return kafka.snapshotState(checkpoint);
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) throws Exception {
-        kafka.notifyCheckpointComplete(checkpoint);
+        if (group == null || checkpoint < lastCheckpoint) {
+            kafka.notifyCheckpointComplete(checkpoint);
+        } else if (!stops.isEmpty()) {
+            group.advanceTo(stops).ifPresent(LOG::warn);
+            stops.clear();
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.joingen.support.kafka;
 
+import dev.joingen.support.job.Read;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Flink's Kafka source, in which a reader without a partition does not hold time back. A reader cannot tell by itself
  * whether its partitions are still to come, so the enumerator says when they have all been dealt.
  */
-record Partitions<T>(KafkaSource<T> kafka) implements Source<T, KafkaPartitionSplit, KafkaSourceEnumState> {
+record Partitions<T>(KafkaSource<Read<T>> kafka, @Nullable GroupOffsets group)
+        implements Source<Read<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long POLL_MILLIS = 250;
 
     /** The reader has all the partitions that it is to get for now. */
@@ -34,8 +36,8 @@ record Partitions<T>(KafkaSource<T> kafka) implements Source<T, KafkaPartitionSp
     }
 
     @Override
-    public SourceReader<T, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        return new PartitionReader<>(kafka.createReader(context));
+    public SourceReader<Read<T>, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
+        return new PartitionReader<>(kafka.createReader(context), group);
     }
 
     @Override

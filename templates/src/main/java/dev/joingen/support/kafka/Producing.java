@@ -22,6 +22,10 @@ final class Producing<E> implements KafkaRecordSerializationSchema<E> {
     interface Encoder<E> extends Serializable {
         default void open() throws IOException {}
 
+        default boolean hasKeys() {
+            return false;
+        }
+
         ProducerRecord<byte[], byte[]> message(E element) throws IOException;
     }
 

@@ -7,6 +7,9 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 public abstract class RowSerializer<T> extends ImmutableSerializer<T> {
     private static final long serialVersionUID = 1L;
 
+    /** What the record is to its join, such as {@code input orders}. A savepoint finds the serializer by it. */
+    public abstract String role();
+
     /** The fields as they are written, each as a {@link StoredField}. A savepoint records them. */
     public abstract List<String> layout();
 

@@ -4,17 +4,31 @@ import dev.joingen.support.DataException;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSchemaCompatibility;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
 
 /** What a savepoint knows of a generated serializer. It also stores this class's name, so the name is fixed. */
 public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
+
+    /** The role of a {@code row} type's serializer, which no state has as its own. */
+    private static final String NESTED = "nested";
+
+    /** No spec has so many records whose names clash. */
+    private static final int MOST_NUMBERS = 20;
 
     private String serializerClass;
+
+    /** Null in format 1, which has only the class. */
+    private @Nullable String role;
+
     private List<String> layout;
     private ClassLoader classLoader;
 
@@ -23,6 +37,7 @@ public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T>
 
     RowSerializerSnapshot(RowSerializer<T> serializer) {
         serializerClass = serializer.getClass().getName();
+        role = serializer.role();
         layout = serializer.layout();
         classLoader = serializer.getClass().getClassLoader();
     }
@@ -36,36 +51,66 @@ public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T>
     public void writeSnapshot(DataOutputView out) throws IOException {
         Wire.writeString(serializerClass, out);
         Wire.writeList(layout, out, Wire::writeString);
+        Wire.writeNullable(role, out, Wire::writeString);
     }
 
     @Override
     public void readSnapshot(int version, DataInputView in, ClassLoader userClassLoader) throws IOException {
-        if (version != VERSION) {
-            throw new IOException("the state has format " + version + ", but this job reads format " + VERSION);
+        if (version > VERSION) {
+            throw new IOException("the state has format " + version + ", but this job reads formats up to " + VERSION);
         }
         serializerClass = Wire.readString(in);
         layout = Wire.readList(in, Wire::readString);
+        role = version == 1 ? null : Wire.readNullable(in, Wire::readString);
         classLoader = userClassLoader;
     }
 
     /** The heap backend reads with this before it asks about compatibility, so the layout is checked here too. */
     @Override
-    @SuppressWarnings("unchecked")
     public TypeSerializer<T> restoreSerializer() {
-        RowSerializer<T> serializer;
-        try {
-            Constructor<?> constructor =
-                    Class.forName(serializerClass, true, classLoader).getDeclaredConstructor();
-            constructor.setAccessible(true);
-            serializer = (RowSerializer<T>) constructor.newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new DataException("the state was written by " + serializerClass + ", which this job lacks", e);
-        }
+        RowSerializer<T> serializer = possibleClasses()
+                .map(this::load)
+                .flatMap(Optional::stream)
+                .filter(found -> role == null
+                        ? !found.role().equals(NESTED)
+                        : found.role().equals(role))
+                .findFirst()
+                .orElseThrow(() ->
+                        new DataException("the state was written by " + serializerClass + ", which this job lacks"));
         String obstacle = MigratingSerializer.obstacle(layout, serializer.layout());
         if (obstacle != null) {
             throw new DataException("the state does not fit " + serializerClass + ": " + obstacle);
         }
         return serializer.layout().equals(layout) ? serializer : new MigratingSerializer<>(layout, serializer);
+    }
+
+    /**
+     * The names that the serializer's class may have by now. A generated class gets a number when a {@code row} field has taken its
+     * name, and such a field can come or go: {@code PaidStep$Left$Serializer} may have become {@code PaidStep2$Left$Serializer}.
+     */
+    private Stream<String> possibleClasses() {
+        int end = serializerClass.indexOf('$');
+        String top = serializerClass.substring(0, end);
+        return Stream.iterate(
+                        top,
+                        name -> !name.isEmpty(),
+                        name -> name.matches(".*\\d") ? name.substring(0, name.length() - 1) : "")
+                .flatMap(name ->
+                        IntStream.rangeClosed(1, MOST_NUMBERS).mapToObj(number -> number == 1 ? name : name + number))
+                .map(name -> name + serializerClass.substring(end));
+    }
+
+    @SuppressWarnings("unchecked")
+    private Optional<RowSerializer<T>> load(String name) {
+        try {
+            Constructor<?> constructor = Class.forName(name, true, classLoader).getDeclaredConstructor();
+            constructor.setAccessible(true);
+            return Optional.of((RowSerializer<T>) constructor.newInstance());
+        } catch (ClassNotFoundException e) {
+            return Optional.empty();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("cannot make a " + name, e);
+        }
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.joingen.support.testing;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.Input;
+import dev.joingen.support.join.EventTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -109,6 +110,10 @@ final class Play {
                     row,
                     Instant.ofEpochMilli(
                             watermarks[given.input()] == Long.MIN_VALUE ? 0 : watermarks[given.input()] + 1));
+        }
+        // A job rejects such a row.
+        if (EventTime.isTooFarAhead(input.time(row), input.maxAhead())) {
+            return;
         }
         verdict.fed(new Script.Row(given.input(), given.number(), given.kind(), row));
         if (port.table()) {

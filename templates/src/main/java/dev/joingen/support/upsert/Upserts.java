@@ -1,6 +1,7 @@
 package dev.joingen.support.upsert;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.Ttl;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.RowShape;
@@ -49,7 +50,7 @@ public final class Upserts<T> {
 
     /** Forgets a key's rows after this long, as the join does. The sink keeps them. */
     public Upserts<T> forgottenAfter(Duration time) {
-        return new Upserts<>(changes, shape, retractable, time);
+        return new Upserts<>(changes, shape, retractable, Ttl.over(time, changes));
     }
 
     public SerializableSupplier<RowShape<T>> shape() {

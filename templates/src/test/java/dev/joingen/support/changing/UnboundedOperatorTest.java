@@ -3,6 +3,7 @@ package dev.joingen.support.changing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.Count;
 import dev.joingen.support.Event;
 import dev.joingen.support.join.JoinLogic;
 import dev.joingen.support.join.JoinType;
@@ -119,5 +120,40 @@ class UnboundedOperatorTest {
         assertThat(right(8)).isEmpty();
         assertThat(left(-1)).isEmpty();
         assertThat(left(2)).containsExactlyInAnyOrder("+I 2/7", "+I 2/8");
+    }
+
+    private Object expired() {
+        return harness.getOperator() instanceof UnboundedOperator<?, ?, ?, ?> operator
+                ? operator.getRuntimeContext()
+                        .getLongCounter(Count.Kind.EXPIRED.accumulator("a"))
+                        .getLocalValue()
+                : null;
+    }
+
+    @Test
+    void rowsAreCountedWhenTheyExpireThoughNothingAsksForThem() throws Exception {
+        Keep keep = new Keep(Keep.Layout.COUNTED, Duration.ofSeconds(64));
+        open(keep, COUNTED, null);
+        harness.setProcessingTime(1_000);
+        left(1);
+        left(2);
+        left(2);
+        left(3);
+        left(-3);
+        harness.setProcessingTime(30_000);
+        left(1);
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        harness.close();
+        open(keep, COUNTED, state);
+
+        harness.setProcessingTime(64_999);
+        harness.snapshot(2, 0);
+        assertThat(expired()).isEqualTo(0L);
+        harness.setProcessingTime(66_000);
+        harness.snapshot(3, 0);
+        assertThat(expired()).as("both copies of row 2").isEqualTo(2L);
+        harness.setProcessingTime(95_000);
+        left(4);
+        assertThat(expired()).as("and both of row 1, which was written again").isEqualTo(4L);
     }
 }
