@@ -97,6 +97,12 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>
@@ -135,6 +141,7 @@
         <directory>../templates</directory>
         <targetPath>dev/joingen/templates</targetPath>
         <includes>
+          <include>moved/*</include>
           <include>explain-head.html</include>
           <include>joingen.schema.json</include>
         </includes>

@@ -2,8 +2,8 @@
 package generated;
 
 import generated.support.Bytes;
-import generated.support.serial.Fields;
-import generated.support.serial.Footprint;
+import generated.support.row.Fields;
+import generated.support.row.Footprint;
 import generated.support.serial.RowSerializer;
 import generated.support.serial.SerializedType;
 import generated.support.serial.Wire;
@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInfoFactory;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -33,6 +34,7 @@ import org.apache.flink.core.memory.DataOutputView;
  * @param time timestamp, or null
  */
 @TypeInfo(AwkwardNamesClass.Factory.class)
+@Generated("joingen")
 public record AwkwardNamesClass(int int_, String orderId, LocalDate orderId2, Bytes hashCode_,
         Boolean on, List<List<BigDecimal>> 数量, Map<String, AwkwardNames2nd> field2nd,
         Instant time) {
@@ -69,7 +71,7 @@ public record AwkwardNamesClass(int int_, String orderId, LocalDate orderId2, By
                 Wire.writeDate(row.orderId2, out);
             }
             if (row.hashCode_ != null) {
-                Wire.writeBytes(row.hashCode_, out);
+                Fields.writeBytes(row.hashCode_, out);
             }
             if (row.on != null) {
                 out.writeBoolean(row.on);
@@ -92,7 +94,7 @@ public record AwkwardNamesClass(int int_, String orderId, LocalDate orderId2, By
                     in.readInt(),
                     (nulls & 1) != 0 ? null : Wire.readString(in),
                     (nulls & 2) != 0 ? null : Wire.readDate(in),
-                    (nulls & 4) != 0 ? null : Wire.readBytes(in),
+                    (nulls & 4) != 0 ? null : Fields.readBytes(in),
                     (nulls & 8) != 0 ? null : in.readBoolean(),
                     (nulls & 16) != 0 ? null : Wire.readList(in, from -> Wire.readList(from, Wire::readDecimal)),
                     (nulls & 32) != 0 ? null : Wire.readMap(in, Wire::readString, from -> AwkwardNames2nd.SERIALIZER.deserialize(from)),

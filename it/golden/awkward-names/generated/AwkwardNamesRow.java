@@ -2,7 +2,8 @@
 package generated;
 
 import generated.support.Bytes;
-import generated.support.serial.Footprint;
+import generated.support.row.Fields;
+import generated.support.row.Footprint;
 import generated.support.serial.RowSerializer;
 import generated.support.serial.SerializedType;
 import generated.support.serial.Wire;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInfoFactory;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -37,6 +39,7 @@ import org.apache.flink.core.memory.DataOutputView;
  * @param windowEnd window_end (timestamp)
  */
 @TypeInfo(AwkwardNamesRow.Factory.class)
+@Generated("joingen")
 public record AwkwardNamesRow(Integer int_, String classOrderId, LocalDate orderId, Bytes hashCode_,
         Boolean on, List<List<BigDecimal>> 数量, Map<String, AwkwardNames2nd> field2nd,
         Instant classTime, String keyOrderId, LocalDate day, Instant keyTime, Instant windowStart,
@@ -74,7 +77,7 @@ public record AwkwardNamesRow(Integer int_, String classOrderId, LocalDate order
                 Wire.writeDate(row.orderId, out);
             }
             if (row.hashCode_ != null) {
-                Wire.writeBytes(row.hashCode_, out);
+                Fields.writeBytes(row.hashCode_, out);
             }
             if (row.on != null) {
                 out.writeBoolean(row.on);
@@ -109,7 +112,7 @@ public record AwkwardNamesRow(Integer int_, String classOrderId, LocalDate order
                     (nulls & 1) != 0 ? null : in.readInt(),
                     (nulls & 2) != 0 ? null : Wire.readString(in),
                     (nulls & 4) != 0 ? null : Wire.readDate(in),
-                    (nulls & 8) != 0 ? null : Wire.readBytes(in),
+                    (nulls & 8) != 0 ? null : Fields.readBytes(in),
                     (nulls & 16) != 0 ? null : in.readBoolean(),
                     (nulls & 32) != 0 ? null : Wire.readList(in, from -> Wire.readList(from, Wire::readDecimal)),
                     (nulls & 64) != 0 ? null : Wire.readMap(in, Wire::readString, from -> AwkwardNames2nd.SERIALIZER.deserialize(from)),

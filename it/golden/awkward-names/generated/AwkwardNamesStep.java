@@ -2,22 +2,26 @@
 package generated;
 
 import generated.support.Bytes;
-import generated.support.join.JoinLogic;
-import generated.support.join.JoinSide;
-import generated.support.join.JoinType;
-import generated.support.join.Step;
-import generated.support.serial.Footprint;
+import generated.support.input.TimeSettings;
+import generated.support.operator.JoinLogic;
+import generated.support.operator.JoinSide;
+import generated.support.operator.JoinType;
+import generated.support.operator.Step;
+import generated.support.row.Fields;
+import generated.support.row.Footprint;
+import generated.support.row.Sized;
 import generated.support.serial.RowSerializer;
 import generated.support.serial.SerializedType;
-import generated.support.serial.Sized;
 import generated.support.serial.Wire;
-import generated.support.state.Timed;
+import generated.support.time.Timed;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -25,6 +29,7 @@ import org.apache.flink.core.memory.DataOutputView;
 /**
  * The keys, the kept fields and the expressions of the join of class with key.
  */
+@Generated("joingen")
 final class AwkwardNamesStep {
     static final LeftSide LEFT = new LeftSide();
 
@@ -74,6 +79,8 @@ final class AwkwardNamesStep {
     static final class LeftSide implements JoinSide<AwkwardNamesClass, Key, Left> {
         private static final long serialVersionUID = 1L;
 
+        private static final TimeSettings TIME = TimeSettings.of("time", Duration.ZERO);
+
         @Override
         public String name() {
             return "class";
@@ -85,18 +92,18 @@ final class AwkwardNamesStep {
         }
 
         @Override
-        public RowSerializer<AwkwardNamesClass> rows() {
+        public RowSerializer<AwkwardNamesClass> serializer() {
             return AwkwardNamesClass.SERIALIZER;
-        }
-
-        @Override
-        public String timeField() {
-            return "time";
         }
 
         @Override
         public Instant time(AwkwardNamesClass row) {
             return row.time();
+        }
+
+        @Override
+        public TimeSettings timeSettings() {
+            return TIME;
         }
 
         @Override
@@ -120,13 +127,15 @@ final class AwkwardNamesStep {
         }
 
         @Override
-        public RowSerializer<Left> keptRows() {
+        public RowSerializer<Left> keptSerializer() {
             return Left.SERIALIZER;
         }
     }
 
     static final class RightSide implements JoinSide<AwkwardNamesKey, Key, Right> {
         private static final long serialVersionUID = 1L;
+
+        private static final TimeSettings TIME = TimeSettings.of("time", Duration.ZERO);
 
         @Override
         public String name() {
@@ -139,18 +148,18 @@ final class AwkwardNamesStep {
         }
 
         @Override
-        public RowSerializer<AwkwardNamesKey> rows() {
+        public RowSerializer<AwkwardNamesKey> serializer() {
             return AwkwardNamesKey.SERIALIZER;
-        }
-
-        @Override
-        public String timeField() {
-            return "time";
         }
 
         @Override
         public Instant time(AwkwardNamesKey row) {
             return row.time();
+        }
+
+        @Override
+        public TimeSettings timeSettings() {
+            return TIME;
         }
 
         @Override
@@ -166,7 +175,7 @@ final class AwkwardNamesStep {
         }
 
         @Override
-        public RowSerializer<Right> keptRows() {
+        public RowSerializer<Right> keptSerializer() {
             return Right.SERIALIZER;
         }
     }
@@ -250,7 +259,7 @@ final class AwkwardNamesStep {
                     Wire.writeDate(row.orderId2, out);
                 }
                 if (row.hashCode_ != null) {
-                    Wire.writeBytes(row.hashCode_, out);
+                    Fields.writeBytes(row.hashCode_, out);
                 }
                 if (row.on != null) {
                     out.writeBoolean(row.on);
@@ -271,7 +280,7 @@ final class AwkwardNamesStep {
                         in.readInt(),
                         (nulls & 1) != 0 ? null : Wire.readString(in),
                         (nulls & 2) != 0 ? null : Wire.readDate(in),
-                        (nulls & 4) != 0 ? null : Wire.readBytes(in),
+                        (nulls & 4) != 0 ? null : Fields.readBytes(in),
                         (nulls & 8) != 0 ? null : in.readBoolean(),
                         (nulls & 16) != 0 ? null : Wire.readList(in, from -> Wire.readList(from, Wire::readDecimal)),
                         (nulls & 32) != 0 ? null : Wire.readMap(in, Wire::readString, from -> AwkwardNames2nd.SERIALIZER.deserialize(from)),

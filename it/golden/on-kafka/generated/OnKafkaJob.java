@@ -2,22 +2,27 @@
 package generated;
 
 import generated.support.Change;
-import generated.support.avro.ConfluentMessages;
-import generated.support.connector.ConnectorInput;
-import generated.support.format.Debezium;
-import generated.support.jdbc.JdbcOutput;
+import generated.support.connector.jdbc.JdbcOutput;
+import generated.support.connector.kafka.KafkaCluster;
+import generated.support.connector.kafka.KafkaInput;
+import generated.support.connector.kafka.KafkaOutput;
+import generated.support.connector.table.ConnectorInput;
+import generated.support.format.avro.ConfluentMessages;
+import generated.support.format.avro.SchemaRegistry;
+import generated.support.format.cdc.DebeziumJson;
+import generated.support.format.json.JsonMessages;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
-import generated.support.kafka.KafkaInput;
-import generated.support.kafka.KafkaOutput;
-import generated.support.upsert.Upserts;
+import generated.support.operator.upsert.MaterializedUpserts;
 import java.time.Duration;
+import javax.annotation.processing.Generated;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * Runs {@link OnKafkaJoin} from the spec's sources to its sinks.
  */
+@Generated("joingen")
 public final class OnKafkaJob {
     private OnKafkaJob() {
     }
@@ -33,27 +38,25 @@ public final class OnKafkaJob {
         }
         Job job = new Job("OnKafka", Job.Sources.ENDLESS, flags);
         Parameters parameters = job.parameters();
-        job.rejectsTo(new KafkaOutput("rejects")
-                .servers(parameters.text("${KAFKA:localhost:9092}"))
+        KafkaCluster kafka = new KafkaCluster(parameters.text("${KAFKA:localhost:9092}"))
                 .properties("security.protocol", "SASL_SSL")
                 .properties("sasl.mechanism", "SCRAM-SHA-512")
-                .properties("sasl.jaas.config", parameters.secret("org.apache.kafka.common.security.scram.ScramLoginModule required username=\"joins\" password=\"${KAFKA_PASSWORD}\";")));
+                .properties("sasl.jaas.config", parameters.secret("org.apache.kafka.common.security.scram.ScramLoginModule required username=\"joins\" password=\"${KAFKA_PASSWORD}\";"));
+        SchemaRegistry registry = new SchemaRegistry(parameters.text("${REGISTRY}"));
+        // Where records go that cannot be read.
+        job.rejectsTo(new KafkaOutput(kafka, "rejects")
+                .format(new JsonMessages()));
 
-        DataStream<OnKafkaOrders> orders = new KafkaInput("orders")
-                .servers(parameters.text("${KAFKA:localhost:9092}"))
+        // Reads orders.
+        DataStream<OnKafkaOrders> orders = new KafkaInput(kafka, "orders")
                 .group("joins")
-                .properties("security.protocol", "SASL_SSL")
-                .properties("sasl.mechanism", "SCRAM-SHA-512")
-                .properties("sasl.jaas.config", parameters.secret("org.apache.kafka.common.security.scram.ScramLoginModule required username=\"joins\" password=\"${KAFKA_PASSWORD}\";"))
-                .format(new ConfluentMessages(parameters.text("${REGISTRY}")))
+                .format(new ConfluentMessages(registry))
                 .read(job, OnKafkaStep1.LEFT, OnKafkaShapes::ofOrders);
-        DataStream<Change<OnKafkaPrices>> prices = new KafkaInput("shop.public.prices")
-                .servers(parameters.text("${KAFKA:localhost:9092}"))
-                .properties("security.protocol", "SASL_SSL")
-                .properties("sasl.mechanism", "SCRAM-SHA-512")
-                .properties("sasl.jaas.config", parameters.secret("org.apache.kafka.common.security.scram.ScramLoginModule required username=\"joins\" password=\"${KAFKA_PASSWORD}\";"))
-                .debezium(Debezium.Decimals.DETECTED)
+        // Reads prices.
+        DataStream<Change<OnKafkaPrices>> prices = new KafkaInput(kafka, "shop.public.prices")
+                .format(new DebeziumJson())
                 .changes(job, OnKafkaStep1.RIGHT, OnKafkaShapes::ofPrices);
+        // Reads customers.
         DataStream<Change<OnKafkaCustomers>> customers = new ConnectorInput("postgres-cdc")
                 .options("hostname", "db")
                 .options("table-name", "customers")
@@ -63,18 +66,17 @@ public final class OnKafkaJob {
 
         OnKafkaJoin.Result joined = OnKafkaJoin.join(orders, prices, customers);
 
+        // Writes the output.
         new JdbcOutput("jdbc:postgresql://db/shop")
                 .table("priced_orders")
                 .user("joins")
                 .password(parameters.secret("${DB_PASSWORD}"))
-                .upsert(job, "output", Upserts.ofChanges(joined.rows(), OnKafkaRow.TYPE,
-                        OnKafkaShapes::ofRow).forgottenAfter(Duration.ofDays(30)));
-        job.lateTo(new KafkaOutput("late")
-                .servers(parameters.text("${KAFKA:localhost:9092}"))
+                .upsert(job, "output", new MaterializedUpserts<>(joined.rows(), OnKafkaRow.TYPE,
+                        OnKafkaShapes::ofRow, /* ttl= */ Duration.ofDays(30)));
+        // Reports the rows that came too late.
+        job.lateTo(new KafkaOutput(kafka, "late")
                 .delivery("exactly-once")
-                .properties("security.protocol", "SASL_SSL")
-                .properties("sasl.mechanism", "SCRAM-SHA-512")
-                .properties("sasl.jaas.config", parameters.secret("org.apache.kafka.common.security.scram.ScramLoginModule required username=\"joins\" password=\"${KAFKA_PASSWORD}\";")));
+                .format(new JsonMessages()));
         job.reportLate(OnKafkaStep1.LEFT, joined.lateOrdersWithWatermark(),
                 OnKafkaShapes::ofOrders);
         job.reportLate(OnKafkaStep1.RIGHT, joined.latePricesWithWatermark(),

@@ -2,15 +2,17 @@
 package generated;
 
 import generated.support.Change;
-import generated.support.Changes;
-import generated.support.changing.Keep;
-import generated.support.changing.UnboundedJoin;
-import generated.support.join.EventTime;
+import generated.support.input.ChangelogInput;
 import generated.support.join.JoinOptions;
-import generated.support.join.Joined;
 import generated.support.join.Late;
-import generated.support.join.NativeJoin;
+import generated.support.operator.JoinStreams;
+import generated.support.operator.changelog.RetentionPolicy;
+import generated.support.operator.temporal.TemporalJoinOperator;
+import generated.support.operator.timed.TimedInputs;
+import generated.support.operator.unbounded.UnboundedJoin;
+import generated.support.time.Watermarks;
 import java.time.Duration;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
@@ -20,6 +22,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * <p>The left join of orders with prices on product = product, with the version that was valid at the
  * left row's time. The left join of step 1 with customers on customer = id, over all time.
  */
+@Generated("joingen")
 public final class OnKafkaJoin {
     private OnKafkaJoin() {
     }
@@ -39,7 +42,11 @@ public final class OnKafkaJoin {
     public static Result join(DataStream<OnKafkaOrders> orders,
             DataStream<Change<OnKafkaPrices>> prices,
             DataStream<Change<OnKafkaCustomers>> customers, JoinOptions options) {
+        // The left join of orders with prices on product = product, with the version that was valid at the
+        // left row's time. Its UIDs begin with "OnKafka.1.".
         var step1 = wireStep1(orders, prices, options);
+        // The left join of step 1 with customers on customer = id, over all time. Its UIDs begin with
+        // "OnKafka.2.".
         var step2 = wireStep2(step1.rows(), customers, options);
         return new Result(step2, step1);
     }
@@ -48,32 +55,34 @@ public final class OnKafkaJoin {
      * The spec's time and delay for orders, to give to {@code fromSource}.
      */
     public static WatermarkStrategy<OnKafkaOrders> ordersWatermarks() {
-        return EventTime.periodic(OnKafkaStep1.LEFT);
+        return Watermarks.periodic(OnKafkaStep1.LEFT);
     }
 
     /**
      * The spec's time and delay for prices, to give to {@code fromSource}.
      */
     public static WatermarkStrategy<Change<OnKafkaPrices>> pricesWatermarks() {
-        return EventTime.periodic(new Changes<>(OnKafkaStep1.RIGHT));
+        return Watermarks.periodic(new ChangelogInput<>(OnKafkaStep1.RIGHT));
     }
 
-    private static Joined<OnKafkaOrders, OnKafkaPrices, OnKafkaStep1Row> wireStep1(
+    private static JoinStreams<OnKafkaOrders, OnKafkaPrices, OnKafkaStep1Row> wireStep1(
             DataStream<OnKafkaOrders> orders, DataStream<Change<OnKafkaPrices>> prices,
             JoinOptions options) {
-        return NativeJoin.temporal(
-                OnKafkaStep1.STEP, orders, prices, options,
-                /* maxAge= */ null);
+        // Filters both inputs, and cuts their rows down to the key and the fields in use.
+        var inputs = TimedInputs.ofVersions(OnKafkaStep1.STEP, orders, prices, options);
+        // Holds a left row until the watermark shows which version was valid at its time.
+        return TemporalJoinOperator.join(inputs, /* maxAge= */ null);
     }
 
     private static DataStream<Change<OnKafkaRow>> wireStep2(DataStream<OnKafkaStep1Row> afterStep1,
             DataStream<Change<OnKafkaCustomers>> customers, JoinOptions options) {
+        // Keeps both inputs' rows in state, and takes a result back when one of its rows goes.
         return UnboundedJoin.of(
                 OnKafkaStep2.STEP,
                 Change.inserts(afterStep1),
-                new Keep(Keep.Layout.COUNTED, Duration.ofDays(30)),
+                new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofDays(30)),
                 customers,
-                new Keep(Keep.Layout.ONE_ROW, Duration.ofDays(30)),
+                new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, Duration.ofDays(30)),
                 options);
     }
 
@@ -83,10 +92,10 @@ public final class OnKafkaJoin {
     public static final class Result {
         private final DataStream<Change<OnKafkaRow>> rows;
 
-        private final Joined<OnKafkaOrders, OnKafkaPrices, ?> step1;
+        private final JoinStreams<OnKafkaOrders, OnKafkaPrices, OnKafkaStep1Row> step1;
 
         private Result(DataStream<Change<OnKafkaRow>> rows,
-                Joined<OnKafkaOrders, OnKafkaPrices, ?> step1) {
+                JoinStreams<OnKafkaOrders, OnKafkaPrices, OnKafkaStep1Row> step1) {
             this.rows = rows;
             this.step1 = step1;
         }

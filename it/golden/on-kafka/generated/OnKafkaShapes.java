@@ -4,10 +4,12 @@ package generated;
 import generated.support.format.Metadata;
 import generated.support.format.RowShape;
 import generated.support.format.Scalars;
+import javax.annotation.processing.Generated;
 
 /**
  * The records' columns, as sources and sinks have them.
  */
+@Generated("joingen")
 final class OnKafkaShapes {
     private OnKafkaShapes() {
     }

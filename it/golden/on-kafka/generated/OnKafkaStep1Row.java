@@ -7,6 +7,7 @@ import generated.support.serial.Wire;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -14,6 +15,7 @@ import org.apache.flink.core.memory.DataOutputView;
 /**
  * What later steps need of a result of {@link OnKafkaStep1}.
  */
+@Generated("joingen")
 record OnKafkaStep1Row(long ordersId, Long ordersCustomer, BigDecimal pricesPrice) {
     static final RowSerializer<OnKafkaStep1Row> SERIALIZER = new Serializer();
 

@@ -3,21 +3,23 @@ package generated;
 
 import generated.support.DataException;
 import generated.support.expr.Decimals;
+import generated.support.expr.Strings;
 import generated.support.expr.Times;
-import generated.support.join.JoinLogic;
-import generated.support.join.JoinSide;
-import generated.support.join.JoinType;
-import generated.support.join.Step;
-import generated.support.serial.Footprint;
+import generated.support.input.TimeSettings;
+import generated.support.operator.JoinLogic;
+import generated.support.operator.JoinSide;
+import generated.support.operator.JoinType;
+import generated.support.operator.Step;
+import generated.support.row.Footprint;
 import generated.support.serial.RowSerializer;
 import generated.support.serial.Wire;
-import generated.support.state.Timed;
+import generated.support.time.Timed;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.core.memory.DataInputView;
@@ -26,6 +28,7 @@ import org.apache.flink.core.memory.DataOutputView;
 /**
  * The keys, the kept fields and the expressions of the join of orders with payments.
  */
+@Generated("joingen")
 final class OrderPaymentsStep {
     static final LeftSide LEFT = new LeftSide();
 
@@ -57,7 +60,7 @@ final class OrderPaymentsStep {
                 long windowEnd) {
             return new OrderPaymentsRow(
                     key,
-                    orders.customer() == null ? null : orders.customer().toUpperCase(Locale.ROOT),
+                    orders.customer() == null ? null : Strings.upper(orders.customer()),
                     payments != null && payments.amount() != null ? payments.amount()
                             : new BigDecimal("0.00"),
                     share(key, orders, payments),
@@ -85,6 +88,8 @@ final class OrderPaymentsStep {
     static final class LeftSide implements JoinSide<OrderPaymentsOrders, Long, Left> {
         private static final long serialVersionUID = 1L;
 
+        private static final TimeSettings TIME = TimeSettings.of("placed_at", Duration.ofSeconds(5));
+
         @Override
         public String name() {
             return "orders";
@@ -96,13 +101,8 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public RowSerializer<OrderPaymentsOrders> rows() {
+        public RowSerializer<OrderPaymentsOrders> serializer() {
             return OrderPaymentsOrders.SERIALIZER;
-        }
-
-        @Override
-        public String timeField() {
-            return "placed_at";
         }
 
         @Override
@@ -111,8 +111,8 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public Duration delay() {
-            return Duration.ofSeconds(5);
+        public TimeSettings timeSettings() {
+            return TIME;
         }
 
         @Override
@@ -131,13 +131,16 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public RowSerializer<Left> keptRows() {
+        public RowSerializer<Left> keptSerializer() {
             return Left.SERIALIZER;
         }
     }
 
     static final class RightSide implements JoinSide<OrderPaymentsPayments, Long, Right> {
         private static final long serialVersionUID = 1L;
+
+        private static final TimeSettings TIME = TimeSettings.of("paid_at", Duration.ofSeconds(5))
+                .withIdle(Duration.ofMinutes(1));
 
         @Override
         public String name() {
@@ -150,13 +153,8 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public RowSerializer<OrderPaymentsPayments> rows() {
+        public RowSerializer<OrderPaymentsPayments> serializer() {
             return OrderPaymentsPayments.SERIALIZER;
-        }
-
-        @Override
-        public String timeField() {
-            return "paid_at";
         }
 
         @Override
@@ -165,13 +163,8 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public Duration delay() {
-            return Duration.ofSeconds(5);
-        }
-
-        @Override
-        public Duration idle() {
-            return Duration.ofMinutes(1);
+        public TimeSettings timeSettings() {
+            return TIME;
         }
 
         @Override
@@ -185,7 +178,7 @@ final class OrderPaymentsStep {
         }
 
         @Override
-        public RowSerializer<Right> keptRows() {
+        public RowSerializer<Right> keptSerializer() {
             return Right.SERIALIZER;
         }
     }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInfoFactory;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -20,6 +21,7 @@ import org.apache.flink.core.memory.DataOutputView;
  * @param click clicks.id AS click (long, or null)
  */
 @TypeInfo(WholeJobCreditedRow.Factory.class)
+@Generated("joingen")
 public record WholeJobCreditedRow(long id, Long click) {
     static final RowSerializer<WholeJobCreditedRow> SERIALIZER = new Serializer();
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Map;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInfo;
 import org.apache.flink.api.common.typeinfo.TypeInfoFactory;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -19,6 +20,7 @@ import org.apache.flink.core.memory.DataOutputView;
  * @param id buys.id (long)
  */
 @TypeInfo(WholeJobDirectRow.Factory.class)
+@Generated("joingen")
 public record WholeJobDirectRow(long id) {
     static final RowSerializer<WholeJobDirectRow> SERIALIZER = new Serializer();
 

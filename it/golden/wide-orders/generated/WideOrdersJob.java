@@ -2,19 +2,23 @@
 package generated;
 
 import generated.support.Change;
-import generated.support.file.FileInput;
-import generated.support.format.Debezium;
-import generated.support.jdbc.JdbcInput;
+import generated.support.connector.file.FileInput;
+import generated.support.connector.jdbc.JdbcInput;
+import generated.support.format.cdc.DebeziumJson;
+import generated.support.format.csv.CsvFiles;
+import generated.support.format.json.JsonFiles;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
 import generated.support.job.PrintOutput;
 import generated.support.lookup.LookupTable;
+import javax.annotation.processing.Generated;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * Runs {@link WideOrdersJoin} from the spec's sources to its sinks.
  */
+@Generated("joingen")
 public final class WideOrdersJob {
     private WideOrdersJob() {
     }
@@ -31,23 +35,31 @@ public final class WideOrdersJob {
         Job job = new Job("WideOrders", Job.Sources.FILES, flags);
         Parameters parameters = job.parameters();
 
+        // Reads orders.
         DataStream<WideOrdersOrders> orders = new FileInput("orders")
+                .formatByExtension(new CsvFiles(), new JsonFiles())
                 .read(job, WideOrdersStep1.LEFT, WideOrdersShapes::ofOrders);
+        // Reads rates.
         DataStream<Change<WideOrdersRates>> rates = new FileInput("rates.jsonl")
-                .debezium(Debezium.Decimals.DETECTED)
+                .format(new DebeziumJson())
                 .changes(job, WideOrdersStep1.RIGHT, WideOrdersShapes::ofRates);
+        // Reads products.
         LookupTable<WideOrdersProducts> products = new JdbcInput(parameters.text("${DB}"))
                 .table("shop.products")
                 .user("reader")
                 .password(parameters.secret("${DB_PASSWORD}"))
                 .lookup(WideOrdersStep2.RIGHT, WideOrdersShapes::ofProducts);
+        // Reads customers.
         DataStream<Change<WideOrdersCustomers>> customers = new FileInput("customers.csv")
+                .format(new CsvFiles())
                 .changes(job, WideOrdersStep3.RIGHT, WideOrdersShapes::ofCustomers);
 
         WideOrdersJoin.Result joined = WideOrdersJoin.join(orders, rates, products, customers);
 
+        // Writes the output.
         new PrintOutput()
                 .write(job, "output", joined.rows(), () -> WideOrdersShapes.ofRow().changes());
+        // Reports the rows that came too late.
         job.lateTo(new PrintOutput());
         job.reportLate(WideOrdersStep1.LEFT, joined.lateOrdersWithWatermark(),
                 WideOrdersShapes::ofOrders);

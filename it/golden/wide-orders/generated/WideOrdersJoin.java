@@ -2,18 +2,20 @@
 package generated;
 
 import generated.support.Change;
-import generated.support.Changes;
-import generated.support.changing.Keep;
-import generated.support.changing.UnboundedJoin;
-import generated.support.join.EventTime;
+import generated.support.input.ChangelogInput;
 import generated.support.join.JoinOptions;
-import generated.support.join.Joined;
 import generated.support.join.Late;
-import generated.support.join.NativeJoin;
-import generated.support.lookup.LookupJoin;
-import generated.support.lookup.LookupOptions;
 import generated.support.lookup.LookupTable;
+import generated.support.operator.JoinStreams;
+import generated.support.operator.changelog.RetentionPolicy;
+import generated.support.operator.lookup.LookupJoin;
+import generated.support.operator.lookup.LookupOptions;
+import generated.support.operator.temporal.TemporalJoinOperator;
+import generated.support.operator.timed.TimedInputs;
+import generated.support.operator.unbounded.UnboundedJoin;
+import generated.support.time.Watermarks;
 import java.time.Duration;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
@@ -24,6 +26,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
  * left row's time. The inner join of step 1 with products on orders.product = id, by looking each row
  * up. The left join of step 2 with customers on orders.customer = id, over all time.
  */
+@Generated("joingen")
 public final class WideOrdersJoin {
     private WideOrdersJoin() {
     }
@@ -43,8 +46,14 @@ public final class WideOrdersJoin {
     public static Result join(DataStream<WideOrdersOrders> orders,
             DataStream<Change<WideOrdersRates>> rates, LookupTable<WideOrdersProducts> products,
             DataStream<Change<WideOrdersCustomers>> customers, JoinOptions options) {
+        // The left join of orders with rates on currency = currency, with the version that was valid at the
+        // left row's time. Its UIDs begin with "WideOrders.1.".
         var step1 = wireStep1(orders, rates, options);
+        // The inner join of step 1 with products on orders.product = id, by looking each row up. Its UIDs
+        // begin with "WideOrders.2.".
         var step2 = wireStep2(step1.rows(), products, options);
+        // The left join of step 2 with customers on orders.customer = id, over all time. Its UIDs begin with
+        // "WideOrders.3.".
         var step3 = wireStep3(step2, customers, options);
         return new Result(step3, step1);
     }
@@ -53,22 +62,23 @@ public final class WideOrdersJoin {
      * The spec's time and delay for orders, to give to {@code fromSource}.
      */
     public static WatermarkStrategy<WideOrdersOrders> ordersWatermarks() {
-        return EventTime.periodic(WideOrdersStep1.LEFT);
+        return Watermarks.periodic(WideOrdersStep1.LEFT);
     }
 
     /**
      * The spec's time and delay for rates, to give to {@code fromSource}.
      */
     public static WatermarkStrategy<Change<WideOrdersRates>> ratesWatermarks() {
-        return EventTime.periodic(new Changes<>(WideOrdersStep1.RIGHT));
+        return Watermarks.periodic(new ChangelogInput<>(WideOrdersStep1.RIGHT));
     }
 
-    private static Joined<WideOrdersOrders, WideOrdersRates, WideOrdersStep1Row> wireStep1(
+    private static JoinStreams<WideOrdersOrders, WideOrdersRates, WideOrdersStep1Row> wireStep1(
             DataStream<WideOrdersOrders> orders, DataStream<Change<WideOrdersRates>> rates,
             JoinOptions options) {
-        return NativeJoin.temporal(
-                WideOrdersStep1.STEP, orders, rates, options,
-                Duration.ofDays(1));
+        // Filters both inputs, and cuts their rows down to the key and the fields in use.
+        var inputs = TimedInputs.ofVersions(WideOrdersStep1.STEP, orders, rates, options);
+        // Holds a left row until the watermark shows which version was valid at its time.
+        return TemporalJoinOperator.join(inputs, /* maxAge= */ Duration.ofDays(1));
     }
 
     private static DataStream<WideOrdersStep2Row> wireStep2(
@@ -77,18 +87,20 @@ public final class WideOrdersJoin {
         LookupOptions lookup = new LookupOptions()
                 .cacheRows(1000)
                 .cacheTtl(Duration.ofMinutes(5));
+        // Finds each row's partners in the table.
         return new LookupJoin<>(WideOrdersStep2.STEP, products, lookup, options).rows(afterStep1);
     }
 
     private static DataStream<Change<WideOrdersRow>> wireStep3(
             DataStream<WideOrdersStep2Row> afterStep2,
             DataStream<Change<WideOrdersCustomers>> customers, JoinOptions options) {
+        // Keeps both inputs' rows in state, and takes a result back when one of its rows goes.
         return UnboundedJoin.of(
                 WideOrdersStep3.STEP,
                 Change.inserts(afterStep2),
-                new Keep(Keep.Layout.COUNTED, Duration.ofDays(30)),
+                new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofDays(30)),
                 customers,
-                Keep.forever(Keep.Layout.ONE_ROW),
+                RetentionPolicy.forever(RetentionPolicy.Layout.ONE_ROW),
                 options);
     }
 
@@ -98,10 +110,10 @@ public final class WideOrdersJoin {
     public static final class Result {
         private final DataStream<Change<WideOrdersRow>> rows;
 
-        private final Joined<WideOrdersOrders, WideOrdersRates, ?> step1;
+        private final JoinStreams<WideOrdersOrders, WideOrdersRates, WideOrdersStep1Row> step1;
 
         private Result(DataStream<Change<WideOrdersRow>> rows,
-                Joined<WideOrdersOrders, WideOrdersRates, ?> step1) {
+                JoinStreams<WideOrdersOrders, WideOrdersRates, WideOrdersStep1Row> step1) {
             this.rows = rows;
             this.step1 = step1;
         }

@@ -7,6 +7,7 @@ import generated.support.serial.Wire;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
+import javax.annotation.processing.Generated;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -14,6 +15,7 @@ import org.apache.flink.core.memory.DataOutputView;
 /**
  * What later steps need of a result of {@link WideOrdersStep1}.
  */
+@Generated("joingen")
 record WideOrdersStep1Row(long ordersId, Long ordersCustomer, Integer ordersProduct,
         BigDecimal ratesRate) {
     static final RowSerializer<WideOrdersStep1Row> SERIALIZER = new Serializer();

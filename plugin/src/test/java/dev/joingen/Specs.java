@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -47,5 +50,15 @@ public final class Specs {
 
     public static String messages(Generator.Generated generated) {
         return generated.diagnostics().stream().map(Diagnostic::render).collect(joining("\n"));
+    }
+
+    /** Holds a committed file to this text. With {@code -Djoingen.accept}, it writes the file first. */
+    public static void assertAccepted(Path file, String text) throws IOException {
+        if (System.getProperty("joingen.accept") != null) {
+            Files.writeString(file, text);
+        }
+        assertThat(Files.readString(file))
+                .as("%s; to accept a change, run with -Djoingen.accept", file)
+                .isEqualTo(text);
     }
 }

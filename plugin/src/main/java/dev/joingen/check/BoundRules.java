@@ -2,20 +2,23 @@ package dev.joingen.check;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.expr.Field;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.JoinType;
-import dev.joingen.spec.Strategy;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Value;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Field;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Name;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Join;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -26,51 +29,50 @@ final class BoundRules {
 
     private final Inputs inputs;
     private final Diagnostics diagnostics;
-    private final Step step;
+    private final Join step;
     private final Bound bound;
     private final Span span;
-    private final List<Step> before;
+    private final List<Join> before;
 
-    /** The span is that of the bound. */
-    BoundRules(Inputs inputs, Diagnostics diagnostics, Step step, Span span, List<Step> before) {
+    BoundRules(Inputs inputs, Diagnostics diagnostics, Join step) {
         this.inputs = inputs;
         this.diagnostics = diagnostics;
         this.step = step;
         this.bound = step.bound();
-        this.span = span;
-        this.before = before;
+        this.span = step.boundSpan();
+        this.before = step.left().joins();
     }
 
     void check() {
-        if ((bound instanceof Bound.Temporal || bound instanceof Bound.Lookup) && !LEFT_DRIVEN.contains(step.type())) {
+        if (bound.rightRole() != Bound.RightRole.STREAM && !LEFT_DRIVEN.contains(step.type())) {
             diagnostics.error(
                     span,
                     article() + " join cannot be a " + step.type() + " join",
                     "it can be inner, left, semi or anti");
         }
-        Input first = step.left().get(0);
+        Input first = step.left().traits().visible().get(0);
         if (before.isEmpty()) {
-            checkStream(first, bound instanceof Bound.Unbounded);
+            checkStream(first, bound.retracts());
         }
-        if (bound instanceof Bound.Lookup lookup) {
-            new LookupRules(diagnostics, step, lookup, span).check();
-        } else {
-            checkStream(step.right(), bound instanceof Bound.Unbounded || bound instanceof Bound.Temporal);
+        if (bound.rightRole() != Bound.RightRole.TABLE) {
+            checkStream(step.rightInput(), bound.retracts() || bound.rightRole() == Bound.RightRole.VERSIONS);
         }
         if (bound.needsTime()) {
-            requireTime(step.right());
-            if (before.stream().allMatch(earlier -> earlier.bound() instanceof Bound.Lookup)) {
+            requireTime(step.rightInput());
+            if (before.stream().allMatch(earlier -> earlier.bound().rightRole() == Bound.RightRole.TABLE)) {
                 requireTime(first);
             }
             checkAfterEarlierSteps();
         }
-        if (bound instanceof Bound.Interval interval && interval.of() != null) {
-            checkOrigin(interval.of());
-        } else if (bound instanceof Bound.Temporal) {
-            checkVersionKey();
-        } else if (bound instanceof Bound.Unbounded unbounded) {
-            checkTtl(unbounded);
-        }
+        Runnable none = () -> {};
+        Runnable ownRules = bound.match(
+                window -> none,
+                session -> none,
+                interval -> () -> Optional.ofNullable(interval.of()).ifPresent(this::checkOrigin),
+                temporal -> this::checkVersionKey,
+                lookup -> new LookupRules(diagnostics, step, lookup, span)::check,
+                unbounded -> () -> checkTtl(unbounded));
+        ownRules.run();
     }
 
     private void checkStream(Input input, boolean mayChange) {
@@ -103,27 +105,21 @@ final class BoundRules {
     }
 
     private void checkAfterEarlierSteps() {
-        if (before.stream().anyMatch(earlier -> earlier.bound() instanceof Bound.Unbounded)) {
+        if (before.stream().anyMatch(earlier -> earlier.bound().retracts())) {
             diagnostics.error(
                     span,
                     article() + " step needs time, which the result of an unbounded one has lost",
                     "put this step first");
             return;
         }
-        Bound previous = before.isEmpty() ? null : before.get(before.size() - 1).bound();
-        if (bound instanceof Bound.Window
-                && previous instanceof Bound.Window
-                && (!bound.equals(previous) || bound instanceof Bound.Session)) {
+        if (step.sharesWindow() && (!bound.equals(step.left().traits().window()) || bound instanceof Bound.Session)) {
             diagnostics.error(span, "window steps in a row must have the same window, and it cannot be a session");
         }
-        before.stream()
-                .filter(earlier -> earlier.bound().needsTime())
-                .reduce((a, b) -> b)
-                .ifPresent(this::checkKeepsTime);
+        step.previousTimed().ifPresent(this::checkKeepsTime);
     }
 
     /** Some stock operators emit rows behind their watermark by a distance that has no bound. */
-    private void checkKeepsTime(Step earlier) {
+    private void checkKeepsTime(Join earlier) {
         boolean outerSql = earlier.strategy() == Strategy.SQL
                 && earlier.bound() instanceof Bound.Interval
                 && earlier.type() != JoinType.INNER;
@@ -134,10 +130,16 @@ final class BoundRules {
                             + " step after it",
                     "these can run it: native");
         }
+        if (step.switchesTimeAfter(earlier) && earlier.left().traits().spread() == null) {
+            diagnostics.error(
+                    step.span(),
+                    "the rows of a session can be any time apart, so of can only be used in the step right after it, and last");
+        }
     }
 
-    private void checkOrigin(Value.Text of) {
-        List<String> timed = step.timedLeft(before).stream().map(Input::name).toList();
+    private void checkOrigin(Name of) {
+        List<String> timed =
+                step.left().traits().timedBy().stream().map(Input::name).toList();
         if (before.isEmpty()) {
             diagnostics.error(
                     of.span(), "of is for a later step of a chain", "here the interval is measured from left");
@@ -150,14 +152,14 @@ final class BoundRules {
     }
 
     private void checkVersionKey() {
-        Input right = step.right();
+        Input right = step.rightInput();
         if (right.dedupe() != null) {
             diagnostics.error(
                     right.span(),
                     right.name() + " holds versions, and dedupe would drop the late ones, which a temporal join keeps",
                     "remove dedupe: a repeated version changes nothing");
         }
-        if (!right.primaryKey().isEmpty() && !step.keys().isEmpty() && !step.isOnPrimaryKey(right)) {
+        if (!right.primaryKey().isEmpty() && !step.keys().isEmpty() && !step.isOnUniqueKey(false)) {
             diagnostics.error(
                     step.keys().get(0).right().span(),
                     "the versions of " + right.name()
@@ -167,9 +169,11 @@ final class BoundRules {
     }
 
     private void checkTtl(Bound.Unbounded unbounded) {
-        List<String> left = step.left().stream().map(Input::name).toList();
-        List<String> all =
-                Stream.concat(left.stream(), Stream.of(step.right().name())).toList();
+        List<String> left =
+                step.left().traits().visible().stream().map(Input::name).toList();
+        List<String> all = Stream.concat(
+                        left.stream(), Stream.of(step.rightInput().name()))
+                .toList();
         List<String> named = new ArrayList<>();
         for (Bound.Ttl ttl : unbounded.ttl()) {
             if (ttl.input() == null) {
@@ -184,15 +188,15 @@ final class BoundRules {
                 return;
             }
         }
-        if (!named.contains(step.right().name()) || Collections.disjoint(named, left)) {
-            String missing = named.contains(step.right().name())
+        if (!named.contains(step.rightInput().name()) || Collections.disjoint(named, left)) {
+            String missing = named.contains(step.rightInput().name())
                     ? left.get(0)
-                    : step.right().name();
+                    : step.rightInput().name();
             diagnostics.error(span, "the ttl of " + missing + " is missing", "give a duration, or forever");
         }
     }
 
     private String article() {
-        return (bound instanceof Bound.Interval || bound instanceof Bound.Unbounded ? "an " : "a ") + bound.key();
+        return (bound.key().matches("[aeiou].*") ? "an " : "a ") + bound.key();
     }
 }

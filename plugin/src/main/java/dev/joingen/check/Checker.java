@@ -4,15 +4,18 @@ import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.model.JavaNames;
+import dev.joingen.model.Strategy;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Output;
+import dev.joingen.relation.SpecTest;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
-import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Value;
 import dev.joingen.spec.Workspace;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
-import javax.lang.model.SourceVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a spec. */
@@ -35,7 +38,7 @@ public final class Checker {
     }
 
     /** The typed model of the spec in the file, or null if it has errors, which are then reported. */
-    public @Nullable Join check(SourceFile file) {
+    public @Nullable CheckedSpec check(SourceFile file) {
         int errors = diagnostics.errors();
         Spec spec = new SpecReader(workspace, diagnostics).read(file);
         if (spec == null) {
@@ -50,28 +53,26 @@ public final class Checker {
         List<Output> outputs = result == null
                 ? List.of()
                 : spec.outputs().stream()
-                        .map(output -> new Outputs(result, diagnostics).check(output, file.start()))
+                        .map(output -> new Outputs(steps.relation(), result, diagnostics).check(output, file.start()))
                         .toList();
         if (diagnostics.errors() > errors || name == null || packageName == null || outputs.isEmpty()) {
             return null;
         }
-        Join join = new Join(
+        CheckedSpec checked = new CheckedSpec(
                 file,
                 name,
                 packageName,
                 spec.description(),
                 steps.inputs(),
-                steps.checked(),
-                outputs.get(0).name().isEmpty() ? outputs.get(0) : Outputs.common(outputs, file.start()),
                 outputs,
                 spec.late(),
                 spec.rejects(),
                 spec.job(),
                 List.of());
-        checkEnds(join);
-        new Traps(join, spec.allowed(), diagnostics).check();
-        List<Example> tests = new Examples(join, diagnostics).check(spec.tests());
-        return diagnostics.errors() > errors ? null : join.withTests(tests);
+        checkEnds(checked);
+        new Traps(checked, spec.allowed(), diagnostics).check();
+        List<SpecTest> tests = new SpecTests(checked, diagnostics).check(spec.tests());
+        return diagnostics.errors() > errors ? null : checked.withTests(tests);
     }
 
     private static String className(Spec spec) {
@@ -91,7 +92,7 @@ public final class Checker {
     private String packageName(Spec spec) {
         Value.Text given = spec.packageName();
         String name = given != null ? given.text() : defaultPackage;
-        if (!SourceVersion.isName(name) || !name.matches("[\\p{L}\\p{N}_.]+") || name.matches("java(\\..*)?")) {
+        if (!JavaNames.isPackage(name)) {
             throw new Mistake(
                     given != null ? given.span() : spec.file().start(),
                     "'" + name + "' cannot be the name of a Java package",
@@ -100,16 +101,16 @@ public final class Checker {
         return name;
     }
 
-    private void checkEnds(Join join) {
-        new SinkRules(diagnostics, join).check();
-        if (!join.hasJob()) {
-            boolean partly = join.inputs().stream().anyMatch(input -> input.source() != null);
-            join.inputs().stream()
+    private void checkEnds(CheckedSpec checked) {
+        new SinkRules(diagnostics, checked).check();
+        if (!checked.hasJob()) {
+            boolean partly = checked.inputs().stream().anyMatch(input -> input.source() != null);
+            checked.inputs().stream()
                     .filter(input -> partly && input.source() == null)
                     .forEach(input -> diagnostics.warning(
                             input.span(),
-                            input.name() + " has no source, so there is " + join.name() + "Join but no " + join.name()
-                                    + "Job",
+                            input.name() + " has no source, so there is " + checked.name() + "Join but no "
+                                    + checked.name() + "Job",
                             "give every input a source, or none"));
         }
     }

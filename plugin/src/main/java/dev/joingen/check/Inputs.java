@@ -2,14 +2,15 @@ package dev.joingen.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.expr.Field;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
-import dev.joingen.spec.JavaFunction;
+import dev.joingen.model.Field;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Input;
 import dev.joingen.spec.Spec;
-import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,14 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class Inputs {
     private final Diagnostics diagnostics;
     private final Map<String, List<JavaFunction>> functions;
-    private final Computed computed;
+    private final ComputedFields computed;
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final Map<String, Scope.Table> tables = new LinkedHashMap<>();
     private final Set<String> unsound = new HashSet<>();
 
     Inputs(List<Spec.Input> written, Map<String, List<JavaFunction>> functions, Diagnostics diagnostics) {
         this.functions = functions;
-        this.computed = new Computed(functions, diagnostics);
+        this.computed = new ComputedFields(functions, diagnostics);
         this.diagnostics = diagnostics;
         written.forEach(input -> tables.put(input.name().text(), table(input)));
         written.forEach(input -> inputs.put(input.name().text(), check(input)));

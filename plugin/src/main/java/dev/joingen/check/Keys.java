@@ -1,13 +1,14 @@
 package dev.joingen.check;
 
-import dev.joingen.check.expr.Coercion;
-import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Join;
 import dev.joingen.spec.Spec;
-import dev.joingen.spec.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,12 +23,12 @@ final class Keys {
         this.diagnostics = diagnostics;
     }
 
-    List<Step.Key> check(List<Spec.Key> written, Scope leftScope, Scope rightScope) {
-        List<Step.Key> keys = new ArrayList<>();
+    List<Join.Key> check(List<Spec.Key> written, Scope leftScope, Scope rightScope) {
+        List<Join.Key> keys = new ArrayList<>();
         for (Spec.Key key : written) {
             Formula left = formulas.value(key.left(), leftScope);
             Formula right = formulas.value(key.right(), rightScope);
-            Step.Key checked = left == null || right == null ? null : diagnostics.attempt(() -> pair(left, right));
+            Join.Key checked = left == null || right == null ? null : diagnostics.attempt(() -> pair(left, right));
             if (checked != null) {
                 keys.add(checked);
             }
@@ -35,11 +36,11 @@ final class Keys {
         return keys;
     }
 
-    private static Step.Key pair(Formula left, Formula right) {
+    private static Join.Key pair(Formula left, Formula right) {
         requireKeyType(left);
         requireKeyType(right);
         if (left.type().equals(right.type())) {
-            return new Step.Key(left, right);
+            return new Join.Key(left, right);
         }
         if (!left.type().isExact() || !right.type().isExact()) {
             throw new Mistake(
@@ -50,7 +51,7 @@ final class Keys {
                             + left.type().toString().toUpperCase(Locale.ROOT) + ")");
         }
         Type type = Coercion.exactKey(left.type(), right.type());
-        return new Step.Key(left.with(Coercion.cast(left.expr(), type)), right.with(Coercion.cast(right.expr(), type)));
+        return new Join.Key(left.with(Coercion.cast(left.expr(), type)), right.with(Coercion.cast(right.expr(), type)));
     }
 
     private static void requireKeyType(Formula key) {

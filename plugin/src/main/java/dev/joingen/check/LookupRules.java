@@ -2,16 +2,18 @@ package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.Setting;
-import dev.joingen.spec.Strategy;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Setting;
+import dev.joingen.model.Strategy;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Join;
 import java.util.List;
 
 /** What a lookup asks of its table and its options. */
-record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span span) {
+record LookupRules(Diagnostics diagnostics, Join step, Bound.Lookup lookup, Span span) {
     void check() {
-        Input table = step.right();
+        Input table = step.rightInput();
         Endpoint source = table.source();
         if (table.isChanging()) {
             diagnostics.error(
@@ -51,9 +53,9 @@ record LookupRules(Diagnostics diagnostics, Step step, Bound.Lookup lookup, Span
                     "the strategy sql asks for one key at a time, so it takes no preload and no concurrency",
                     source != null && source.kind() == Endpoint.Kind.CONNECTOR ? null : "these can run it: native");
         }
-        for (Step.Key key :
-                preload || (source == null && step.strategy() != Strategy.SQL) ? List.<Step.Key>of() : step.keys()) {
-            if (Step.plainField(key.right()).isEmpty()) {
+        for (Join.Key key :
+                preload || (source == null && step.strategy() != Strategy.SQL) ? List.<Join.Key>of() : step.keys()) {
+            if (Join.plainField(key.right()).isEmpty()) {
                 diagnostics.error(
                         key.right().span(),
                         "a database is asked by its columns, and this key is computed",

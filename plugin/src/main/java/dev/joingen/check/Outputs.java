@@ -1,18 +1,19 @@
 package dev.joingen.check;
 
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.plan.Names;
-import dev.joingen.spec.Endpoint;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Output;
+import dev.joingen.relation.Relation;
+import dev.joingen.relation.Select;
 import dev.joingen.spec.Spec;
-import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,13 +24,13 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks an output against the result of the last step. */
 final class Outputs {
     private static final Pattern STAR = Pattern.compile("\\s*(?:(?:`(.+)`|([^\\s`]+))\\s*\\.\\s*)?\\*\\s*");
 
+    private final Relation joined;
     private final Scope scope;
     private final Diagnostics diagnostics;
 
@@ -37,7 +38,8 @@ final class Outputs {
     private record Candidate(
             String name, Formula formula, @Nullable String input) {}
 
-    Outputs(Scope scope, Diagnostics diagnostics) {
+    Outputs(Relation joined, Scope scope, Diagnostics diagnostics) {
+        this.joined = joined;
         this.scope = scope;
         this.diagnostics = diagnostics;
     }
@@ -49,8 +51,8 @@ final class Outputs {
         for (Value.Text item : items) {
             candidates.addAll(Objects.requireNonNullElse(diagnostics.attempt(() -> candidates(item)), List.of()));
         }
-        List<Output.Column> columns = named(candidates);
-        List<String> names = columns.stream().map(Output.Column::name).toList();
+        List<Select.Column> columns = named(candidates);
+        List<String> names = columns.stream().map(Select.Column::name).toList();
         for (Value.Text key : diagnostics.errors() == errors ? output.primaryKey() : List.<Value.Text>of()) {
             if (!names.contains(key.text())) {
                 diagnostics.error(
@@ -64,32 +66,9 @@ final class Outputs {
         }
         return new Output(
                 output.name(),
-                columns,
-                new Formulas(diagnostics).test(output.where(), scope, "where"),
+                new Select(joined, columns, new Formulas(diagnostics).test(output.where(), scope, "where")),
                 output.primaryKey().stream().map(Value.Text::text).distinct().toList(),
                 output.sink());
-    }
-
-    /** The output that has all the fields and window bounds that these use, and from which they are then made. */
-    static Output common(List<Output> outputs, Span span) {
-        Names names = new Names();
-        List<Output.Column> columns = outputs.stream()
-                .flatMap(output -> Stream.concat(
-                        output.columns().stream().map(Output.Column::formula), Stream.ofNullable(output.where())))
-                .flatMap(formula -> formula.expr().parts())
-                .filter(part -> part instanceof Expr.Ref || part instanceof Expr.WindowBound)
-                .distinct()
-                .map(leaf -> {
-                    String text = leaf instanceof Expr.Ref ref
-                            ? ref.field().input() + "." + ref.field().name()
-                            : ((Expr.WindowBound) leaf).name();
-                    return new Output.Column(names.distinct(text), new Formula(leaf, text, span));
-                })
-                .toList();
-        List<Output.Column> some = columns.isEmpty()
-                ? List.of(new Output.Column("one", new Formula(Expr.Literal.of(1), "1", span)))
-                : columns;
-        return new Output("", some, null, List.of(), new Endpoint(Endpoint.Kind.DROP, Map.of(), span));
     }
 
     private List<Candidate> candidates(Value.Text item) {
@@ -129,11 +108,11 @@ final class Outputs {
     }
 
     /** Where a name that came from a star clashes, it gets its input's before it. */
-    private List<Output.Column> named(List<Candidate> candidates) {
+    private List<Select.Column> named(List<Candidate> candidates) {
         Map<String, Long> counts =
                 candidates.stream().collect(Collectors.groupingBy(Candidate::name, Collectors.counting()));
         Set<String> taken = new HashSet<>();
-        List<Output.Column> columns = new ArrayList<>();
+        List<Select.Column> columns = new ArrayList<>();
         for (Candidate candidate : candidates) {
             String name = candidate.name();
             if (candidate.input() != null && counts.getOrDefault(name, 0L) > 1) {
@@ -145,7 +124,7 @@ final class Outputs {
                 diagnostics.error(
                         candidate.formula().span(), "duplicate column '" + name + "'", "give it another name with AS");
             }
-            columns.add(new Output.Column(name, candidate.formula()));
+            columns.add(new Select.Column(name, candidate.formula()));
         }
         return columns;
     }

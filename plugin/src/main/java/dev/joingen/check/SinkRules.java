@@ -1,18 +1,21 @@
 package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Type;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Output;
+import dev.joingen.relation.Select;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a join's sinks ask of its result and of each other. */
-record SinkRules(Diagnostics diagnostics, Join join) {
+record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
     void check() {
-        join.outputs().forEach(this::check);
+        spec.outputs().forEach(this::check);
         Set<String> folders = new HashSet<>();
-        Stream.concat(join.outputs().stream().map(Output::sink), Stream.of(join.late(), join.rejects()))
+        Stream.concat(spec.outputs().stream().map(Output::sink), Stream.of(spec.late(), spec.rejects()))
                 .filter(one -> one != null && one.kind() == Endpoint.Kind.FILE)
                 .filter(one -> !folders.add(one.text("file").replaceFirst("/+$", "")))
                 .forEach(one ->
@@ -21,14 +24,14 @@ record SinkRules(Diagnostics diagnostics, Join join) {
 
     private void check(Output output) {
         Endpoint sink = output.sink();
-        boolean changelog = join.givesChanges();
+        boolean changelog = spec.givesChanges();
         if (changelog && sink.kind().hasKeys() && output.primaryKey().isEmpty()) {
             diagnostics.error(
                     sink.span(),
                     "an unbounded join takes rows back, and a " + sink.kind() + " sink needs a key to find them by",
                     "add primary_key to the output, with the columns that tell its rows apart");
         }
-        for (Output.Column column : output.columns()) {
+        for (Select.Column column : output.columns()) {
             Type type = column.formula().type();
             if (changelog && !sink.kind().hasKeys() && column.name().equals("_op")) {
                 diagnostics.error(
@@ -41,10 +44,10 @@ record SinkRules(Diagnostics diagnostics, Join join) {
                 diagnostics.error(column.formula().span(), "a primary key cannot be " + type);
             }
         }
-        new MessageKey(diagnostics, sink)
+        new MessageKeyRules(diagnostics, sink)
                 .check(
                         "the output has no column",
-                        output.columns().stream().map(Output.Column::name).toList(),
+                        output.columns().stream().map(Select.Column::name).toList(),
                         output.primaryKey());
     }
 }

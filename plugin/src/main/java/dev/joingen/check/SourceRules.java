@@ -2,11 +2,13 @@ package dev.joingen.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.expr.Field;
 import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.spec.Endpoint;
+import dev.joingen.format.Format;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Field;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Input;
 import dev.joingen.spec.Spec;
-import dev.joingen.spec.Type;
 import dev.joingen.spec.Value;
 import java.util.List;
 
@@ -38,7 +40,7 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                 .filter(field -> field.metadata() == null)
                 .map(Field::name)
                 .toList();
-        new MessageKey(diagnostics, source)
+        new MessageKeyRules(diagnostics, source)
                 .check(
                         input.name() + " has no field",
                         fields,
@@ -59,7 +61,7 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                     "the " + metadata.text() + " of a record is " + types.get(0) + ", not " + field.type());
         } else if (source != null
                 && source.kind() != Endpoint.Kind.KAFKA
-                && !(metadata.text().equals("timestamp") && source.format().equals("debezium-json"))) {
+                && !(metadata.text().equals("timestamp") && source.formatHas(Format.Trait.CHANGE_EVENTS))) {
             diagnostics.error(
                     metadata.span(),
                     "the records of this source have no " + metadata.text(),

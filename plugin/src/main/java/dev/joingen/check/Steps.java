@@ -3,22 +3,26 @@ package dev.joingen.check;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.JoinType;
-import dev.joingen.spec.Match;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Strategy;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Join;
+import dev.joingen.relation.Relation;
+import dev.joingen.relation.Scan;
+import dev.joingen.relation.StrategyTable;
+import dev.joingen.relation.Traits;
 import dev.joingen.spec.Spec;
-import dev.joingen.spec.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +32,13 @@ final class Steps {
     private final IntFunction<Optional<Strategy>> locked;
     private final Diagnostics diagnostics;
     private final Formulas formulas;
-    private final List<Step> checked = new ArrayList<>();
+
     private final List<Input> joined = new ArrayList<>();
     private List<Scope.Table> result = new ArrayList<>();
+
+    /** The result so far. A step with an error is left out of it. */
+    private @Nullable Relation relation;
+
     private Scope.Window window = Scope.Window.NONE;
 
     /** Set once a step's inputs or type are unknown, since all that follows would only repeat the error. */
@@ -43,8 +51,9 @@ final class Steps {
         this.formulas = new Formulas(diagnostics);
     }
 
-    List<Step> checked() {
-        return checked;
+    /** The result of the last step, once {@link #result} has given a scope. */
+    Relation relation() {
+        return requireNonNull(relation);
     }
 
     List<Input> inputs() {
@@ -71,6 +80,7 @@ final class Steps {
             lost = first == null;
             if (first != null) {
                 joined.add(first);
+                relation = Scan.of(first);
                 result.add(inputs.table(first));
             }
         }
@@ -93,16 +103,11 @@ final class Steps {
         Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left");
         Scope rightScope =
                 inputs.scope(List.of(rightTable), "the keys are written {left: right}, and this is the right");
-        List<Step.Key> keys = new Keys(formulas, diagnostics).check(step.keys(), leftScope, rightScope);
+        List<Join.Key> keys = new Keys(formulas, diagnostics).check(step.keys(), leftScope, rightScope);
         List<Scope.Table> both =
                 Stream.concat(result.stream(), Stream.of(rightTable)).toList();
         Formula condition = formulas.test(step.condition(), inputs.scope(both, "a later step joins it"), "condition");
-        List<Input> left =
-                joined.stream().filter(input -> isShown(input.name())).toList();
-        Set<String> optional = result.stream()
-                .filter(Scope.Table::optional)
-                .map(Scope.Table::name)
-                .collect(Collectors.toSet());
+
         JoinType type = step.type();
         Bound bound = step.bound();
         if (type != null && bound != null) {
@@ -112,28 +117,31 @@ final class Steps {
                     : locked.apply(joined.size())
                             .filter(StrategyTable.supporting(bound, type, step.match(), right)::contains)
                             .orElse(usual);
-            Step.Choice choice = step.strategy() != null
-                    ? Step.Choice.ASKED
-                    : strategy == usual ? Step.Choice.FASTEST : Step.Choice.LOCKED;
-            Step done = new Step(
-                    step.span(),
-                    type,
+            Join.Choice choice = step.strategy() != null
+                    ? Join.Choice.ASKED
+                    : strategy == usual ? Join.Choice.FASTEST : Join.Choice.LOCKED;
+            Relation left = relation();
+            Relation scan = Scan.of(right);
+            Join done = new Join(
+                    joined.size(),
                     left,
-                    optional,
-                    right,
+                    scan,
+                    type,
                     keys,
                     condition,
                     bound,
-                    step.boundSpan(),
                     step.match(),
                     strategy,
-                    choice);
+                    choice,
+                    step.span(),
+                    step.boundSpan(),
+                    Traits.ofJoin(left.traits(), scan.traits(), type, bound, step.match()));
             // Without the steps before it, its rules would report what only follows from their errors.
-            if (checked.size() == joined.size() - 1) {
-                new BoundRules(inputs, diagnostics, done, step.boundSpan(), List.copyOf(checked)).check();
+            if (left.joins().size() == joined.size() - 1) {
+                new BoundRules(inputs, diagnostics, done).check();
             }
             checkMatch(done, step.matchSpan());
-            checked.add(done);
+            relation = done;
         }
         joined.add(right);
         if (bound == null || bound instanceof Bound.Window) {
@@ -147,7 +155,7 @@ final class Steps {
         }
     }
 
-    private void checkMatch(Step step, Span span) {
+    private void checkMatch(Join step, Span span) {
         if (step.match() == Match.ALL) {
             return;
         }
@@ -165,10 +173,6 @@ final class Steps {
                     "match: once takes the left rows in their order, which an earlier step's results do not have",
                     "put this step first");
         }
-    }
-
-    private boolean isShown(String input) {
-        return result.stream().anyMatch(table -> table.name().equals(input) && table.hidden() == null);
     }
 
     private List<Scope.Table> after(JoinType type, Scope.Table right) {

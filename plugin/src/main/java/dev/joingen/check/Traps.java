@@ -2,11 +2,15 @@ package dev.joingen.check;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.expr.Formula;
 import dev.joingen.check.expr.Padding;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Bound;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Formula;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Join;
+import dev.joingen.relation.Output;
 import dev.joingen.spec.Trap;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -17,18 +21,21 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Warns of what is valid, and in production usually a mistake. */
-record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
+record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
     private static final long MOST_WINDOWS = 100;
 
     void check() {
-        for (Step step : join.steps()) {
+        for (Join step : spec.steps()) {
             outerWhere(step);
-            if (step.bound() instanceof Bound.Sliding window) {
-                manyWindows(step, window.size(), window.slide(), "slide");
-            } else if (step.bound() instanceof Bound.Cumulative window) {
-                manyWindows(step, window.size(), window.step(), "step");
-            } else if (step.bound() instanceof Bound.Unbounded unbounded
-                    && (join.isEndless() || !join.hasJob())
+            if (step.bound() instanceof Bound.FixedWindow window) {
+                manyWindows(
+                        step,
+                        window.size(),
+                        window.advance(),
+                        window.matchWindow(tumbling -> "size", sliding -> "slide", cumulative -> "step"));
+            }
+            if (step.bound() instanceof Bound.Unbounded unbounded
+                    && (spec.isEndless() || !spec.hasJob())
                     && unbounded.ttl().stream().anyMatch(ttl -> ttl.time() == null)) {
                 warn(
                         Trap.TTL_FOREVER,
@@ -37,21 +44,22 @@ record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
                         "set ttl to the longest time for which a row can find a partner");
             }
         }
-        join.streams().forEach(this::filteredKey);
-        if (join.hasJob()) {
+        spec.streams().forEach(this::filteredKey);
+        if (spec.hasJob()) {
             endlessSources();
         }
     }
 
-    private void outerWhere(Step step) {
-        Formula where = join.output().where();
+    private void outerWhere(Join step) {
+        Formula where = spec.unnamedOutput().map(Output::where).orElse(null);
         Map<String, Set<String>> padded = new LinkedHashMap<>();
         if (step.type().padsRight()) {
-            padded.put(step.right().name(), Set.of(step.right().name()));
+            padded.put(step.rightInput().name(), Set.of(step.rightInput().name()));
         }
         if (step.type().padsLeft()) {
-            Set<String> left =
-                    step.left().stream().map(Input::name).collect(Collectors.toCollection(LinkedHashSet::new));
+            Set<String> left = step.left().traits().visible().stream()
+                    .map(Input::name)
+                    .collect(Collectors.toCollection(LinkedHashSet::new));
             padded.put(String.join(" and ", left), left);
         }
         padded.forEach((names, inputs) -> {
@@ -82,7 +90,7 @@ record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
         }
     }
 
-    private void manyWindows(Step step, Duration size, Duration part, String key) {
+    private void manyWindows(Join step, Duration size, Duration part, String key) {
         long windows = -Math.floorDiv(-size.toMillis(), part.toMillis());
         if (windows > MOST_WINDOWS) {
             warn(
@@ -94,11 +102,11 @@ record Traps(Join join, Set<Trap> allowed, Diagnostics diagnostics) {
     }
 
     private void endlessSources() {
-        List<Input> endless = join.timedInputs().stream()
+        List<Input> endless = spec.timedInputs().stream()
                 .filter(input -> !input.isStampedOnArrival()
                         && requireNonNull(input.source()).isEndless())
                 .toList();
-        if (join.late() == null && !endless.isEmpty()) {
+        if (spec.late() == null && !endless.isEmpty()) {
             warn(
                     Trap.NO_LATE,
                     requireNonNull(endless.get(0).source()).span(),

@@ -1,4 +1,4 @@
-/** Names, types and rules: from a spec to a typed model. Every error in a spec is found here or before. */
+/** Names, types and rules: from a spec to its graph of relations. */
 @NullMarked
 package dev.joingen.check;
 

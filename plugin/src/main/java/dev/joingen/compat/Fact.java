@@ -40,6 +40,8 @@ record Fact(String name, String value, Span span) {
         COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
         WHERE("where.*", false, "rows that came out before would not be taken back"),
         CONNECTOR("connector of .*", false, "the savepoint may have state of the old connector"),
+        SUPPORT_PACKAGE(
+                "support package", false, "the savepoint names classes in the old package, so it does not load"),
         MAX_PARALLELISM("max_parallelism", false, "keys are grouped by it, so the savepoint does not load");
 
         private final Pattern name;

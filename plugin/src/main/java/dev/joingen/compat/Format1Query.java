@@ -3,18 +3,18 @@ package dev.joingen.compat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.Input;
-import dev.joingen.check.expr.Coercion;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Formula;
-import dev.joingen.check.expr.Op;
-import dev.joingen.plan.Names;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Names;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.JoinType;
-import dev.joingen.spec.Type;
+import dev.joingen.relation.Input;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -49,12 +49,12 @@ final class Format1Query {
     private static final Map<Op, String> UNARY = Map.of(
             Op.NOT, "(NOT %s)", Op.IS_NULL, "(%s IS NULL)", Op.IS_TRUE, "(%s IS TRUE)", Op.IS_FALSE, "(%s IS FALSE)");
 
-    private final StepPlan step;
+    private final JoinNode step;
     private final Bound bound;
     private final Table left;
     private final Table right;
 
-    Format1Query(StepPlan step) {
+    Format1Query(JoinNode step) {
         Names tables = new Names();
         this.step = step;
         this.bound = step.bound();
@@ -73,10 +73,10 @@ final class Format1Query {
                             ? "COALESCE(%s, %s) AS `%s`".formatted(left.column(end), right.column(end), end)
                             : left.column(end));
         }
-        String hint =
-                Objects.equals(step.left().keep().ttl(), step.right().keep().ttl())
-                        ? ""
-                        : " /*+ STATE_TTL(%s, %s) */".formatted(left.ttl(), right.ttl());
+        String hint = Objects.equals(
+                        step.left().retention().ttl(), step.right().retention().ttl())
+                ? ""
+                : " /*+ STATE_TTL(%s, %s) */".formatted(left.ttl(), right.ttl());
         String text = "\n\nSELECT" + hint + "\n  " + String.join(",\n  ", selected) + "\nFROM " + from(left) + "\n"
                 + join() + "\n";
         return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
@@ -144,7 +144,7 @@ final class Format1Query {
                         default -> INFIX.containsKey(call.op()) || UNARY.containsKey(call.op());
                     };
         }
-        return true;
+        return part instanceof Expr.Ref || part instanceof Expr.WindowBound;
     }
 
     private String term(Expr expr) {
@@ -177,7 +177,7 @@ final class Format1Query {
     }
 
     private String from(Table table) {
-        if (step.link().sharesWindow()) {
+        if (step.sharesWindow()) {
             return table.inWindows("TUMBLE", Duration.ofMillis(1));
         } else if (bound instanceof Bound.Tumbling window) {
             return table.inWindows("TUMBLE", window.size(), window.offset());
@@ -245,7 +245,7 @@ final class Format1Query {
         }
 
         String ttl() {
-            Duration ttl = side.keep().ttl();
+            Duration ttl = side.retention().ttl();
             return "'" + name + "' = '" + (ttl == null ? 0 : ttl.toMillis()) + " ms'";
         }
 

@@ -4,8 +4,8 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Strategy;
 import dev.joingen.plan.Plan;
-import dev.joingen.spec.Strategy;
 import dev.joingen.spec.Value;
 import dev.joingen.spec.YamlReader;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ public record Lock(int format, Map<String, Map<String, String>> joins) {
         for (Plan plan : plans) {
             Map<String, String> facts = new LinkedHashMap<>();
             new Facts(plan, flink).all().forEach((name, fact) -> facts.put(name, fact.value()));
-            joins.put(plan.join().qualifiedName(), facts);
+            joins.put(plan.spec().qualifiedName(), facts);
         }
         return new Lock(FORMAT, joins);
     }

@@ -2,16 +2,19 @@ package dev.joingen.compat;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Op;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.JavaFunction;
-import dev.joingen.spec.JoinType;
-import dev.joingen.spec.Match;
-import dev.joingen.spec.Strategy;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Op;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,30 +82,39 @@ final class Notation {
 
     /** Such as {@code sliding size=1h slide=15m}. */
     static String of(Bound bound) {
-        if (bound instanceof Bound.Tumbling window) {
-            return "tumbling size=" + of(window.size())
-                    + (window.zone() == null ? "" : " zone=" + window.zone().getId()) + offset(window.offset());
-        } else if (bound instanceof Bound.Sliding window) {
-            return "sliding size=" + of(window.size()) + " slide=" + of(window.slide()) + offset(window.offset());
-        } else if (bound instanceof Bound.Cumulative window) {
-            return "cumulative size=" + of(window.size()) + " step=" + of(window.step()) + offset(window.offset());
-        } else if (bound instanceof Bound.Session session) {
-            return "session gap=" + of(session.gap());
-        } else if (bound instanceof Bound.Interval interval) {
-            return "interval from=" + of(interval.first()) + " to=" + of(interval.last())
-                    + (interval.of() == null ? "" : " of=" + interval.of().text());
-        } else if (bound instanceof Bound.Temporal temporal) {
-            return "temporal" + (temporal.maxAge() == null ? "" : " max_age=" + of(temporal.maxAge()));
-        } else if (bound instanceof Bound.Lookup) {
-            return "lookup";
-        } else if (bound instanceof Bound.Unbounded) {
-            return "unbounded";
-        }
-        throw new IllegalArgumentException("the lock file has no notation for " + bound);
+        return bound.match(
+                window -> window(window) + offset(window.offset()),
+                session -> "session gap=" + of(session.gap()),
+                interval -> "interval from=" + of(interval.first()) + " to=" + of(interval.last())
+                        + (interval.of() == null ? "" : " of=" + interval.of().text()),
+                temporal -> "temporal" + (temporal.maxAge() == null ? "" : " max_age=" + of(temporal.maxAge())),
+                lookup -> "lookup",
+                unbounded -> "unbounded");
+    }
+
+    private static String window(Bound.FixedWindow window) {
+        return window.matchWindow(
+                tumbling -> "tumbling size=" + of(window.size())
+                        + (tumbling.zone() == null
+                                ? ""
+                                : " zone=" + tumbling.zone().getId()),
+                sliding -> "sliding size=" + of(window.size()) + " slide=" + of(sliding.slide()),
+                cumulative -> "cumulative size=" + of(window.size()) + " step=" + of(cumulative.step()));
     }
 
     private static String offset(Duration offset) {
         return offset.isZero() ? "" : " offset=" + of(offset);
+    }
+
+    static String ofFields(List<Field> fields) {
+        return fields.stream()
+                .map(field -> field.name() + " " + of(field.type(), field.nullable()))
+                .collect(joining(", "));
+    }
+
+    /** The expression and its type. */
+    static String typed(Formula formula) {
+        return of(formula.expr()) + " " + of(formula.type(), formula.expr().nullable());
     }
 
     static String of(Type type, boolean nullable) {
@@ -110,18 +122,18 @@ final class Notation {
     }
 
     static String of(Type type) {
-        if (type instanceof Type.Decimal decimal) {
-            return "decimal(" + decimal.precision() + "," + decimal.scale() + ")";
-        } else if (type instanceof Type.ArrayOf array) {
-            return "array<" + of(array.element()) + ">";
-        } else if (type instanceof Type.MapOf map) {
-            return "map<" + of(map.key()) + "," + of(map.value()) + ">";
-        } else if (type instanceof Type.RowOf row) {
-            return row.members().stream()
-                    .map(member -> member.name() + " " + of(member.type()))
-                    .collect(joining(", ", "row<", ">"));
-        }
-        return switch ((Type.Simple) type) {
+        return type.match(
+                Notation::simple,
+                decimal -> "decimal(" + decimal.precision() + "," + decimal.scale() + ")",
+                array -> "array<" + of(array.element()) + ">",
+                map -> "map<" + of(map.key()) + "," + of(map.value()) + ">",
+                row -> row.members().stream()
+                        .map(member -> member.name() + " " + of(member.type()))
+                        .collect(joining(", ", "row<", ">")));
+    }
+
+    private static String simple(Type.Simple type) {
+        return switch (type) {
             case SHORT -> "short";
             case INT -> "int";
             case LONG -> "long";
@@ -138,15 +150,13 @@ final class Notation {
 
     /** Every operation is written as a call, such as {@code GREATER(orders.total, 0)}. */
     static String of(Expr expr) {
-        if (expr instanceof Expr.Call call) {
-            String end = call.op() == Op.CAST ? " AS " + of(call.type()) + ")" : ")";
-            return call.args().stream().map(Notation::of).collect(joining(", ", of(call.op()) + "(", end));
-        } else if (expr instanceof Expr.Ref ref) {
-            return ref.field().input() + "." + ref.field().name();
-        } else if (expr instanceof Expr.Literal literal) {
-            return literal(literal.value());
-        }
-        return ((Expr.WindowBound) expr).end() ? "window_end" : "window_start";
+        String args = expr.args().stream().map(Notation::of).collect(joining(", "));
+        return expr.match(
+                ref -> ref.field().input() + "." + ref.field().name(),
+                bound -> bound.end() ? "window_end" : "window_start",
+                literal -> literal(literal.value()),
+                call -> of(call.op()) + "(" + args + (call.op() == Op.CAST ? " AS " + of(call.type()) : "") + ")",
+                invocation -> invocation.routine().id() + "(" + args + ")");
     }
 
     private static String literal(@Nullable Object value) {
@@ -184,18 +194,8 @@ final class Notation {
             case COALESCE -> "COALESCE";
             case CAST -> "CAST";
             case CONCAT -> "CONCAT";
-            case LOWER -> "LOWER";
-            case UPPER -> "UPPER";
-            case TRIM -> "TRIM";
-            case TRIM_START -> "TRIM_START";
-            case TRIM_END -> "TRIM_END";
-            case SUBSTRING -> "SUBSTRING";
-            case CHAR_LENGTH -> "CHAR_LENGTH";
             case PLUS_MILLIS -> "PLUS_MILLIS";
             case PLUS_MONTHS -> "PLUS_MONTHS";
-            case UNITS_BETWEEN -> "UNITS_BETWEEN";
-            case MONTHS_BETWEEN -> "MONTHS_BETWEEN";
-            case DATE_FORMAT -> "DATE_FORMAT";
             case ELEMENT -> "ELEMENT";
             case MAP_VALUE -> "MAP_VALUE";
             case MEMBER -> "MEMBER";

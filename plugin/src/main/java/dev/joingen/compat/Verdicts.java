@@ -25,11 +25,11 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
     /** An error for each change that they do not survive, and a warning where the lock is merely behind. */
     public void on(List<Plan> plans) {
         Set<String> gone = new TreeSet<>(lock.joins().keySet());
-        plans.forEach(plan -> gone.remove(plan.join().qualifiedName()));
+        plans.forEach(plan -> gone.remove(plan.spec().qualifiedName()));
         for (Plan plan : plans) {
 
-            Span start = plan.join().file().start();
-            if (lock.joins().containsKey(plan.join().qualifiedName())) {
+            Span start = plan.spec().file().start();
+            if (lock.joins().containsKey(plan.spec().qualifiedName())) {
                 compare(plan);
             } else if (gone.isEmpty()) {
                 diagnostics.warning(
@@ -40,7 +40,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 diagnostics.error(
                         start,
                         "the lock file has " + String.join(" and ", gone) + " and not "
-                                + plan.join().qualifiedName() + ". If it was renamed, its savepoint does not load",
+                                + plan.spec().qualifiedName() + ". If it was renamed, its savepoint does not load",
                         "keep the old name and package in the spec's name and package; or run mvn joingen:lock, and start the job without its savepoint");
             }
         }
@@ -53,7 +53,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
     private void compare(Plan plan) {
         Facts facts = new Facts(plan, flink);
         Map<String, String> written =
-                requireNonNull(lock.joins().get(plan.join().qualifiedName()));
+                requireNonNull(lock.joins().get(plan.spec().qualifiedName()));
         Map<String, String> locked = lock.format() == 1 ? Format1.upgrade(written, plan, facts) : written;
         List<Change> changes = Stream.concat(facts.all().keySet().stream(), locked.keySet().stream())
                 .distinct()
@@ -68,15 +68,15 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         for (Change change : basic.map(List::of).orElse(harmful)) {
             diagnostics.error(
                     change.now() == null
-                            ? plan.join().file().start()
+                            ? plan.spec().file().start()
                             : change.now().span(),
-                    "this change breaks the savepoints of " + plan.join().name() + ": " + change + "; "
+                    "this change breaks the savepoints of " + plan.spec().name() + ": " + change + "; "
                             + harm(change, changes, facts),
                     fix(change, changes, facts) + WAYS);
         }
         if (harmful.isEmpty() && !changes.isEmpty()) {
             diagnostics.warning(
-                    plan.join().file().start(),
+                    plan.spec().file().start(),
                     "savepoints survive this change: "
                             + changes.stream().map(Change::toString).collect(joining("; ")),
                     "run mvn joingen:lock, so that later changes are checked against it");
@@ -98,8 +98,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         || (change.before() == null
                                 ? isNewField(after, all)
                                 : change.before().equals(after + Notation.NOT_NULL));
-            case CONNECTOR, OUTPUT -> change.before() == null;
-
+            case CONNECTOR, OUTPUT, SUPPORT_PACKAGE -> change.before() == null;
             default -> false;
         };
     }

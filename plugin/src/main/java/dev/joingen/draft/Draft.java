@@ -3,9 +3,9 @@ package dev.joingen.draft;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.joingen.check.JavaNames;
-import dev.joingen.emit.Prose;
-import dev.joingen.plan.Names;
+import dev.joingen.model.JavaNames;
+import dev.joingen.model.Names;
+import dev.joingen.model.Words;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -173,8 +173,8 @@ public final class Draft {
         boolean seen = after.getCount() > 0;
         return "interval: {from: %s, to: %s}  # guess: %s"
                 .formatted(
-                        Prose.length(seen ? round(-after.getMin()).negated() : Duration.ZERO),
-                        Prose.length(seen ? round(after.getMax()) : Duration.ofHours(1)),
+                        Words.length(seen ? round(-after.getMin()).negated() : Duration.ZERO),
+                        Words.length(seen ? round(after.getMax()) : Duration.ofHours(1)),
                         seen ? "the sample's pairs are at most this far apart" : "the sample has no pair to go by");
     }
 

@@ -3,88 +3,162 @@ package dev.joingen.emit;
 import static java.util.Objects.requireNonNull;
 
 import com.palantir.javapoet.CodeBlock;
-import dev.joingen.check.JavaNames;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Settings;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.format.Format;
+import dev.joingen.format.Formats;
+import dev.joingen.format.Use;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Names;
+import dev.joingen.model.Setting;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.Passwords;
-import dev.joingen.spec.References;
-import dev.joingen.spec.Setting;
+import dev.joingen.template.Template;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Emits sources, sinks and job settings. Each option of the spec is a method of the same name in a support class. */
-public final class Endpoints {
-    private static final Map<String, String> RENAMED = Map.of("every", "checkpointEvery", "dir", "checkpointTo");
+/** Emits the sources and sinks of one job. Those that reach the same Kafka cluster or schema registry share a variable for it. */
+final class Endpoints {
+    private static final String REGISTRY = "registry.";
 
     private final JavaTypes types;
+    private final Names locals;
+
+    /** The variable of each expression that makes a cluster or a registry. */
+    private final Map<CodeBlock, String> shared = new HashMap<>();
+
+    private final CodeBlock.Builder declarations = CodeBlock.builder();
 
     Endpoints(JavaTypes types) {
         this.types = types;
+        this.locals =
+                new Names(types.plan().inputs().stream().map(SidePlan::variable).toArray(String[]::new));
+    }
+
+    /** Declares the variables that the sources and sinks so far use. */
+    CodeBlock declarations() {
+        return declarations.build();
     }
 
     CodeBlock source(SidePlan side) {
-        return construct(
-                requireNonNull(side.input().source()),
-                "Input",
-                types.plan().readerSchema(side).orElse(null));
+        Endpoint source = requireNonNull(side.input().source());
+        CodeBlock readerSchema = types.plan()
+                .readerSchema(side)
+                .map(path -> CodeBlock.of("$Z.readerSchema($L)", Snippets.string(path)))
+                .orElse(CodeBlock.of(""));
+        return switch (source.kind()) {
+            case FILE -> withFormat(Template.FILE_INPUT, source, Use.FILE_SOURCE, readerSchema);
+            case KAFKA -> withFormat(Template.KAFKA_INPUT, source, Use.KAFKA_SOURCE, readerSchema);
+            case JDBC -> construct(Template.JDBC_INPUT, source, key -> false);
+            case CONNECTOR -> construct(Template.CONNECTOR_INPUT, source, key -> false);
+            case PRINT, DROP -> throw new IllegalArgumentException(source.kind() + " is no source");
+        };
     }
 
     CodeBlock sink(Endpoint sink) {
-        return sink.kind() == Endpoint.Kind.PRINT
-                ? CodeBlock.of("new $T()", types.support("job.PrintOutput"))
-                : construct(sink, "Output", null);
+        return switch (sink.kind()) {
+            case FILE -> withFormat(Template.FILE_OUTPUT, sink, Use.FILE_SINK, CodeBlock.of(""));
+            case KAFKA -> withFormat(Template.KAFKA_OUTPUT, sink, Use.KAFKA_SINK, CodeBlock.of(""));
+            case JDBC -> construct(Template.JDBC_OUTPUT, sink, key -> false);
+            case CONNECTOR -> construct(Template.CONNECTOR_OUTPUT, sink, key -> false);
+            case PRINT -> CodeBlock.of("new $T()", types.support(Template.PRINT_OUTPUT));
+            case DROP -> throw new IllegalArgumentException("rows that are dropped have no sink");
+        };
     }
 
-    private CodeBlock construct(Endpoint endpoint, String role, @Nullable String readerSchema) {
+    /** Reports of late and rejected rows are always JSON, so their sink gets no format. */
+    CodeBlock reportSink(Endpoint sink) {
+        return sink.kind() == Endpoint.Kind.FILE ? construct(Template.FILE_OUTPUT, sink, "format"::equals) : sink(sink);
+    }
+
+    /** The predicate names the options that are not methods of the endpoint's own class. */
+    private CodeBlock construct(Template type, Endpoint endpoint, Predicate<String> elsewhere) {
         String kind = endpoint.kind().toString();
-        Formats formats = new Formats(types, endpoint, readerSchema);
-        Map<String, Setting> options = new LinkedHashMap<>(endpoint.options());
-        Setting target = requireNonNull(options.remove(kind));
-        options.keySet().removeIf(formats::takes);
+        boolean kafka = endpoint.kind() == Endpoint.Kind.KAFKA;
+        Predicate<String> ofCluster = key -> kafka && key.matches("servers|properties");
+        CodeBlock cluster = kafka
+                ? CodeBlock.of("$L, ", share("kafka", Template.KAFKA_CLUSTER, options(endpoint, ofCluster), "servers"))
+                : CodeBlock.of("");
         return CodeBlock.of(
-                "new $T($L)$L$L",
-                types.support(kind + "." + JavaNames.upperCamel(kind) + role),
-                value(kind, target),
-                calls(options),
-                formats.calls());
+                "new $T($L$L)$L",
+                types.support(type),
+                cluster,
+                value(endpoint, kind),
+                Settings.calls(options(
+                        endpoint, elsewhere.or(ofCluster).or(kind::equals).negate())));
     }
 
-    /** A chain of calls, each on a line of its own. */
-    public static CodeBlock calls(Map<String, Setting> options) {
-        CodeBlock.Builder calls = CodeBlock.builder();
-        options.forEach((key, setting) -> {
-            String method = RENAMED.getOrDefault(key, JavaNames.lowerCamel(key));
-            if (setting instanceof Setting.Pairs pairs) {
-                pairs.texts()
-                        .forEach((name, text) ->
-                                calls.add("\n.$L($L, $L)", method, Snippets.string(name), text(name, text)));
-            } else {
-                calls.add("\n.$L($L)", method, value(key, setting));
-            }
-        });
-        return calls.build();
-    }
-
-    static CodeBlock value(String key, Setting setting) {
-        if (setting instanceof Setting.Flag flag) {
-            return CodeBlock.of("$L", flag.value());
-        } else if (setting instanceof Setting.Count count) {
-            return CodeBlock.of("$L", count.value());
-        } else if (setting instanceof Setting.Period period) {
-            return Snippets.duration(period.value());
-        } else if (setting instanceof Setting.Deferred deferred) {
-            String method = deferred.kind() == Setting.Period.class
-                    ? "duration"
-                    : deferred.kind() == Setting.Flag.class ? "flag" : "count";
-            return CodeBlock.of("parameters.$L($L)", method, Snippets.string(deferred.template()));
+    private CodeBlock withFormat(Template type, Endpoint endpoint, Use use, CodeBlock readerSchema) {
+        Predicate<String> ofFormats = key -> key.matches("format|(registry|key)\\..*")
+                || Formats.of(use).stream().anyMatch(format -> format.takes(key, use));
+        CodeBlock.Builder code = construct(type, endpoint, ofFormats).toBuilder();
+        CodeBlock formats = endpoint.formats().stream()
+                .map(format -> CodeBlock.of(
+                        "$L$L",
+                        format(format, use, endpoint, options(endpoint, key -> format.takes(key, use))),
+                        readerSchema))
+                .collect(CodeBlock.joining(",$W"));
+        if (endpoint.formats().size() == 1) {
+            code.add("\n.format($L)", formats);
+        } else if (endpoint.options().containsKey("format")) {
+            code.add("\n.formatNamed($L,$W$L)", value(endpoint, "format"), formats);
+        } else {
+            code.add("\n.formatByExtension($L)", formats);
         }
-        return setting.templates().stream().map(text -> text(key, text)).collect(CodeBlock.joining(", "));
+        endpoint.keyFormat().ifPresent(format -> code.add("\n.key($L)", key(format, endpoint)));
+        return code.build();
     }
 
-    private static CodeBlock text(String key, String text) {
-        return References.areIn(text)
-                ? CodeBlock.of("parameters.$L($L)", Passwords.isSecret(key) ? "secret" : "text", Snippets.string(text))
-                : Snippets.string(text);
+    private CodeBlock key(Format format, Endpoint kafka) {
+        Map<String, Setting> options = group(kafka, "key.");
+        Setting fields = options.remove("fields");
+        options.remove("format");
+        CodeBlock.Builder code = format(format, Use.KAFKA_KEY, kafka, options).toBuilder();
+        Stream.ofNullable(fields)
+                .flatMap(list -> list.templates().stream())
+                .forEach(field -> code.add(", $L", Snippets.string(field)));
+        return code.build();
+    }
+
+    private CodeBlock format(Format format, Use use, Endpoint endpoint, Map<String, Setting> options) {
+        return CodeBlock.of(
+                "new $T($L)$L",
+                types.support(requireNonNull(format.classes().get(use))),
+                format.has(Format.Trait.REGISTRY)
+                        ? share("registry", Template.SCHEMA_REGISTRY, group(endpoint, REGISTRY), "url")
+                        : "",
+                Settings.callsInLine(options));
+    }
+
+    /** The variable for an object with these options, of which one goes to its constructor. */
+    private String share(String name, Template type, Map<String, Setting> options, String first) {
+        CodeBlock argument = Settings.value(first, requireNonNull(options.remove(first)));
+        return shared.computeIfAbsent(
+                CodeBlock.of("new $T($L)$L", types.support(type), argument, Settings.calls(options)), made -> {
+                    String variable = locals.distinct(name);
+                    declarations.addStatement("$T $L = $L", types.support(type), variable, made);
+                    return variable;
+                });
+    }
+
+    private static CodeBlock value(Endpoint endpoint, String key) {
+        return Settings.value(key, requireNonNull(endpoint.options().get(key)));
+    }
+
+    private static Map<String, Setting> options(Endpoint endpoint, Predicate<String> wanted) {
+        Map<String, Setting> options = new LinkedHashMap<>(endpoint.options());
+        options.keySet().removeIf(wanted.negate());
+        return options;
+    }
+
+    /** The options whose keys begin with the prefix, without it. */
+    private static Map<String, Setting> group(Endpoint endpoint, String prefix) {
+        Map<String, Setting> group = new LinkedHashMap<>();
+        options(endpoint, key -> key.startsWith(prefix))
+                .forEach((key, setting) -> group.put(key.substring(prefix.length()), setting));
+        return group;
     }
 }

@@ -6,40 +6,44 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
-import dev.joingen.check.Input;
-import dev.joingen.check.Join;
-import dev.joingen.check.Output;
-import dev.joingen.plan.OutputPlan;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Settings;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Endpoint;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.ScanNode;
+import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.spec.Endpoint;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Output;
 import dev.joingen.spec.References;
+import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Emits the job: a {@code main} that wires the join to its sources and sinks. */
 final class JobClass {
     private final Plan plan;
-    private final Join join;
+    private final CheckedSpec spec;
     private final JavaTypes types;
     private final Endpoints endpoints;
     private final ShapesClass shapes;
 
     JobClass(Plan plan, JavaTypes types) {
         this.plan = plan;
-        this.join = plan.join();
+        this.spec = plan.spec();
         this.types = types;
         this.endpoints = new Endpoints(types);
         this.shapes = new ShapesClass(plan, types);
     }
 
     TypeSpec emit() {
-        ClassName flags = types.support("job.Flags");
-        ClassName job = types.support("job.Job");
+        ClassName flags = types.support(Template.FLAGS);
+        ClassName job = types.support(Template.JOB);
         List<CodeBlock> usage = Stream.concat(
                         Stream.of(plan.jobClass()),
                         templates()
@@ -47,6 +51,9 @@ final class JobClass {
                                 .distinct())
                 .map(Snippets::string)
                 .toList();
+        // These find the clusters and registries that the settings then declare.
+        CodeBlock sources = sources();
+        CodeBlock joinAndSinks = joinAndSinks();
         MethodSpec main = MethodSpec.methodBuilder("main")
                 .addJavadoc("Runs the job to its end, and throws if it fails. {@code --help} lists the flags.\n")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
@@ -60,13 +67,13 @@ final class JobClass {
                 .addStatement(
                         "$1T job = new $1T($2S, $1T.Sources.$3L, flags)",
                         job,
-                        join.name(),
-                        join.isEndless() ? "ENDLESS" : join.readsOnlyFiles() ? "FILES" : "FINITE")
+                        spec.name(),
+                        spec.isEndless() ? "ENDLESS" : spec.readsOnlyFiles() ? "FILES" : "FINITE")
                 .addCode(settings())
                 .addCode("\n")
-                .addCode(sources())
+                .addCode(sources)
                 .addCode("\n")
-                .addCode(joinAndSinks())
+                .addCode(joinAndSinks)
                 .addStatement("job.run()")
                 .build();
         return TypeSpec.classBuilder(plan.jobClass())
@@ -80,9 +87,9 @@ final class JobClass {
 
     private Stream<String> templates() {
         Stream<Endpoint> all = Stream.concat(
-                join.inputs().stream().map(Input::source),
-                Stream.concat(join.outputs().stream().map(Output::sink), Stream.of(join.late(), join.rejects())));
-        return Stream.concat(all.filter(Objects::nonNull).map(Endpoint::options), Stream.of(join.job()))
+                spec.inputs().stream().map(Input::source),
+                Stream.concat(spec.outputs().stream().map(Output::sink), Stream.of(spec.late(), spec.rejects())));
+        return Stream.concat(all.filter(Objects::nonNull).map(Endpoint::options), Stream.of(spec.job()))
                 .flatMap(options -> options.values().stream())
                 .flatMap(setting -> setting.templates().stream());
     }
@@ -90,30 +97,35 @@ final class JobClass {
     private CodeBlock settings() {
         CodeBlock.Builder code = CodeBlock.builder();
         if (templates().anyMatch(References::areIn)) {
-            code.addStatement("$T parameters = job.parameters()", types.support("job.Parameters"));
+            code.addStatement("$T parameters = job.parameters()", types.support(Template.PARAMETERS));
         }
-        if (!join.job().isEmpty()) {
-            code.addStatement("job.defaults()$L", Endpoints.calls(join.job()));
+        if (!spec.job().isEmpty()) {
+            code.addStatement("job.defaults()$L", Settings.calls(spec.job()));
         }
-        if (join.rejects() != null) {
-            code.addStatement("job.rejectsTo($L)", endpoints.sink(join.rejects()));
+        CodeBlock rejects = spec.rejects() == null ? null : endpoints.reportSink(spec.rejects());
+        code.add(endpoints.declarations());
+        if (rejects != null) {
+            code.add(Snippets.comment("Where records go that cannot be read."))
+                    .addStatement("job.rejectsTo($L)", rejects);
         }
         return code.build();
     }
 
     private CodeBlock sources() {
         CodeBlock.Builder code = CodeBlock.builder();
-        for (SidePlan side : plan.inputs()) {
-            Optional<SidePlan> twin = plan.twin(side);
-            if (twin.isPresent()) {
+        for (ScanNode scan : plan.scans()) {
+            SidePlan side = scan.side();
+            SidePlan first = scan.readAs();
+            code.add(Snippets.comment(scan.sentence()));
+            if (first != null) {
                 code.addStatement(
                         "$T $L =$W$T.$L($L, $L,$W$L::copy, $T.TYPE)",
                         types.given(side),
                         side.variable(),
-                        types.support("Projections"),
+                        types.support(Template.PROJECTIONS),
                         side.input().isChanging() ? "changes" : "rows",
                         Snippets.string("as " + side.input().name()),
-                        twin.get().variable(),
+                        first.variable(),
                         types.side(side),
                         types.record(side.row()));
                 continue;
@@ -133,7 +145,7 @@ final class JobClass {
         return code.build();
     }
 
-    private CodeBlock write(OutputPlan output) {
+    private CodeBlock write(SelectNode output) {
         CodeBlock shape = shapes.supplier(output.row());
         CodeBlock role = Snippets.string(output.output().role());
         CodeBlock rows = CodeBlock.of("joined.$L()", output.accessor());
@@ -144,28 +156,26 @@ final class JobClass {
                     rows,
                     plan.givesChanges() ? shapes.changesSupplier(output.row()) : shape);
         }
-        ClassName upserts = types.support("upsert.Upserts");
         if (!plan.givesChanges()) {
-            return CodeBlock.of(".upsert(job, $L, $T.ofRows($L, $L))", role, upserts, rows, shape);
+            return CodeBlock.of(
+                    ".upsert(job, $L, $T.ofRows($L, $L))", role, types.support(Template.UPSERTS), rows, shape);
         }
         return CodeBlock.of(
-                ".upsert(job, $L, $T.ofChanges($L, $T.TYPE,$W$L)$L)",
+                ".upsert(job, $L, new $T<>($L,$W$T.TYPE,$W$L,$W/* ttl= */ $L))",
                 role,
-                upserts,
+                types.support(Template.MATERIALIZED_UPSERTS),
                 rows,
                 types.record(output.row()),
                 shape,
-                plan.longestTtl()
-                        .map(ttl -> CodeBlock.of("$Z.forgottenAfter($L)", Snippets.duration(ttl)))
-                        .orElse(CodeBlock.of("")));
+                plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")));
     }
 
     private CodeBlock joinAndSinks() {
-        Endpoint late = join.late() == null || join.late().kind() == Endpoint.Kind.DROP ? null : join.late();
+        Endpoint late = spec.late() == null || spec.late().kind() == Endpoint.Kind.DROP ? null : spec.late();
         List<CodeBlock> arguments = new ArrayList<>();
         plan.inputs().forEach(side -> arguments.add(CodeBlock.of("$L", side.variable())));
         if (late == null) {
-            arguments.add(CodeBlock.of("$T.defaults().withoutLateRows()", types.support("join.JoinOptions")));
+            arguments.add(CodeBlock.of("$T.defaults().withoutLateRows()", types.support(Template.JOIN_OPTIONS)));
         }
         CodeBlock.Builder code = CodeBlock.builder()
                 .addStatement(
@@ -175,10 +185,12 @@ final class JobClass {
                         CodeBlock.join(arguments, ", "))
                 .add("\n");
         plan.outputs()
-                .forEach(output -> code.addStatement(
-                        "$L\n$L", endpoints.sink(output.output().sink()), write(output)));
+                .forEach(output -> code.add(Snippets.comment(
+                                ("Writes the output " + output.output().name()).strip() + "."))
+                        .addStatement("$L\n$L", endpoints.sink(output.output().sink()), write(output)));
         if (late != null) {
-            code.addStatement("job.lateTo($L)", endpoints.sink(late));
+            code.add(Snippets.comment("Reports the rows that came too late."))
+                    .addStatement("job.lateTo($L)", endpoints.reportSink(late));
             for (SidePlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
                 code.addStatement(
                         "job.reportLate($L,$Wjoined.$LWithWatermark(),$W$L)",

@@ -7,13 +7,14 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import com.palantir.javapoet.WildcardTypeName;
-import dev.joingen.emit.strategy.Parts;
-import dev.joingen.emit.strategy.StrategyEmitter;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.emit.node.NodeEmitter;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import java.util.ArrayList;
+import dev.joingen.template.Template;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -30,7 +31,7 @@ final class JoinClass {
     JoinClass(Plan plan, JavaTypes types) {
         this.plan = plan;
         this.types = types;
-        this.options = types.support("join.JoinOptions");
+        this.options = types.support(Template.JOIN_OPTIONS);
         this.result = new ResultClass(plan, types);
     }
 
@@ -53,17 +54,17 @@ final class JoinClass {
                 plan.recordsMethod(),
                 plan.takesClasses() ? "streams of generated records" : "streams",
                 types::given,
-                chain()));
+                wiring()));
         plan.inputs().stream()
-                .filter(side -> plan.canBeLate(side) && !plan.stamps(side))
+                .filter(side -> plan.needsWatermarks(side))
                 .forEach(side -> type.addMethod(watermarks(side)));
-        plan.steps().forEach(step -> type.addMethod(wiring(step)));
+        plan.nodes().forEach(node -> type.addMethods(NodeEmitter.of(node, types).methods()));
         return type.addType(result.emit()).build();
     }
 
     private String summary() {
-        String steps = plan.steps().stream().map(Prose::step).collect(joining(" "));
-        String description = plan.join().description();
+        String steps = plan.steps().stream().map(JoinNode::sentence).collect(joining(" "));
+        String description = plan.spec().description();
         return description.isEmpty()
                 ? Snippets.doc(steps)
                 : Snippets.doc(description) + "\n\n<p>" + Snippets.doc(steps);
@@ -105,110 +106,34 @@ final class JoinClass {
                 ? CodeBlock.of("$L", side.variable())
                 : CodeBlock.of(
                         "$1T.$2L($3L, $4L, $5T::from, $5T.TYPE)",
-                        types.support("Projections"),
+                        types.support(Template.PROJECTIONS),
                         side.input().isChanging() ? "changes" : "rows",
                         Snippets.string(
-                                plan.join().name() + ": copy " + side.input().name()),
+                                plan.spec().name() + ": copy " + side.input().name()),
                         side.variable(),
                         types.record(side.row()));
     }
 
-    /** Feeds each step the result of the one before. */
-    private CodeBlock chain() {
+    /** Declares each node after those that feed it. */
+    private CodeBlock wiring() {
         CodeBlock.Builder code = CodeBlock.builder();
-        List<CodeBlock> reports = new ArrayList<>();
-        for (SidePlan side : result.deduped()) {
-            code.addStatement(
-                    "var $L =$W$T.of($L, $L, $L, options)",
-                    result.variable(side),
-                    types.support("join.Dedupe"),
-                    new Parts(types, plan.stepOf(side)).definition(),
-                    types.side(side),
-                    stamped(side));
-            reports.add(CodeBlock.of("$L", result.variable(side)));
+        for (Node node : plan.nodes()) {
+            NodeEmitter.of(node, types)
+                    .variable()
+                    .ifPresent(variable -> code.add(Snippets.comment(node.sentence()
+                                    + node.uid()
+                                            .map(uid -> " Its UIDs begin with \"" + uid + "\".")
+                                            .orElse("")))
+                            .addStatement("var $L =$W$L", variable.name(), variable.value()));
         }
-        StepPlan first = plan.steps().get(0);
-        CodeBlock rows = entering(first.left());
-        if (plan.gatesBeforeLookups()) {
-            CodeBlock timing = new Parts(types, plan.timedSteps().get(0)).timing();
-            code.addStatement(
-                    "var onTime =$W$T.of($L, $L, $L, options)",
-                    types.support("join.Punctual"),
-                    new Parts(types, first).definition(),
-                    rows,
-                    timing);
-            reports.add(CodeBlock.of("onTime"));
-            rows = CodeBlock.of("onTime.rows()");
-        }
-        for (StepPlan step : plan.steps()) {
-            String name = result.variable(step);
-            code.addStatement("var $L =$W$L($L, $L, options)", name, method(step), rows, entering(step.right()));
-            boolean timed = step.bound().needsTime();
-            if (timed) {
-                reports.add(CodeBlock.of("$L$L", name, step.link().joinsNext() ? ".aside()" : ""));
-            }
-            rows = CodeBlock.of("$L$L", name, timed && !step.link().joinsNext() ? ".rows()" : "");
-            if (step.link().holdBack() != null && !step.link().joinsNext()) {
-                rows = CodeBlock.of(
-                        "$T.forNextStep($L, $L)",
-                        types.support("join.Retime"),
-                        rows,
-                        Snippets.duration(step.link().holdBack()));
-            }
-        }
-        reports.add(0, rows);
-        return code.addStatement("return new $T($L)", result.name(), CodeBlock.join(reports, ", "))
-                .build();
-    }
-
-    private CodeBlock entering(SidePlan side) {
-        return side.input().dedupe() == null ? stamped(side) : CodeBlock.of("$L.rows()", result.variable(side));
-    }
-
-    private CodeBlock stamped(SidePlan side) {
-        if (!plan.stamps(side)) {
-            return CodeBlock.of("$L", side.variable());
-        }
-        return CodeBlock.of(
-                "$Z$T.stamped($L, $L, $L, options)",
-                types.support("join.OnArrival"),
-                new Parts(types, plan.stepOf(side)).definition(),
-                input(side),
-                side.variable());
+        return code.addStatement("return $L", result.construct()).build();
     }
 
     /** The input whose elements are those of the side's stream. */
     private CodeBlock input(SidePlan side) {
         return side.input().isChanging()
-                ? CodeBlock.of("new $T<>($L)", types.support("Changes"), types.side(side))
+                ? CodeBlock.of("new $T<>($L)", types.support(Template.CHANGELOG_INPUT), types.side(side))
                 : types.side(side);
-    }
-
-    private String method(StepPlan step) {
-        return plan.steps().size() == 1 ? "wire" : "wireStep" + (plan.steps().indexOf(step) + 1);
-    }
-
-    private MethodSpec wiring(StepPlan step) {
-        ClassName left = types.record(step.left().row());
-        ClassName right = types.record(step.right().row());
-        ClassName row = types.record(step.result());
-        ClassName union = types.support("stock.UnionJoin");
-        TypeName any = WildcardTypeName.subtypeOf(Object.class);
-        TypeName gives = step.bound().needsTime()
-                ? JavaTypes.of(types.support("join.Joined"), left, right, row)
-                : types.stream(row, step.link().givesChanges());
-        return MethodSpec.methodBuilder(method(step))
-                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-                .returns(step.link().joinsNext() ? JavaTypes.of(union, left, right, types.key(step), row) : gives)
-                .addParameter(
-                        step.link().joinsPrevious()
-                                ? JavaTypes.of(union, any, any, types.key(step), left)
-                                : types.stream(left, step.link().takesChanges()),
-                        step.left().variable())
-                .addParameter(types.given(step.right()), step.right().variable())
-                .addParameter(options, "options")
-                .addCode(StrategyEmitter.of(step.strategy(), types).wire(step))
-                .build();
     }
 
     private MethodSpec watermarks(SidePlan side) {
@@ -221,7 +146,8 @@ final class JoinClass {
                         "ofPartitions($L,$W$L, /* endless= */ true)",
                         input(side),
                         side.input().isChanging()
-                                ? CodeBlock.of("change -> $T.change(change, $L)", types.support("Projections"), from)
+                                ? CodeBlock.of(
+                                        "change -> $T.change(change, $L)", types.support(Template.PROJECTIONS), from)
                                 : from);
         return MethodSpec.methodBuilder(side.variable() + "Watermarks")
                 .addJavadoc(
@@ -229,7 +155,7 @@ final class JoinClass {
                         Snippets.doc(side.input().name()))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(JavaTypes.of(JavaTypes.flink("api.common.eventtime", "WatermarkStrategy"), element))
-                .addStatement("return $T.$L", types.support("join.EventTime"), strategy)
+                .addStatement("return $T.$L", types.support(Template.WATERMARKS), strategy)
                 .build();
     }
 }

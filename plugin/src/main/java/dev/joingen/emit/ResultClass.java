@@ -1,20 +1,25 @@
 package dev.joingen.emit;
 
+import static java.util.Objects.requireNonNull;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import com.palantir.javapoet.WildcardTypeName;
-import dev.joingen.plan.OutputPlan;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.emit.node.NodeEmitter;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
+import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Emits the class that holds the streams which come out of a join. */
@@ -29,20 +34,20 @@ record ResultClass(Plan plan, JavaTypes types) {
         return types.generated(plan.joinClass()).nestedClass("Result");
     }
 
-    /** What holds a step's streams. */
-    String variable(StepPlan step) {
-        return plan.steps().size() == 1 ? "joined" : "step" + (plan.steps().indexOf(step) + 1);
-    }
-
-    List<SidePlan> deduped() {
-        return plan.inputs().stream()
-                .filter(side -> side.input().dedupe() != null)
+    /** The variables of the wiring that the result keeps. */
+    private List<NodeEmitter.Variable> kept() {
+        return plan.nodes().stream()
+                .flatMap(node -> NodeEmitter.of(node, types).variable().stream())
+                .filter(variable -> variable.type() != null)
                 .toList();
     }
 
-    /** What holds an input's streams after dedupe. */
-    String variable(SidePlan side) {
-        return "firsts" + (plan.inputs().indexOf(side) + 1);
+    /** The expression that makes a result at the end of the wiring. */
+    CodeBlock construct() {
+        Stream<CodeBlock> arguments = Stream.concat(
+                Stream.of(NodeEmitter.of(plan.lastStep(), types).rows()),
+                kept().stream().map(NodeEmitter.Variable::kept));
+        return CodeBlock.of("new $T($L)", name(), arguments.collect(CodeBlock.joining(",$W")));
     }
 
     TypeSpec emit() {
@@ -51,23 +56,17 @@ record ResultClass(Plan plan, JavaTypes types) {
                 .addJavadoc("The streams that come out of the join.\n")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL);
         Map<String, TypeName> fields = new LinkedHashMap<>(Map.of("rows", rows));
-        deduped().forEach(side -> fields.put(variable(side), joined(side, side)));
-        if (plan.gatesBeforeLookups()) {
-            fields.put("onTime", joined(plan.inputs().get(0), plan.inputs().get(0)));
-        }
-        plan.timedSteps().forEach(step -> fields.put(variable(step), joined(step.left(), step.right())));
+        kept().forEach(variable -> fields.put(variable.name(), requireNonNull(variable.type())));
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE);
         fields.forEach((name, kind) -> {
             type.addField(kind, name, Modifier.PRIVATE, Modifier.FINAL);
             constructor.addParameter(kind, name).addStatement("this.$1L = $1L", name);
         });
         List<MethodSpec> outputs = new ArrayList<>();
-        for (OutputPlan output :
-                plan.outputs().stream().filter(OutputPlan::isProjected).toList()) {
+        for (SelectNode output :
+                plan.outputs().stream().filter(SelectNode::isProjected).toList()) {
             TypeName stream = types.stream(types.record(output.row()), plan.givesChanges());
-            type.addField(stream, output.accessor(), Modifier.PRIVATE, Modifier.FINAL);
-            constructor.addStatement(
-                    "this.$L = $L", output.accessor(), new OutputsClass(plan, types).stream(output, "rows"));
+
             outputs.add(accessor(
                             output.accessor(),
                             stream,
@@ -88,18 +87,10 @@ record ResultClass(Plan plan, JavaTypes types) {
 
     private void addLate(SidePlan side, TypeSpec.Builder type) {
         ClassName row = types.record(side.row());
-        ClassName late = types.support("join.Late");
-        StepPlan step = plan.stepOf(side);
-        List<CodeBlock> places = new ArrayList<>();
-        if (plan.isGated(side)) {
-            places.add(CodeBlock.of(
-                    "$L.late$L()",
-                    step.bound().needsTime() ? variable(step) : "onTime",
-                    side.kept().name()));
-        }
-        if (side.input().dedupe() != null) {
-            places.add(CodeBlock.of("$L.lateLeft()", variable(side)));
-        }
+        ClassName late = types.support(Template.LATE);
+        List<CodeBlock> places = plan.lateAt(side).stream()
+                .map(node -> NodeEmitter.of(node, types).lateRows(side))
+                .toList();
         String doc = "The rows of " + side.input().name() + " that came too late";
         type.addMethod(accessor(late(side), types.stream(row, false), doc + ".")
                 .addStatement("return $T.rows($LWithWatermark(), $T.TYPE)", late, late(side), row)
@@ -112,16 +103,9 @@ record ResultClass(Plan plan, JavaTypes types) {
                         "return $L",
                         places.size() == 1
                                 ? places.get(0)
-                                : CodeBlock.of("$T.union($L)", types.support("Wiring"), CodeBlock.join(places, ", ")))
+                                : CodeBlock.of(
+                                        "$T.union($L)", types.support(Template.WIRING), CodeBlock.join(places, ", ")))
                 .build());
-    }
-
-    private TypeName joined(SidePlan left, SidePlan right) {
-        return JavaTypes.of(
-                types.support("join.Joined"),
-                types.record(left.row()),
-                types.record(right.row()),
-                WildcardTypeName.subtypeOf(Object.class));
     }
 
     private static MethodSpec.Builder accessor(String name, TypeName type, String doc) {

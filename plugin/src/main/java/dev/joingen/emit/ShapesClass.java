@@ -4,12 +4,15 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
-import dev.joingen.check.expr.Field;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.emit.record.InputRecord;
+import dev.joingen.model.Field;
+import dev.joingen.model.Type;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
-import dev.joingen.spec.Type;
+import dev.joingen.template.Template;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +57,13 @@ final class ShapesClass {
     }
 
     private String method(RecordPlan record) {
-        return "of" + record.name().substring(plan.join().name().length());
+        return "of" + record.name().substring(plan.spec().name().length());
     }
 
     /** The fields, where the record is an input's, are those that a source has. */
     private MethodSpec shape(RecordPlan record, List<Field> fields, List<String> primaryKey) {
         ClassName row = types.record(record);
-        ClassName shape = types.support("format.RowShape");
+        ClassName shape = types.support(Template.ROW_SHAPE);
         int columns = fields.isEmpty() ? record.components().size() : fields.size();
         List<CodeBlock> values = IntStream.range(0, columns)
                 .mapToObj(index -> CodeBlock.of("values.get($L)", index))
@@ -85,7 +88,7 @@ final class ShapesClass {
                 method.addCode(".from($L)", Snippets.string(field.from()));
             }
             if (field != null && field.metadata() != null) {
-                method.addCode(".metadata($T.$L)", types.support("format.Metadata"), field.metadata());
+                method.addCode(".metadata($T.$L)", types.support(Template.METADATA), field.metadata());
             }
             method.addCode(primaryKey.contains(one.name()) ? ".primaryKey()" : "");
             method.addCode(!one.nullable() ? ".notNull();\n" : ";\n");
@@ -100,19 +103,15 @@ final class ShapesClass {
     }
 
     private CodeBlock valueType(Type type, @Nullable String format) {
-        ClassName scalars = types.support("format.Scalars");
-        ClassName nested = types.support("format.Nested");
-        if (type instanceof Type.ArrayOf array) {
-            return CodeBlock.of("$T.array($L)", nested, valueType(array.element(), null));
-        } else if (type instanceof Type.MapOf map) {
-            return CodeBlock.of("$T.map($L, $L)", nested, valueType(map.key(), null), valueType(map.value(), null));
-        } else if (type instanceof Type.RowOf row) {
-            return CodeBlock.of("$L()", method(types.row(row)));
-        } else if (type instanceof Type.Decimal decimal) {
-            return CodeBlock.of("$T.decimal($L, $L)", scalars, decimal.precision(), decimal.scale());
-        }
-        return format == null
-                ? CodeBlock.of("$T.$L", scalars, type.toString().toUpperCase(Locale.ROOT))
-                : CodeBlock.of("$T.$L($L)", scalars, type, Snippets.string(format));
+        ClassName scalars = types.support(Template.SCALARS);
+        ClassName nested = types.support(Template.NESTED);
+        return type.match(
+                simple -> format == null
+                        ? CodeBlock.of("$T.$L", scalars, simple.name())
+                        : CodeBlock.of("$T.$L($L)", scalars, simple, Snippets.string(format)),
+                decimal -> CodeBlock.of("$T.decimal($L, $L)", scalars, decimal.precision(), decimal.scale()),
+                array -> CodeBlock.of("$T.array($L)", nested, valueType(array.element(), null)),
+                map -> CodeBlock.of("$T.map($L, $L)", nested, valueType(map.key(), null), valueType(map.value(), null)),
+                row -> CodeBlock.of("$L()", method(types.row(row))));
     }
 }

@@ -6,18 +6,21 @@ import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import dev.joingen.check.Example;
-import dev.joingen.check.Input;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Formula;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.emit.strategy.Parts;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.emit.record.InputRecord;
+import dev.joingen.emit.strategy.StepCode;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Type;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Type;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.SpecTest;
+import dev.joingen.template.Template;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,17 +43,17 @@ public final class TestsClass {
         this.plan = plan;
         this.types = new JavaTypes(plan);
         this.inputs = plan.inputs().stream().map(SidePlan::input).toList();
-        this.rows = types.support("testing.Rows");
-        this.script = types.support("testing.Script");
+        this.rows = types.support(Template.ROWS);
+        this.script = types.support(Template.SCRIPT);
     }
 
     /** No other generated class has an underscore before its suffix. */
     public ClassName name() {
-        return types.generated(plan.join().name() + "_Tests");
+        return types.generated(plan.spec().name() + "_Tests");
     }
 
-    public String emit(List<Example> tests) {
-        ClassName suite = types.support("testing.Suite");
+    public String emit(List<SpecTest> tests) {
+        ClassName suite = types.support(Template.SUITE);
         List<CodeBlock> calls = IntStream.range(0, tests.size())
                 .mapToObj(i -> CodeBlock.of("test$L()", i))
                 .toList();
@@ -61,13 +64,13 @@ public final class TestsClass {
                         .addCode(
                                 "return new $T($S, subject(), $L);\n",
                                 suite,
-                                plan.join().qualifiedName(),
+                                plan.spec().qualifiedName(),
                                 list(calls))
                         .build())
                 .addMethod(subject())
                 .addMethod(wire());
         for (int i = 0; i < tests.size(); i++) {
-            Example test = tests.get(i);
+            SpecTest test = tests.get(i);
             MethodSpec.Builder method = method("test" + i, script)
                     .addCode(
                             "$1T test = new $1T($2L, $3L);\n",
@@ -77,7 +80,7 @@ public final class TestsClass {
             test.acts().forEach(act -> method.addCode("test.$L;\n", act(act)));
             type.addMethod(method.addStatement("return test").build());
         }
-        return JavaFile.builder(plan.join().packageName(), type.build()).build().toString();
+        return JavaFile.builder(plan.spec().packageName(), type.build()).build().toString();
     }
 
     private static MethodSpec.Builder method(String name, TypeName result) {
@@ -87,7 +90,7 @@ public final class TestsClass {
     }
 
     private MethodSpec subject() {
-        ClassName subject = types.support("testing.Subject");
+        ClassName subject = types.support(Template.TESTED_JOIN);
         List<CodeBlock> ports = plan.inputs().stream()
                 .map(side -> CodeBlock.of(
                         "new $T<>($L, $L, $L)",
@@ -98,7 +101,7 @@ public final class TestsClass {
                                 .toList()),
                         side.role() == SidePlan.Role.TABLE))
                 .toList();
-        List<CodeBlock> columns = plan.join().outputs().stream()
+        List<CodeBlock> columns = plan.spec().outputs().stream()
                 .map(output -> list(output.columns().stream()
                         .map(column -> {
                             Field field = column.formula().expr() instanceof Expr.Ref ref ? ref.field() : null;
@@ -128,27 +131,28 @@ public final class TestsClass {
                 .build();
     }
 
-    private CodeBlock rule(StepPlan step) {
-        ClassName reach = types.support("testing.Reach");
-        Parts parts = new Parts(types, step);
-        CodeBlock bound = CodeBlock.of("always()");
-        if (step.bound() instanceof Bound.Interval interval) {
-            bound = CodeBlock.of(
-                    "interval($L, $L)", Snippets.duration(interval.first()), Snippets.duration(interval.last()));
-        } else if (step.bound() instanceof Bound.Session session) {
-            bound = CodeBlock.of("sessions($L)", Snippets.duration(session.gap()));
-        } else if (step.bound() instanceof Bound.Window) {
-            bound = CodeBlock.of("windows($L)", parts.timing());
-        } else if (step.bound() instanceof Bound.Temporal) {
-            bound = CodeBlock.of("versions($L)", parts.maxAge());
-        }
+    private CodeBlock rule(JoinNode step) {
+        ClassName reach = types.support(Template.BOUND_MODEL);
+        StepCode parts = new StepCode(types, step);
+        CodeBlock always = CodeBlock.of("always()");
+        CodeBlock bound = step.bound()
+                .match(
+                        window -> CodeBlock.of("windows($L)", parts.timing()),
+                        session -> CodeBlock.of("sessions($L)", Snippets.duration(session.gap())),
+                        interval -> CodeBlock.of(
+                                "interval($L, $L)",
+                                Snippets.duration(interval.first()),
+                                Snippets.duration(interval.last())),
+                        temporal -> CodeBlock.of("versions($L)", StepCode.maxAge(temporal)),
+                        lookup -> always,
+                        unbounded -> always);
         return CodeBlock.of(
                 "new $T($L, $T.$L, $L, $L, $L)",
-                types.support("testing.Reasons").nestedClass("Rule"),
+                types.support(Template.MISS_REASONS).nestedClass("Rule"),
                 parts.definition(),
                 reach,
                 bound,
-                Snippets.string("the key " + Prose.keys(step)),
+                Snippets.string("the key " + step.keysText()),
                 text(step.condition()),
                 text(step.where()));
     }
@@ -165,7 +169,7 @@ public final class TestsClass {
                     side.role() == SidePlan.Role.TABLE
                             ? CodeBlock.of(
                                     "$1T.of(bench.table($2L, $3L), $3L)",
-                                    types.support("lookup.LookupTable"),
+                                    types.support(Template.LOOKUP_TABLE),
                                     given.size(),
                                     type)
                             : CodeBlock.of(
@@ -175,13 +179,13 @@ public final class TestsClass {
                                     type));
         }
         MethodSpec.Builder method = method("wire", TypeName.VOID)
-                .addParameter(types.support("testing.Bench"), "bench")
+                .addParameter(types.support(Template.TEST_HARNESS), "bench")
                 .addStatement(
                         "var joined = $T.$L($L, $T.defaults().withoutWallClock())",
                         types.generated(plan.joinClass()),
                         plan.recordsMethod(),
                         CodeBlock.join(given, ", "),
-                        types.support("join.JoinOptions"));
+                        types.support(Template.JOIN_OPTIONS));
         plan.outputs()
                 .forEach(output -> method.addStatement(
                         "bench.results($L, joined.$L())", plan.outputs().indexOf(output), output.accessor()));
@@ -194,50 +198,57 @@ public final class TestsClass {
         return method.build();
     }
 
-    private CodeBlock act(Example.Act act) {
-        if (act instanceof Example.Row row) {
-            int input = inputs.indexOf(row.input());
-            String kind = switch (row.op()) {
-                case "-U" -> "UPDATE_BEFORE";
-                case "+U" -> "UPDATE_AFTER";
-                case "-D" -> "DELETE";
-                default -> "INSERT";
-            };
-            return CodeBlock.of(
-                    "row($L, $T.$L, $L)",
-                    input,
-                    JavaTypes.flink("types", "RowKind"),
-                    kind,
-                    record(plan.inputs().get(input), row.values(), row.op().startsWith("-")));
-        } else if (act instanceof Example.Watermark mark) {
-            return CodeBlock.of(
-                    "watermark($L, $T.parse($S))",
-                    inputs.indexOf(mark.input()),
-                    Instant.class,
-                    mark.time().toString());
-        } else if (act instanceof Example.Expect expect) {
-            return CodeBlock.of(
-                    "expect($L, $L, $L)",
-                    place(expect.span()),
-                    plan.join().outputs().indexOf(expect.output()),
-                    list(expect.rows().stream().map(this::row).toList()));
-        } else if (act instanceof Example.ExpectLate expect) {
-            List<CodeBlock> late = expect.rows().stream()
-                    .map(readings -> CodeBlock.of(
-                            "$T.map($L)",
-                            rows,
-                            readings.entrySet().stream()
-                                    .map(one ->
-                                            CodeBlock.of("$L, $L", inputs.indexOf(one.getKey()), row(one.getValue())))
-                                    .collect(CodeBlock.joining(", "))))
-                    .toList();
-            return CodeBlock.of("expectLate($L, $L)", place(expect.span()), list(late));
-        }
-        return CodeBlock.of("end()");
+    private CodeBlock act(SpecTest.Act act) {
+        return act.match(
+                this::feed,
+                mark -> CodeBlock.of(
+                        "watermark($L, $T.parse($S))",
+                        inputs.indexOf(mark.input()),
+                        Instant.class,
+                        mark.time().toString()),
+                end -> CodeBlock.of("end()"),
+                this::expect,
+                this::expectLate);
+    }
+
+    private CodeBlock feed(SpecTest.Row row) {
+        int input = inputs.indexOf(row.input());
+        String kind = switch (row.op()) {
+            case "-U" -> "UPDATE_BEFORE";
+            case "+U" -> "UPDATE_AFTER";
+            case "-D" -> "DELETE";
+            default -> "INSERT";
+        };
+        return CodeBlock.of(
+                "row($L, $T.$L, $L)",
+                input,
+                JavaTypes.flink("types", "RowKind"),
+                kind,
+                record(plan.inputs().get(input), row.values(), row.op().startsWith("-")));
+    }
+
+    private CodeBlock expect(SpecTest.Expect expect) {
+        return CodeBlock.of(
+                "expect($L, $L, $L)",
+                place(expect.span()),
+                plan.spec().outputs().indexOf(expect.output()),
+                list(expect.rows().stream().map(this::row).toList()));
+    }
+
+    private CodeBlock expectLate(SpecTest.ExpectLate expect) {
+        List<CodeBlock> late = expect.rows().stream()
+                .map(readings -> CodeBlock.of(
+                        "$T.map($L)",
+                        rows,
+                        readings.entrySet().stream()
+                                .map(one -> CodeBlock.of("$L, $L", inputs.indexOf(one.getKey()), row(one.getValue())))
+                                .collect(CodeBlock.joining(", "))))
+                .toList();
+        return CodeBlock.of("expectLate($L, $L)", place(expect.span()), list(late));
     }
 
     /** The time of arrival comes after the given fields. */
-    private CodeBlock record(SidePlan side, List<Example.Datum> values, boolean deletion) {
+    private CodeBlock record(SidePlan side, List<SpecTest.Datum> values, boolean deletion) {
         int given = side.input().given().size();
         Input.Time time = side.input().time();
         boolean keyAlone = deletion
@@ -254,7 +265,7 @@ public final class TestsClass {
                 : CodeBlock.of("$L.stamped($L, $L)", types.side(side), row, value(values.get(given)));
     }
 
-    private CodeBlock row(Map<String, Example.Datum> row) {
+    private CodeBlock row(Map<String, SpecTest.Datum> row) {
         return CodeBlock.of(
                 "$T.of($L)",
                 rows,
@@ -264,13 +275,13 @@ public final class TestsClass {
     }
 
     /** As variable arguments, a lone null would be taken for the array. */
-    private CodeBlock values(List<Example.Datum> data, boolean variable) {
+    private CodeBlock values(List<SpecTest.Datum> data, boolean variable) {
         return data.stream()
                 .map(datum -> variable && datum.text() == null ? CodeBlock.of("($T) null", Object.class) : value(datum))
                 .collect(CodeBlock.joining(", "));
     }
 
-    private CodeBlock value(Example.Datum datum) {
+    private CodeBlock value(SpecTest.Datum datum) {
         Type type = datum.type();
         if (datum.text() == null) {
             return CodeBlock.of("null");

@@ -2,15 +2,15 @@ package dev.joingen.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.Input;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Strategy;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Match;
-import dev.joingen.spec.Strategy;
+import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,52 +22,46 @@ import org.jspecify.annotations.Nullable;
  */
 record Holding(@Nullable Duration time, long copies, boolean open) {
 
-    static Holding of(Plan plan, StepPlan step, boolean left) {
-        Bound bound = step.bound();
+    static Holding of(Plan plan, JoinNode step, boolean left) {
         Duration delay = delay(plan, step);
-        if (bound instanceof Bound.Interval interval) {
-            Duration wait = step.match() == Match.ALL || interval.last().isNegative() ? Duration.ZERO : interval.last();
-            Duration reach = left ? interval.last() : wait.minus(interval.first());
-            return new Holding(Collections.max(List.of(reach.plus(delay), Duration.ZERO)), 1, false);
-        } else if (bound instanceof Bound.Session session) {
-            return new Holding(session.gap().plus(delay), 1, true);
-        } else if (bound instanceof Bound.Window) {
-            return new Holding(bound.size().plus(delay), copies(step, left), false);
-        } else if (bound instanceof Bound.Temporal temporal) {
-            Duration age = left ? Duration.ZERO : temporal.maxAge();
-            return new Holding(age == null ? null : age.plus(delay), 1, false);
-        }
-        return new Holding(
-                bound instanceof Bound.Lookup
-                        ? Duration.ZERO
-                        : (left ? step.left() : step.right()).keep().ttl(),
-                1,
-                false);
+        return step.bound()
+                .match(
+                        window -> new Holding(window.size().plus(delay), copies(step, window, left), false),
+                        session -> new Holding(session.gap().plus(delay), 1, true),
+                        interval -> once(Collections.max(
+                                List.of(interval.keptFor(left, step.match()).plus(delay), Duration.ZERO))),
+                        temporal -> once(
+                                left
+                                        ? delay
+                                        : Optional.ofNullable(temporal.maxAge())
+                                                .map(delay::plus)
+                                                .orElse(null)),
+                        lookup -> once(Duration.ZERO),
+                        unbounded -> once(
+                                (left ? step.left() : step.right()).retention().ttl()));
+    }
+
+    private static Holding once(@Nullable Duration time) {
+        return new Holding(time, 1, false);
     }
 
     /** How far the step's watermark is behind the newest row. */
-    static Duration delay(Plan plan, StepPlan step) {
-        int index = plan.steps().indexOf(step);
+    static Duration delay(Plan plan, JoinNode step) {
+        int index = step.number() - 1;
         Input.Time right = step.right().timed() ? step.right().input().time() : null;
         Input.Time first = step.left().input().time();
         Duration left = first == null ? Duration.ZERO : first.delay();
         if (index > 0) {
-            StepPlan before = plan.steps().get(index - 1);
-            boolean waits = before.bound().needsTime() && !step.link().sharesWindow();
+            JoinNode before = plan.steps().get(index - 1);
+            boolean waits = before.bound().needsTime() && !step.sharesWindow();
             left = waits ? requireNonNull(of(plan, before, true).time()) : delay(plan, before);
         }
         return Collections.max(List.of(left, right == null ? Duration.ZERO : right.delay()));
     }
 
     /** Stock operators hold a row once in each window, and on average half of a row's windows are still open. */
-    private static long copies(StepPlan step, boolean left) {
-        Duration part = step.bound() instanceof Bound.Sliding window
-                ? window.slide()
-                : step.bound() instanceof Bound.Cumulative window
-                        ? window.step()
-                        : step.bound().size();
-        boolean once =
-                step.strategy() == Strategy.NATIVE && (left || !step.link().sharesWindow());
-        return once ? 1 : (step.bound().size().toMillis() / part.toMillis() + 1) / 2;
+    private static long copies(JoinNode step, Bound.FixedWindow window, boolean left) {
+        boolean once = step.strategy() == Strategy.NATIVE && (left || !step.sharesWindow());
+        return once ? 1 : (window.size().toMillis() / window.advance().toMillis() + 1) / 2;
     }
 }

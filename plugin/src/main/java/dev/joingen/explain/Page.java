@@ -1,12 +1,11 @@
 package dev.joingen.explain;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.Join;
-import dev.joingen.emit.Templates;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
-import dev.joingen.plan.StepPlan;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.template.Resources;
 import java.util.List;
 
 /** Explanations as one HTML page, which needs no other file. */
@@ -15,18 +14,18 @@ public final class Page {
     private Page() {}
 
     public static String of(List<Explanation> explanations) {
-        StringBuilder page = new StringBuilder(requireNonNull(Templates.resource("explain-head.html")));
+        StringBuilder page = new StringBuilder(Resources.text("explain-head.html"));
         if (explanations.size() > 1) {
             page.append(explanations.stream()
                     .map(one -> "<a href=\"#%s\">%s</a>"
                             .formatted(
-                                    Svg.escaped(one.plan().join().qualifiedName()),
-                                    Svg.escaped(one.plan().join().name())))
+                                    Svg.escaped(one.plan().spec().qualifiedName()),
+                                    Svg.escaped(one.plan().spec().name())))
                     .collect(joining("\n", "<nav>", "</nav>\n")));
         }
         for (Explanation explanation : explanations) {
             Plan plan = explanation.plan();
-            Join join = plan.join();
+            CheckedSpec join = plan.spec();
             page.append("<h1 id=\"%s\">%s <small>%s</small></h1>\n"
                     .formatted(
                             Svg.escaped(join.qualifiedName()),
@@ -34,12 +33,13 @@ public final class Page {
                             Svg.escaped(join.file().path())));
             page.append(join.description().isEmpty() ? "" : "<p>" + Svg.escaped(join.description()) + "</p>\n")
                     .append(FlowPicture.of(plan));
-            for (StepPlan step : plan.steps()) {
+            for (JoinNode step : plan.steps()) {
+                JoinExplanation ofStep = new JoinExplanation(plan, step);
                 page.append("<h2>")
-                        .append(Svg.escaped(explanation.headline(step)))
+                        .append(Svg.escaped(ofStep.headline()))
                         .append("</h2>\n")
                         .append(Timeline.of(plan, step))
-                        .append(list(explanation.topics(step)));
+                        .append(list(ofStep.topics()));
             }
             page.append(plan.steps().size() > 1 ? "<h2>The join as a whole</h2>\n" : "")
                     .append(list(explanation.topics()));
@@ -47,7 +47,7 @@ public final class Page {
         return page + "</html>\n";
     }
 
-    private static String list(List<Explanation.Topic> topics) {
+    private static String list(List<Topic> topics) {
         return topics.stream()
                 .map(topic -> "<dt>" + topic.name() + "</dt>"
                         + topic.sentences().stream()

@@ -2,9 +2,9 @@ package dev.joingen.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.Input;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.plan.Plan;
+import dev.joingen.relation.Input;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record Rates(Map<String, Double> perSecond, int length) {
             throw new IllegalArgumentException("length cannot be negative");
         }
         List<String> inputs = plans.stream()
-                .flatMap(plan -> plan.join().inputs().stream())
+                .flatMap(plan -> plan.spec().inputs().stream())
                 .map(Input::name)
                 .distinct()
                 .toList();

@@ -1,12 +1,12 @@
 package dev.joingen.explain;
 
+import dev.joingen.model.Bound;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Strategy;
-import dev.joingen.spec.Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -29,11 +29,11 @@ public record StateSize(Plan plan, Rates rates) {
                 .sum());
     }
 
-    private double bytes(StepPlan step, boolean left) {
+    private double bytes(JoinNode step, boolean left) {
         return rows(step, left) * rowBytes(step, left ? step.left() : step.right());
     }
 
-    private double rows(StepPlan step, boolean left) {
+    private double rows(JoinNode step, boolean left) {
         Holding holding = Holding.of(plan, step, left);
         return holding.time() == null
                 ? 0
@@ -41,18 +41,18 @@ public record StateSize(Plan plan, Rates rates) {
     }
 
     /** A step is taken to emit as many rows as its left input has. */
-    private Optional<Double> rate(StepPlan step, boolean left) {
+    private Optional<Double> rate(JoinNode step, boolean left) {
         return Optional.ofNullable(rates.perSecond()
                 .get((left ? plan.steps().get(0).left() : step.right()).input().name()));
     }
 
     /** Nothing, if no input of the plan has a rate. */
     List<String> sentences() {
-        if (plan.join().inputs().stream().noneMatch(input -> rates.perSecond().containsKey(input.name()))) {
+        if (plan.spec().inputs().stream().noneMatch(input -> rates.perSecond().containsKey(input.name()))) {
             return List.of();
         }
         List<String> sentences = new ArrayList<>();
-        for (StepPlan step : plan.steps()) {
+        for (JoinNode step : plan.steps()) {
             if (!(step.bound() instanceof Bound.Lookup)) {
                 sentences.add(sentence(step, true));
                 sentences.add(sentence(step, false));
@@ -64,7 +64,7 @@ public record StateSize(Plan plan, Rates rates) {
         return sentences;
     }
 
-    private String sentence(StepPlan step, boolean left) {
+    private String sentence(JoinNode step, boolean left) {
         SidePlan side = left ? step.left() : step.right();
         Optional<Double> rate = rate(step, left);
         Holding holding = Holding.of(plan, step, left);
@@ -87,7 +87,7 @@ public record StateSize(Plan plan, Rates rates) {
                 + (replaces ? "so at most " : "so ") + size(rate.get() * 86_400 * each) + " more every day.";
     }
 
-    private long rowBytes(StepPlan step, SidePlan side) {
+    private long rowBytes(JoinNode step, SidePlan side) {
         long key = step.key().components().stream()
                 .mapToLong(part -> bytes(part.type()))
                 .sum();
@@ -99,19 +99,19 @@ public record StateSize(Plan plan, Rates rates) {
     }
 
     private long bytes(Type type) {
-        if (type instanceof Type.ArrayOf array) {
-            return 1 + USUAL_ENTRIES * (1 + bytes(array.element()));
-        } else if (type instanceof Type.MapOf map) {
-            return 1 + USUAL_ENTRIES * (2 + bytes(map.key()) + bytes(map.value()));
-        } else if (type instanceof Type.RowOf row) {
-            return 1
-                    + row.members().stream()
-                            .mapToLong(member -> bytes(member.type()))
-                            .sum();
-        } else if (type instanceof Type.Decimal decimal) {
-            return 2L + Math.min(Long.BYTES, decimal.precision() / 2);
-        }
-        return switch ((Type.Simple) type) {
+        return type.<Long>match(
+                this::simpleBytes,
+                decimal -> 2L + Math.min(Long.BYTES, decimal.precision() / 2),
+                array -> 1 + USUAL_ENTRIES * (1 + bytes(array.element())),
+                map -> 1 + USUAL_ENTRIES * (2 + bytes(map.key()) + bytes(map.value())),
+                row -> 1
+                        + row.members().stream()
+                                .mapToLong(member -> bytes(member.type()))
+                                .sum());
+    }
+
+    private long simpleBytes(Type.Simple type) {
+        return switch (type) {
             case BOOLEAN, NULL -> 1;
             case SHORT -> Short.BYTES;
             case INT, FLOAT, DATE -> Integer.BYTES;

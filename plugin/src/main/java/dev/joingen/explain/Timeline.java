@@ -1,10 +1,10 @@
 package dev.joingen.explain;
 
-import dev.joingen.emit.Prose;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Words;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
@@ -34,27 +34,24 @@ final class Timeline {
 
     private record Dot(int lane, double time, String kind, String text) {}
 
-    private Timeline(StepPlan step) {
+    private Timeline(JoinNode step) {
         lanes.add(step.left().input().name());
         lanes.add(step.right().input().name());
     }
 
-    static String of(Plan plan, StepPlan step) {
+    static String of(Plan plan, JoinNode step) {
         Timeline timeline = new Timeline(step);
         double delay = Holding.delay(plan, step).toMillis();
         Bound bound = step.bound();
-        if (bound instanceof Bound.Interval interval) {
-            timeline.interval(interval, delay);
-        } else if (bound instanceof Bound.Session session) {
-            timeline.session(session.gap(), delay);
-        } else if (bound instanceof Bound.Window) {
-            timeline.windows(bound, delay);
-        } else if (bound instanceof Bound.Temporal temporal) {
-            timeline.versions(temporal.maxAge(), delay);
-        } else {
-            timeline.timeless(step);
-        }
-        return timeline.draw("The bound: " + Prose.bound(bound));
+        Runnable shapes = bound.match(
+                window -> () -> timeline.windows(window, delay),
+                session -> () -> timeline.session(session.gap(), delay),
+                interval -> () -> timeline.interval(interval, delay),
+                temporal -> () -> timeline.versions(temporal.maxAge(), delay),
+                lookup -> () -> timeline.timeless(step, true),
+                unbounded -> () -> timeline.timeless(step, false));
+        shapes.run();
+        return timeline.draw("The bound: " + bound.sentence());
     }
 
     private void interval(Bound.Interval interval, double delay) {
@@ -70,12 +67,9 @@ final class Timeline {
         moment = new Dot(0, Math.max(0, to + delay), "", "known to have no partner");
     }
 
-    private void windows(Bound bound, double delay) {
+    private void windows(Bound.FixedWindow bound, double delay) {
         double size = bound.size().toMillis();
-        double part = (bound instanceof Bound.Sliding window
-                        ? window.slide()
-                        : bound instanceof Bound.Cumulative window ? window.step() : bound.size())
-                .toMillis();
+        double part = bound.advance().toMillis();
         long count = (long) Math.ceil(size / part);
         boolean slides = bound instanceof Bound.Sliding;
         double firstEnd = bound instanceof Bound.Cumulative ? part : size;
@@ -104,7 +98,7 @@ final class Timeline {
         dots.add(new Dot(0, 0, "row", "a row"));
         dots.add(new Dot(1, gap, "row", "pairs"));
         dots.add(new Dot(1, 2.4 * gap, "miss", "in the next session"));
-        bands.add(new Band(2, 0, 2 * gap, "ends " + Prose.length(length) + " after its last row"));
+        bands.add(new Band(2, 0, 2 * gap, "ends " + Words.length(length) + " after its last row"));
         Stream.of(0.0, gap, 2 * gap).forEach(time -> tick(time, "t"));
         moment = new Dot(0, 2 * gap + delay, "", "the session's rows come out");
     }
@@ -121,24 +115,23 @@ final class Timeline {
     }
 
     /** Lookups and unbounded joins go by the wall clock. */
-    private void timeless(StepPlan step) {
-        boolean lookup = step.bound() instanceof Bound.Lookup;
+    private void timeless(JoinNode step, boolean lookup) {
         List<SidePlan> sides = List.of(step.left(), step.right());
         double longest = sides.stream()
-                .map(side -> side.keep().ttl())
+                .map(side -> side.retention().ttl())
                 .filter(Objects::nonNull)
                 .mapToDouble(Duration::toMillis)
                 .max()
                 .orElse(1);
         for (int lane = lookup ? 1 : 0; lane < 2; lane++) {
-            Duration ttl = sides.get(lane).keep().ttl();
+            Duration ttl = sides.get(lane).retention().ttl();
             bands.add(new Band(
                     lane,
                     lookup ? -longest : 0,
                     ttl == null ? 1.2 * longest : ttl.toMillis(),
                     lookup
                             ? "the table, as it is when asked"
-                            : ttl == null ? "a row pairs for ever" : "a row pairs for " + Prose.length(ttl)));
+                            : ttl == null ? "a row pairs for ever" : "a row pairs for " + Words.length(ttl)));
         }
         dots.add(new Dot(0, 0, "row", "a row"));
         ticks.put(0.0, "arrival");
@@ -149,7 +142,7 @@ final class Timeline {
                 time,
                 time == 0
                         ? origin
-                        : origin + (time < 0 ? " − " : " + ") + Prose.length(Duration.ofMillis((long) Math.abs(time))));
+                        : origin + (time < 0 ? " − " : " + ") + Words.length(Duration.ofMillis((long) Math.abs(time))));
     }
 
     /** A moment that is far off would squeeze all else, so it is drawn at the edge and says when it is. */
@@ -162,7 +155,7 @@ final class Timeline {
                     edge,
                     "",
                     moment.text() + ", only at " + ticks.get(0.0) + " + "
-                            + Prose.length(Duration.ofMillis((long) moment.time())));
+                            + Words.length(Duration.ofMillis((long) moment.time())));
         }
     }
 

@@ -28,11 +28,10 @@ public final class ClassPath implements Closeable {
         return files.findResource(resource) != null;
     }
 
-    /** The dependencies that have the package's support classes from another version of joingen. */
+    /** The dependencies that have this support package from another version of joingen. */
     public List<String> otherSupport(String packageName, String version) throws IOException {
         List<String> others = new ArrayList<>();
-        for (URL found :
-                Collections.list(files.findResources(packageName.replace('.', '/') + "/support/Version.class"))) {
+        for (URL found : Collections.list(files.findResources(packageName.replace('.', '/') + "/Version.class"))) {
             URLConnection connection = found.openConnection();
             connection.setUseCaches(false);
             try (InputStream in = connection.getInputStream()) {

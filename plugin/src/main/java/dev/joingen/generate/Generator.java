@@ -3,25 +3,26 @@ package dev.joingen.generate;
 import static java.util.stream.Collectors.joining;
 
 import dev.joingen.check.Checker;
-import dev.joingen.check.Join;
 import dev.joingen.compat.Lock;
 import dev.joingen.compat.Verdicts;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.emit.Emitter;
-import dev.joingen.emit.Templates;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.Planner;
+import dev.joingen.relation.CheckedSpec;
 import dev.joingen.spec.SpecReader;
 import dev.joingen.spec.Value;
 import dev.joingen.spec.Workspace;
+import dev.joingen.template.SupportFiles;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Generator {
     private final String defaultPackage;
     private final String version;
+    private final @Nullable String supportPackage;
 
     /**
      * What specs compile to. If there is an error among the diagnostics, there are no files.
@@ -61,13 +63,19 @@ public final class Generator {
         /** The qualified names of the job classes. */
         public List<String> jobs() {
             return plans.stream()
-                    .filter(plan -> plan.join().hasJob())
-                    .map(plan -> plan.join().packageName() + "." + plan.jobClass())
+                    .filter(plan -> plan.spec().hasJob())
+                    .map(plan -> plan.spec().packageName() + "." + plan.jobClass())
                     .toList();
         }
     }
 
     public Generator(String defaultPackage, String version) {
+        this(defaultPackage, version, null);
+    }
+
+    /** Without a support package, each package of specs gets a copy of the support classes below itself. */
+    public Generator(String defaultPackage, String version, @Nullable String supportPackage) {
+        this.supportPackage = supportPackage;
         this.defaultPackage = defaultPackage;
         this.version = version;
     }
@@ -100,9 +108,10 @@ public final class Generator {
                         "name it with use: in an input, a source or a sink, or remove it");
                 continue;
             }
-            Join join = new Checker(workspace, diagnostics, defaultPackage, lock::strategy).check(spec);
-            Plan plan = join == null ? null : Planner.plan(join, diagnostics);
-            if (plan != null) {
+            CheckedSpec checked = new Checker(workspace, diagnostics, defaultPackage, lock::strategy).check(spec);
+            if (checked != null) {
+                Plan plan = Planner.plan(checked, Objects.requireNonNullElse(supportPackage, ownSupport(checked)));
+                new RecordLimits(diagnostics).check(plan);
                 plans.add(plan);
             }
         }
@@ -114,13 +123,21 @@ public final class Generator {
             for (Plan plan : plans) {
                 Emitter.emit(plan).forEach((path, text) -> {
                     (path.endsWith(".java") ? sources : resources).put(path, text);
-                    packages.computeIfAbsent(plan.join().packageName(), name -> new ArrayList<>())
+                    packages.computeIfAbsent(plan.supportPackage(), name -> new ArrayList<>())
                             .add(text);
                 });
             }
-            packages.forEach((name, texts) -> sources.putAll(Templates.neededBy(texts, name, version)));
+            packages.forEach((name, texts) -> sources.putAll(new SupportFiles(name, version).neededBy(texts)));
+            plans.stream()
+                    .filter(plan -> !plan.supportPackage().equals(ownSupport(plan.spec())))
+                    .forEach(plan -> sources.putAll(
+                            new SupportFiles(plan.supportPackage(), version).forSavepointsOf(ownSupport(plan.spec()))));
         }
         return new Generated(plans, sources, resources, diagnostics.all());
+    }
+
+    private static String ownSupport(CheckedSpec spec) {
+        return spec.packageName() + ".support";
     }
 
     /** A file that a spec takes keys from with {@code use} is not a spec itself. */
@@ -152,12 +169,12 @@ public final class Generator {
         for (Plan plan : plans) {
             for (String name : plan.classes()) {
                 Plan owner =
-                        owners.putIfAbsent((plan.join().packageName() + "." + name).toLowerCase(Locale.ROOT), plan);
+                        owners.putIfAbsent((plan.spec().packageName() + "." + name).toLowerCase(Locale.ROOT), plan);
                 if (owner != null) {
                     diagnostics.error(
-                            plan.join().file().start(),
+                            plan.spec().file().start(),
                             "the class " + name + " also comes from "
-                                    + owner.join().file().path(),
+                                    + owner.spec().file().path(),
                             "give one of the specs another name or package");
                     break;
                 }

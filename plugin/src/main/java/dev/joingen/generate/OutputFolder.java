@@ -3,7 +3,7 @@ package dev.joingen.generate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.emit.Emitter;
+import dev.joingen.template.SupportFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -75,7 +75,7 @@ public final class OutputFolder {
             return false;
         }
         String text = new String(Files.readAllBytes(file), UTF_8);
-        if (!text.startsWith(Emitter.MARK, "// ".length())) {
+        if (!text.startsWith(SupportFiles.MARK, "// ".length())) {
             return false;
         }
         Files.delete(file);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.draft.Draft;
-import dev.joingen.emit.Templates;
+import dev.joingen.template.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -34,7 +34,7 @@ public final class Starter {
         this.folder = folder;
         for (String name : FILES) {
             // Maven leaves a file called .gitignore out of a jar.
-            String text = requireNonNull(Templates.resource("starter/" + name.replaceFirst("^\\.", "")), name);
+            String text = Resources.text("starter/" + name.replaceFirst("^\\.", ""));
             files.put(folder.resolve(name), text.replace("{groupId}", groupId).replace("{artifactId}", artifactId));
         }
     }

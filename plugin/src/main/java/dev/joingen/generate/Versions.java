@@ -2,7 +2,7 @@ package dev.joingen.generate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.emit.Templates;
+import dev.joingen.template.Resources;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -25,7 +25,7 @@ public final class Versions {
     private static Properties all() {
         Properties versions = new Properties();
         try {
-            versions.load(new StringReader(requireNonNull(Templates.resource("versions.properties"))));
+            versions.load(new StringReader(Resources.text("versions.properties")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.generate.ClassPath;
 import dev.joingen.generate.Generator;
-import dev.joingen.generate.Library;
+import dev.joingen.generate.Libraries;
 import dev.joingen.generate.OutputFolder;
 import dev.joingen.generate.Schema;
 import dev.joingen.generate.SpecFolder;
 import dev.joingen.generate.Versions;
+import dev.joingen.plan.Plan;
+import dev.joingen.template.Library;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -147,22 +149,22 @@ public final class GenerateMojo extends SpecMojo {
 
     private void checkDependencies(Generator.Generated generated) throws IOException, MojoFailureException {
         try (ClassPath classPath = new ClassPath(dependencies())) {
-            List<Library> missing = Library.missing(generated.sources().values(), classPath);
+            List<Library> missing = Libraries.missing(generated.sources().values(), classPath);
             if (!missing.isEmpty()) {
                 getLog().error("The specs need libraries that the project lacks. Add to <dependencies>:\n"
                         + missing.stream()
-                                .map(library -> library.dependency(flinkVersion()))
+                                .map(library -> Libraries.dependency(library, flinkVersion()))
                                 .collect(joining("\n")));
                 throw new MojoFailureException("The project lacks "
                         + missing.stream().map(Library::artifact).collect(joining(", ")) + "; see above.");
             }
             for (String name : generated.plans().stream()
-                    .map(plan -> plan.join().packageName())
+                    .map(Plan::supportPackage)
                     .distinct()
                     .toList()) {
                 List<String> others = classPath.otherSupport(name, Versions.of("joingen"));
                 if (!others.isEmpty()) {
-                    throw new MojoFailureException(others.get(0) + " has the package " + name + ".support from another"
+                    throw new MojoFailureException(others.get(0) + " has the package " + name + " from another"
                             + " version of joingen. Build both with one version, or give these specs another package.");
                 }
             }

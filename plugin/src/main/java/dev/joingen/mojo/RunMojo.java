@@ -1,8 +1,8 @@
 package dev.joingen.mojo;
 
-import dev.joingen.check.JavaNames;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.generate.Jvm;
+import dev.joingen.model.JavaNames;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

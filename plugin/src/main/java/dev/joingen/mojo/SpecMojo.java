@@ -6,6 +6,7 @@ import dev.joingen.generate.Generator;
 import dev.joingen.generate.ProjectFiles;
 import dev.joingen.generate.SpecFolder;
 import dev.joingen.generate.Versions;
+import dev.joingen.model.JavaNames;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,6 +32,11 @@ abstract class SpecMojo extends AbstractMojo {
     @Nullable
     String defaultPackage;
 
+    /** One package for the support classes of all the module's specs. By default, each package of specs has its own, named "support". */
+    @Parameter(property = "joingen.supportPackage")
+    @Nullable
+    String supportPackage;
+
     @Parameter(defaultValue = "${project}", readonly = true, required = true)
     MavenProject project;
 
@@ -46,12 +52,16 @@ abstract class SpecMojo extends AbstractMojo {
     final Generator.Generated compile() throws MojoExecutionException, MojoFailureException {
         Path base = project.getBasedir().toPath();
         String packageName = defaultPackage != null ? defaultPackage : Generator.packageFor(project.getGroupId());
+        if (supportPackage != null && !JavaNames.isPackage(supportPackage)) {
+            throw new MojoFailureException(
+                    "supportPackage must be the name of a Java package, such as com.acme.joins.support");
+        }
         Generator.Generated generated;
         try (ProjectFiles files = new ProjectFiles(
                 base,
                 project.getCompileSourceRoots().stream().map(base::resolve).toList(),
                 dependencies())) {
-            generated = new Generator(packageName, Versions.of("joingen"))
+            generated = new Generator(packageName, Versions.of("joingen"), supportPackage)
                     .generate(SpecFolder.read(specDirectory.toPath(), base), lock(), files);
         } catch (IOException | UncheckedIOException e) {
             throw new MojoExecutionException("Cannot read the specs in " + specDirectory + ": " + e, e);

@@ -61,7 +61,7 @@ public final class TestMojo extends SpecMojo {
                     compile(),
                     (plan, test) -> only == null
                             || test.name().contains(only)
-                            || plan.join().name().equals(only),
+                            || plan.spec().name().equals(only),
                     Versions.of("joingen"));
             for (SurefireReport report : SurefireReport.of(outcomes)) {
                 report.writeTo(reportsDirectory.toPath());

@@ -2,50 +2,45 @@ package dev.joingen.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.Input;
-import dev.joingen.check.Join;
-import dev.joingen.check.expr.Field;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.Endpoint;
-import dev.joingen.spec.Match;
-import dev.joingen.spec.Type;
+import dev.joingen.format.Format;
+import dev.joingen.model.Type;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * All that the emitter needs.
+ * All that is generated for a spec.
  *
+ * @param nodes each after those that feed it
  * @param rowTypes a record for each distinct {@code row} type
  */
-public record Plan(Join join, List<StepPlan> steps, List<OutputPlan> outputs, Map<Type.RowOf, RecordPlan> rowTypes) {
-    private static final Duration NO_LIMIT = Duration.ofDays(365L * 10_000);
-
+public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPlan> rowTypes, String supportPackage) {
     public String joinClass() {
-        return join.name() + "Join";
+        return spec.name() + "Join";
     }
 
     public String jobClass() {
-        return join.name() + "Job";
+        return spec.name() + "Job";
     }
 
     public String shapesClass() {
-        return join.name() + "Shapes";
+        return spec.name() + "Shapes";
     }
 
     public String outputsClass() {
-        return join.name() + "Outputs";
+        return spec.name() + "Outputs";
     }
 
     /** Whether an input's rows are of the user's own class. */
     public boolean takesClasses() {
-        return join.streams().anyMatch(input -> input.origin() != null);
+        return spec.streams().anyMatch(input -> input.origin() != null);
     }
 
     /** The method of the join's class that takes generated records. */
@@ -53,146 +48,102 @@ public record Plan(Join join, List<StepPlan> steps, List<OutputPlan> outputs, Ma
         return takesClasses() ? "joinRecords" : "join";
     }
 
-    /** Whether the rows' order of arrival decides between those of one time. */
-    public boolean isOrdered(SidePlan side) {
-        return side.input().dedupe() != null || stepOf(side).match() != Match.ALL;
+    private <N extends Node> Stream<N> all(Class<N> kind) {
+        return nodes.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    /** The earlier input whose source a job reads for this one too: the same source, with the same fields and time. */
-    public Optional<SidePlan> twin(SidePlan side) {
-        return inputs().stream()
-                .filter(other -> join.hasJob() && reading(other).equals(reading(side)))
-                .findFirst()
-                .filter(first -> !first.equals(side)
-                        && first.role() == SidePlan.Role.STREAM
-                        && side.role() == SidePlan.Role.STREAM);
+    public List<ScanNode> scans() {
+        return all(ScanNode.class).toList();
     }
 
-    private List<?> reading(SidePlan side) {
-        Input input = side.input();
-        Endpoint source = requireNonNull(input.source());
-        Input.Time time = input.time();
-        return Arrays.asList(
-                source.kind(),
-                source.options(),
-                isOrdered(side),
-                side.role(),
-                input.given().stream()
-                        .map(field -> Arrays.asList(
-                                field.name(),
-                                field.type(),
-                                field.nullable(),
-                                field.format(),
-                                field.from(),
-                                field.metadata()))
-                        .toList(),
-                input.primaryKey().stream().map(Field::name).toList(),
-                time == null
-                        ? null
-                        : Arrays.asList(
-                                time.field().isComputed()
-                                        ? time.field()
-                                        : time.field().name(),
-                                time.delay(),
-                                time.idle(),
-                                time.maxDrift(),
-                                time.maxAhead()));
+    public List<JoinNode> steps() {
+        return all(JoinNode.class).toList();
     }
 
-    /** The resource with the input's own Avro schema, if its source has Avro that the schema's defaults and aliases apply to. */
-    public Optional<String> readerSchema(SidePlan side) {
-        Input input = side.input();
-        return input.readerSchema() != null
-                        && input.source() != null
-                        && input.source().format().startsWith("avro")
-                ? Optional.of(
-                        join.packageName().replace('.', '/') + "/" + side.row().name() + ".avsc")
-                : Optional.empty();
-    }
-
-    public RecordPlan result() {
-        return steps.get(steps.size() - 1).result();
+    public List<SelectNode> outputs() {
+        return all(SelectNode.class).toList();
     }
 
     /** The sides through which the spec's inputs enter, in order. */
     public List<SidePlan> inputs() {
-        return Stream.concat(Stream.of(steps.get(0).left()), steps.stream().map(StepPlan::right))
-                .toList();
+        return all(ScanNode.class).map(ScanNode::side).toList();
+    }
+
+    /** It is empty for an earlier step's result. */
+    public Optional<ScanNode> scanOf(SidePlan side) {
+        return all(ScanNode.class).filter(scan -> scan.side().equals(side)).findFirst();
+    }
+
+    public JoinNode lastStep() {
+        return steps().get(steps().size() - 1);
+    }
+
+    public RecordPlan result() {
+        return lastStep().result();
     }
 
     public boolean givesChanges() {
-        return steps.get(steps.size() - 1).link().givesChanges();
+        return spec.givesChanges();
     }
 
-    public List<StepPlan> timedSteps() {
-        return steps.stream().filter(step -> step.bound().needsTime()).toList();
-    }
-
-    /** Whether the first input's late rows must be set aside ahead of the lookups that come before its first timed step. */
-    public boolean gatesBeforeLookups() {
-        return !steps.get(0).bound().needsTime() && !timedSteps().isEmpty();
+    /** The nodes that set the input's late rows aside, the last one first. */
+    public List<Node> lateAt(SidePlan input) {
+        List<Node> places = new ArrayList<>(
+                nodes.stream().filter(node -> node.lateInputs().contains(input)).toList());
+        Collections.reverse(places);
+        return places;
     }
 
     public boolean canBeLate(SidePlan input) {
-        return input.input().dedupe() != null || isGated(input);
+        return !lateAt(input).isEmpty();
     }
 
-    /** Whether a step sets its late rows aside. */
-    public boolean isGated(SidePlan input) {
-        return input.timed()
-                || (gatesBeforeLookups() && input.equals(steps.get(0).left()));
+    /** Whether the join goes by the time that the input's rows bring, and so needs their watermarks. */
+    public boolean needsWatermarks(SidePlan input) {
+        return canBeLate(input) && !input.input().isStampedOnArrival();
     }
 
-    /** Whether the join stamps the input's rows. Without a step that needs time, it does not. */
-    public boolean stamps(SidePlan input) {
-        return input.input().isStampedOnArrival() && canBeLate(input);
-    }
-
-    /** An input without a {@code max_drift} is never paused, but the others must know its watermark. */
-    public Optional<Duration> drift(SidePlan side) {
-        Input.Time time = side.input().time();
-        boolean aligns = join.inputs().stream()
-                .anyMatch(input -> input.time() != null && input.time().maxDrift() != null);
-        return time == null
-                        || !aligns
-                        || side.role() == SidePlan.Role.RESULT
-                        || side.input().isStampedOnArrival()
-                ? Optional.empty()
-                : Optional.of(Objects.requireNonNullElse(time.maxDrift(), NO_LIMIT));
+    /** The resource with the input's own Avro schema, if that schema's defaults and aliases apply to its source. */
+    public Optional<String> readerSchema(SidePlan side) {
+        Input input = side.input();
+        return input.readerSchema() != null
+                        && input.source() != null
+                        && input.source().formatHas(Format.Trait.READER_SCHEMA)
+                ? Optional.of(
+                        spec.packageName().replace('.', '/') + "/" + side.row().name() + ".avsc")
+                : Optional.empty();
     }
 
     /** The longest that an unbounded step keeps a row, unless one keeps some for ever. */
     public Optional<Duration> longestTtl() {
-        List<SidePlan.Keep> kept = steps.stream()
-                .filter(step -> step.bound() instanceof Bound.Unbounded)
-                .flatMap(step -> Stream.of(step.left().keep(), step.right().keep()))
+        List<SidePlan.Retention> kept = all(JoinNode.class)
+                .filter(step -> step.bound().retracts())
+                .flatMap(step -> Stream.of(step.left().retention(), step.right().retention()))
                 .toList();
-        return kept.stream().anyMatch(keep -> keep.ttl() == null)
+        return kept.stream().anyMatch(one -> one.ttl() == null)
                 ? Optional.empty()
-                : kept.stream().map(keep -> requireNonNull(keep.ttl())).max(Comparator.naturalOrder());
+                : kept.stream().map(one -> requireNonNull(one.ttl())).max(Comparator.naturalOrder());
     }
 
-    public StepPlan stepOf(SidePlan side) {
-        return steps.stream()
-                .filter(step -> step.left().equals(side) || step.right().equals(side))
-                .findFirst()
-                .orElseThrow();
+    /** All top-level records. */
+    public List<RecordPlan> records() {
+        return Stream.of(
+                        inputs().stream().map(SidePlan::row),
+                        rowTypes.values().stream(),
+                        all(JoinNode.class).map(JoinNode::result),
+                        all(SelectNode.class).filter(SelectNode::isProjected).map(SelectNode::row))
+                .flatMap(records -> records)
+                .toList();
     }
 
     /** The simple names of all top-level classes. */
     public List<String> classes() {
-        List<String> names = new ArrayList<>(List.of(joinClass(), jobClass(), shapesClass(), result().name()));
-        inputs().forEach(side -> names.add(side.row().name()));
-        steps.forEach(step -> names.add(step.className()));
-        steps.subList(1, steps.size())
-                .forEach(step -> names.add(step.left().row().name()));
-        rowTypes.values().forEach(row -> names.add(row.name()));
-        outputs.stream()
-                .filter(OutputPlan::isProjected)
-                .forEach(output -> names.add(output.row().name()));
-        if (outputs.get(0).isProjected()) {
-            names.add(outputsClass());
-        }
-        return names;
+        return Stream.of(
+                        Stream.of(joinClass(), jobClass(), shapesClass()),
+                        records().stream().map(RecordPlan::name),
+                        all(JoinNode.class).map(JoinNode::className),
+                        spec.unnamedOutput().isPresent() ? Stream.<String>empty() : Stream.of(outputsClass()))
+                .flatMap(names -> names)
+                .toList();
     }
 }

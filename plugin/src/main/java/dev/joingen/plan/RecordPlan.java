@@ -1,14 +1,16 @@
 package dev.joingen.plan;
 
-import dev.joingen.check.expr.Field;
-import dev.joingen.spec.Type;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Field;
+import dev.joingen.model.Names;
+import dev.joingen.model.Type;
 import java.util.List;
 import java.util.Optional;
 
-/** A generated record. */
-public record RecordPlan(String name, List<Component> components) {
+/** A generated record. The span is where the spec gives its fields. */
+public record RecordPlan(String name, List<Component> components, Span span) {
     /** Of the JVM's 255 parameter slots, one is for {@code this} and two for a kept row's time. */
-    static final int MOST_SLOTS = 252;
+    public static final int MOST_SLOTS = 252;
 
     /**
      * One of its components.
@@ -28,6 +30,10 @@ public record RecordPlan(String name, List<Component> components) {
 
     /** Whether it has too many components for a Java record. */
     public boolean isWide() {
+        return isWide(components);
+    }
+
+    public static boolean isWide(List<Component> components) {
         return components.stream()
                         .mapToInt(one -> one.isPrimitive()
                                         && (one.type() == Type.Simple.LONG || one.type() == Type.Simple.DOUBLE)

@@ -1,8 +1,8 @@
 package dev.joingen.plan;
 
-import dev.joingen.check.Input;
-import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Formula;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param inKey the fields that are read from the key instead, each with the index of its part
  */
 public record SidePlan(
+        StepName step,
         Input input,
         Role role,
         String variable,
@@ -25,10 +26,17 @@ public record SidePlan(
         RecordPlan kept,
         Map<Field, Integer> inKey,
         boolean timed,
-        Keep keep) {
+        Retention retention) {
 
     /** The name of the kept component that marks a version as a deletion. No field can have it. */
     public static final String DELETED = "\ndeleted";
+
+    /** The kept components that are fields of the input. */
+    public List<RecordPlan.Component> keptFields() {
+        return kept.components().stream()
+                .filter(field -> !field.name().equals(DELETED))
+                .toList();
+    }
 
     /** What the side is to its step. */
     public enum Role {
@@ -49,5 +57,5 @@ public record SidePlan(
     }
 
     /** How an unbounded step keeps the rows, and for how long; null is for ever. */
-    public record Keep(Layout layout, @Nullable Duration ttl) {}
+    public record Retention(Layout layout, @Nullable Duration ttl) {}
 }

@@ -1,4 +1,4 @@
-/** What is generated for a checked join: its classes and their names, and for each step its key and the fields it keeps. */
+/** From a graph of relations to a graph of nodes, in small passes. It decides all that is generated, and reports no errors. */
 @NullMarked
 package dev.joingen.plan;
 

@@ -6,6 +6,7 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,6 +2,9 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Name;
+import dev.joingen.model.Setting;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -28,7 +31,8 @@ final class BoundReader {
             case "temporal" ->
                 new Bound.Temporal(Section.of(entry, diagnostics, "max_age").get("max_age", Scalars::notNegative));
             case "lookup" -> lookup(entry);
-            default -> unbounded(entry);
+            case "unbounded" -> unbounded(entry);
+            default -> throw new IllegalArgumentException(entry.key().text() + " is no bound");
         };
         return diagnostics.errors() == errors ? bound : null;
     }
@@ -119,7 +123,11 @@ final class BoundReader {
             return null;
         }
         Bound.Interval interval = new Bound.Interval(
-                from, to, exclusive.matches("from|both"), exclusive.matches("to|both"), section.text("of"));
+                from,
+                to,
+                exclusive.matches("from|both"),
+                exclusive.matches("to|both"),
+                section.get("of", Value.Text::asName));
         if (interval.first().compareTo(interval.last()) > 0) {
             throw new Mistake(
                     entry.value().span(),
@@ -178,12 +186,12 @@ final class BoundReader {
                 ttl -> new Bound.Unbounded(
                         ttl.value() instanceof Value.Entries each
                                 ? each.entries().stream()
-                                        .map(one -> ttl(one.key(), one.value()))
+                                        .map(one -> ttl(one.key().asName(), one.value()))
                                         .toList()
                                 : List.of(ttl(null, ttl.value()))));
     }
 
-    private static Bound.Ttl ttl(Value.@Nullable Text input, Value value) {
+    private static Bound.Ttl ttl(@Nullable Name input, Value value) {
         Value.Text time = Scalars.text(value, "ttl");
         return new Bound.Ttl(input, time.text().equalsIgnoreCase("forever") ? null : Scalars.positive(time));
     }

@@ -2,6 +2,8 @@ package dev.joingen.spec;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joingen.model.Copy;
+import dev.joingen.model.Type;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

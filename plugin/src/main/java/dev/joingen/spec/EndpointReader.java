@@ -3,6 +3,10 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.format.Format;
+import dev.joingen.format.Formats;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Setting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -58,17 +62,26 @@ final class EndpointReader {
         Options options = options(kind, role);
         String what = (role == Role.SOURCE ? "a " : "this ") + kind + (role == Role.SOURCE ? " source" : " sink");
         Section section = new Section(what, entry.key().span(), entry.value(), options.keysAnd("use"), diagnostics);
-        Endpoint endpoint =
+        Endpoint written =
                 new Endpoint(kind, options.read(section), entry.value().span());
+        Endpoint endpoint = new Endpoint(kind, written.options(), formats(written, role), written.span());
         switch (kind) {
             case FILE -> FileOptions.check(endpoint, section, role, diagnostics);
             case KAFKA -> KafkaOptions.check(endpoint, section, role, diagnostics);
             case JDBC -> section.require("table", "users");
-            default -> {}
+            case CONNECTOR, PRINT, DROP -> {}
         }
         return role == Role.SOURCE && isKnownChangelog(endpoint)
                 ? endpoint.withDefault("changelog", new Setting.Flag(true))
                 : endpoint;
+    }
+
+    private static List<Format> formats(Endpoint endpoint, Role role) {
+        return switch (endpoint.kind()) {
+            case FILE -> FileOptions.formats(endpoint, role);
+            case KAFKA -> List.of(Formats.named(endpoint.text("format")).orElse(Formats.JSON));
+            case JDBC, CONNECTOR, PRINT, DROP -> List.of();
+        };
     }
 
     private static Options options(Endpoint.Kind kind, Role role) {
@@ -76,7 +89,8 @@ final class EndpointReader {
             case FILE -> FileOptions.of(role);
             case KAFKA -> KafkaOptions.of(role);
             case JDBC -> jdbc(role);
-            default -> connector(role);
+            case CONNECTOR -> connector(role);
+            case PRINT, DROP -> new Options();
         };
     }
 

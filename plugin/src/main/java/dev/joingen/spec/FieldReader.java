@@ -3,6 +3,9 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Copy;
+import dev.joingen.model.Origin;
+import dev.joingen.model.Type;
 import dev.joingen.support.format.TimeFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +20,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
     /** The fields, and the user's class if they come from one. See {@link AvroFields.Read} for the schema. */
     record Fields(
             List<Spec.Field> all,
-            Spec.@Nullable Origin origin,
+            @Nullable Origin origin,
             @Nullable String readerSchema) {}
 
     /** A listed field takes the place of the schema's or the class's that has its name. */
@@ -28,7 +31,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         if (ofSchema != null) {
             ofSchema.fields().forEach(field -> fields.put(field.name().text(), field));
         }
-        Spec.Origin origin = input.has("avro") ? null : input.get("class", this::origin);
+        Origin origin = input.has("avro") ? null : input.get("class", this::origin);
         if (origin != null) {
             origin.copies()
                     .forEach((name, copy) -> fields.put(
@@ -59,7 +62,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
                 ofSchema == null ? null : ofSchema.readerSchema());
     }
 
-    private Spec.Origin origin(Value.Text name) {
+    private Origin origin(Value.Text name) {
         Workspace.JavaClass type = workspace.javaClass(name);
         Map<String, Copy> copies = ClassFields.read(type);
         if (copies.isEmpty() || !type.type().getTypeParameters().isEmpty()) {
@@ -67,10 +70,10 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
                     name.span(),
                     name.text() + (copies.isEmpty() ? " has no field that is public or has a getter" : " is generic"));
         }
-        return new Spec.Origin(type.place(), copies);
+        return new Origin(type.place(), copies);
     }
 
-    private void requireFit(Spec.Field field, Spec.Origin origin) {
+    private void requireFit(Spec.Field field, Origin origin) {
         Copy copy = origin.copies().get(field.name().text());
         if (copy == null) {
             diagnostics.error(

@@ -2,85 +2,62 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.format.Format;
+import dev.joingen.format.Formats;
+import dev.joingen.format.Use;
+import dev.joingen.model.Endpoint;
 import java.nio.charset.Charset;
 import java.util.List;
-import java.util.Locale;
 
 /** The options of {@code file} sources and sinks. */
 final class FileOptions {
-    private static final List<String> CSV_KEYS =
-            List.of("delimiter", "decimal", "header", "nulls", "trim", "spreadsheet");
 
     private FileOptions() {}
 
     static Options of(EndpointReader.Role role) {
         Options options = new Options().text("file", FileOptions::path);
-        switch (role) {
-            case SOURCE ->
-                options.choice("format", "csv", "json", "debezium-json", "avro")
-                        .fixedChoice("decimals", "binary", "text");
-            case OUTPUT -> options.choice("format", "csv", "json", "avro").text("schema");
-            case LATE, REJECTS -> options.choice("format", "json");
+        if (!role.hasRows()) {
+            return options.choice("format", Formats.JSON.name()).flag("append");
         }
-        if (role.hasRows()) {
-            options.text("delimiter", FileOptions::delimiter)
-                    .choice("decimal", ".", ",")
-                    .text("encoding", FileOptions::encoding)
-                    .flag("header")
-                    .list("nulls")
-                    .zone();
-        }
-        if (role == EndpointReader.Role.SOURCE) {
-            return options.flag("trim").period("watch");
-        }
-        options.flag("append");
-        return role == EndpointReader.Role.OUTPUT
-                ? options.flag("spreadsheet").text("timestamps", Scalars::timeFormat)
-                : options;
+        FormatOptions.addTo(options, use(role));
+        options.text("encoding", FileOptions::encoding).zone();
+        return role == EndpointReader.Role.SOURCE
+                ? options.period("watch")
+                : options.flag("append").text("timestamps", Scalars::timeFormat);
+    }
+
+    private static Use use(EndpointReader.Role role) {
+        return role == EndpointReader.Role.SOURCE ? Use.FILE_SOURCE : Use.FILE_SINK;
+    }
+
+    /** The format that the spec names, or else that of the path's extension, or else those among which the job must choose. */
+    static List<Format> formats(Endpoint file, EndpointReader.Role role) {
+        String named = file.text("format");
+        String path = file.text("file");
+        // A source's folder may hold files of any format. A sink's format follows from its own name alone.
+        boolean open = !named.isEmpty() || role == EndpointReader.Role.SOURCE || path.matches("(?is).*}(\\.gz)?");
+        return (named.isEmpty() ? Formats.ofPath(path) : Formats.named(named))
+                .map(List::of)
+                .orElse(open ? Formats.chosenAtRunTime() : List.of(Formats.JSON));
     }
 
     static void check(Endpoint file, Section section, EndpointReader.Role role, Diagnostics diagnostics) {
-        String path = file.text("file").toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-        String format = file.format();
-        boolean source = role == EndpointReader.Role.SOURCE;
-        // A source's folder may hold CSV files, but a sink's format is settled by its own name.
-        boolean json = format.endsWith("json")
-                || (format.isEmpty() && (source ? path.matches(".*\\.(nd)?jsonl?") : !path.matches(".*(\\.[ct]sv|})")));
-        boolean avro = format.equals("avro");
-        for (String key : CSV_KEYS) {
-            if ((json || avro) && section.has(key)) {
-                diagnostics.error(
-                        section.at(key),
-                        key + " is for CSV, but this is " + (avro ? "Avro" : "JSON"),
-                        "add format: csv, or remove it");
-            }
+        boolean binary = file.formatHas(Format.Trait.BINARY);
+        String format = FormatOptions.either(file.formats());
+        if (role.hasRows()) {
+            FormatOptions.check(file, section, use(role), diagnostics);
+            section.only("encoding", !binary, "text, and " + format + " is binary");
+        } else if (binary) {
+            diagnostics.error(section.at("file"), "reports are JSON, not " + format);
         }
-        section.only("decimals", format.equals("debezium-json"), "the format debezium-json")
-                .only("schema", avro, "the format avro")
-                .only("encoding", !avro, "text, and Avro is binary")
-                .only("timestamps", !avro, "text, and Avro has timestamps of its own");
-        if (avro
-                && !source
-                && (!role.hasRows()
-                        || !file.text("file").toLowerCase(Locale.ROOT).equals(path))) {
-            diagnostics.error(
-                    section.at("file"),
-                    role.hasRows()
-                            ? "Avro files are compressed within, so they take no .gz"
-                            : "reports are JSON, not Avro");
+        if (binary && role == EndpointReader.Role.OUTPUT && file.text("file").matches("(?is).*\\.gz")) {
+            diagnostics.error(section.at("file"), format + " files are compressed within, so they take no .gz");
         }
     }
 
     private static String path(Value.Text text) {
         if (text.text().isBlank()) {
             throw new Mistake(text.span(), "the path is empty");
-        }
-        return text.text();
-    }
-
-    static String delimiter(Value.Text text) {
-        if (!text.text().matches("[^\"\\r\\n\\x{10000}-\\x{10ffff}]|tab|\\\\t")) {
-            throw new Mistake(text.span(), "a delimiter is one character", "such as ';' or tab");
         }
         return text.text();
     }

@@ -2,6 +2,8 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.format.Format;
+import dev.joingen.model.Endpoint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +50,7 @@ final class InputReader {
                 input.entry("source", one -> new EndpointReader(diagnostics).read(one, EndpointReader.Role.SOURCE));
         boolean bareAvro = source != null
                 && source.kind() == Endpoint.Kind.KAFKA
-                && source.format().equals("avro")
+                && source.formatHas(Format.Trait.BARE_MESSAGES)
                 && source.text("schema").isEmpty();
         if (bareAvro && (input.has("avro") || input.has("class"))) {
             diagnostics.error(

@@ -2,10 +2,14 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.format.Format;
+import dev.joingen.format.Formats;
+import dev.joingen.format.Use;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Setting;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The options of {@code kafka} sources and sinks. A format decides which libraries a job needs, so it takes no reference. */
@@ -19,10 +23,7 @@ final class KafkaOptions {
                     .list("servers")
                     .text("group")
                     .text("start", text -> position(text, "committed", "earliest", "latest"))
-                    .text("stop", text -> position(text, "latest"))
-                    .fixedChoice("format", "json", "debezium-json", "csv", "avro", "avro-confluent")
-                    .fixedChoice("decimals", "binary", "text")
-                    .flag("trim");
+                    .text("stop", text -> position(text, "latest"));
         } else {
             options.text("kafka", KafkaOptions::topic)
                     .list("servers")
@@ -30,22 +31,24 @@ final class KafkaOptions {
                     .text("transactional_id");
         }
         if (role == EndpointReader.Role.OUTPUT) {
-            options.fixedChoice("format", "json", "csv", "avro", "avro-confluent")
-                    .text("timestamps", Scalars::timeFormat);
+            options.text("timestamps", Scalars::timeFormat);
         }
         if (role.hasRows()) {
-            options.fixedText("delimiter", FileOptions::delimiter)
-                    .text("schema")
-                    .groupOr("registry", "url", registry(role))
+            FormatOptions.addTo(options, use(role));
+            options.groupOr("registry", "url", registry(role))
                     .group(
                             "key",
                             new Options()
-                                    .fixedChoice("format", "json", "text", "avro", "avro-confluent")
+                                    .fixedChoice("format", FormatOptions.names(Use.KAFKA_KEY))
                                     .list("fields")
                                     .text("schema"))
                     .zone();
         }
         return options.pairs("properties");
+    }
+
+    private static Use use(EndpointReader.Role role) {
+        return role == EndpointReader.Role.SOURCE ? Use.KAFKA_SOURCE : Use.KAFKA_SINK;
     }
 
     private static Options registry(EndpointReader.Role role) {
@@ -60,19 +63,15 @@ final class KafkaOptions {
     }
 
     static void check(Endpoint kafka, Section section, EndpointReader.Role role, Diagnostics diagnostics) {
-        boolean source = role == EndpointReader.Role.SOURCE;
-        String format = kafka.format();
-        String keyFormat = kafka.text("key.format");
-        boolean confluent = format.equals("avro-confluent") || keyFormat.equals("avro-confluent");
-        Pattern takesSchema = Pattern.compile(source ? "avro" : "avro.*");
+        Format keyFormat = kafka.keyFormat().orElse(Formats.JSON);
+        boolean confluent = kafka.formatHas(Format.Trait.REGISTRY) || keyFormat.has(Format.Trait.REGISTRY);
+        FormatOptions.check(kafka, section, use(role), diagnostics);
         section.require("servers", "localhost:9092")
-                .only("registry", confluent, "the format avro-confluent")
-                .only("schema", takesSchema.matcher(format).matches(), source ? "the format avro" : "Avro")
-                .only("delimiter", format.equals("csv"), "the format csv")
-                .only("trim", format.equals("csv"), "the format csv")
-                .only("decimals", format.equals("debezium-json"), "the format debezium-json")
-                .only("timestamps", !format.startsWith("avro"), "text, and Avro has timestamps of its own")
-                .only("key", !format.equals("debezium-json"), "other formats: Debezium's events hold their keys")
+                .only("registry", confluent, "the format " + FormatOptions.having(Format.Trait.REGISTRY))
+                .only(
+                        "key",
+                        !kafka.formatHas(Format.Trait.CHANGE_EVENTS),
+                        "other formats: change events hold their keys")
                 .only("transactional_id", !kafka.text("delivery").matches("at-least-once|"), "delivery: exactly-once");
         if (confluent) {
             section.require("registry", "http://localhost:8081");
@@ -85,8 +84,7 @@ final class KafkaOptions {
                 && kafka.text("registry.truststore").isEmpty()) {
             diagnostics.error(section.at("registry"), "truststore_password is for a truststore, and there is none");
         }
-        if (!kafka.text("key.schema").isEmpty()
-                && !takesSchema.matcher(keyFormat).matches()) {
+        if (!kafka.text("key.schema").isEmpty() && !keyFormat.takes("schema", use(role))) {
             diagnostics.error(section.at("key"), "a key's schema is for the format avro");
         }
         boolean grouped = section.mentions("group")

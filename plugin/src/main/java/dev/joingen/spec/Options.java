@@ -3,6 +3,7 @@ package dev.joingen.spec;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

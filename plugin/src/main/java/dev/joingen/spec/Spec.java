@@ -2,6 +2,15 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Origin;
+import dev.joingen.model.Setting;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +72,6 @@ public record Spec(
             this(name, type, nullable, null, null, null, null, description);
         }
     }
-
-    /** The user's class that an input's rows are copied from, with how each field is. */
-    public record Origin(Workspace.ClassPlace place, Map<String, Copy> copies) {}
 
     public record Dedupe(List<Value.Text> by, Duration within, Span span) {}
 

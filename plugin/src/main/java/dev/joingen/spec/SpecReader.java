@@ -3,6 +3,9 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -104,7 +107,7 @@ public final class SpecReader {
         Map<String, List<JavaFunction>> all = new LinkedHashMap<>();
         for (Value.Entry entry : Scalars.entries(functions.value(), "functions")) {
             List<JavaFunction> methods = Objects.requireNonNullElse(
-                    diagnostics.attempt(() -> JavaFunction.read(entry, workspace)), List.of());
+                    diagnostics.attempt(() -> JavaFunctionReader.read(entry, workspace)), List.of());
             if (all.put(entry.key().text().toUpperCase(Locale.ROOT), methods) != null) {
                 diagnostics.error(entry.key().span(), "another function has this name, and case does not count");
             }

@@ -1,6 +1,7 @@
 package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Name;
 import java.util.List;
 
 /** A piece of YAML, with aliases and merge keys resolved. Scalars are text: YAML's guesses at their types are ignored. */
@@ -13,6 +14,10 @@ public sealed interface Value {
         public Span part(int from, int to) {
             int start = locate(from);
             return new Span(span.file(), start, to > from ? Math.min(span.end(), locate(to - 1) + 1) : start);
+        }
+
+        Name asName() {
+            return new Name(text, span);
         }
 
         private int locate(int offset) {

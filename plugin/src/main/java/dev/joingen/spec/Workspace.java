@@ -2,6 +2,7 @@ package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
+import dev.joingen.model.ClassPlace;
 import java.util.List;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
@@ -42,14 +43,6 @@ public interface Workspace {
                             .toString()
                             .substring(packageName.length() + 1)
                             .split("\\.", -1)));
-        }
-    }
-
-    /** A class by its package, and its own name after those of the classes around it. */
-    record ClassPlace(String packageName, List<String> names) {
-        @Override
-        public String toString() {
-            return packageName + "." + String.join(".", names);
         }
     }
 

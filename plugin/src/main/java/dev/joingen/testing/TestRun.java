@@ -3,12 +3,13 @@ package dev.joingen.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.check.Example;
-import dev.joingen.emit.Templates;
 import dev.joingen.emit.TestsClass;
 import dev.joingen.generate.Generator;
 import dev.joingen.generate.Jvm;
 import dev.joingen.plan.Plan;
+import dev.joingen.relation.SpecTest;
+import dev.joingen.template.SupportFiles;
+import dev.joingen.template.Template;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -34,22 +35,22 @@ import javax.tools.ToolProvider;
  */
 public record TestRun(Path folder, List<String> classPath, boolean compiled) {
 
-    /** Runs those that are wanted, in one JVM for each package. */
-    public List<Outcome> run(Generator.Generated generated, BiPredicate<Plan, Example> wanted, String version)
+    /** Runs those that are wanted, in one JVM for each support package. */
+    public List<Outcome> run(Generator.Generated generated, BiPredicate<Plan, SpecTest> wanted, String version)
             throws IOException {
         Map<String, List<String>> suites = new TreeMap<>();
         Map<String, String> sources = new TreeMap<>();
         for (Plan plan : generated.plans()) {
-            List<Example> tests = plan.join().tests().stream()
+            List<SpecTest> tests = plan.spec().tests().stream()
                     .filter(test -> wanted.test(plan, test))
                     .toList();
             if (!tests.isEmpty()) {
                 TestsClass type = new TestsClass(plan);
                 String source = type.emit(tests);
-                suites.computeIfAbsent(plan.join().packageName(), absent -> new ArrayList<>())
+                suites.computeIfAbsent(plan.supportPackage(), absent -> new ArrayList<>())
                         .add(type.name().reflectionName());
                 sources.put(type.name().reflectionName().replace('.', '/') + ".java", source);
-                sources.putAll(Templates.neededBy(List.of(source), plan.join().packageName(), version));
+                sources.putAll(new SupportFiles(plan.supportPackage(), version).neededBy(List.of(source)));
             }
         }
         if (suites.isEmpty()) {
@@ -114,14 +115,14 @@ public record TestRun(Path folder, List<String> classPath, boolean compiled) {
         }
     }
 
-    private List<Outcome> play(String packageName, List<String> suites) throws IOException {
-        Path results = folder.resolve(packageName + ".results");
-        Path log = folder.resolve(packageName + ".log");
+    private List<Outcome> play(String supportPackage, List<String> suites) throws IOException {
+        Path results = folder.resolve(supportPackage + ".results");
+        Path log = folder.resolve(supportPackage + ".log");
         // Tests are short, so a quick start counts for more than fast code.
         List<String> arguments = new ArrayList<>(List.of(
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                packageName + ".support.testing.Suite",
+                Template.SUITE.in(supportPackage).reflectionName(),
                 results.toString()));
         arguments.addAll(suites);
         List<String> path = Stream.concat(Stream.of(classes().toString()), classPath.stream())

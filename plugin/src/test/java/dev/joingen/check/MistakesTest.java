@@ -45,13 +45,13 @@ class MistakesTest {
 
     @ParameterizedTest
     @CsvFileSource(resources = "/mistakes.txt", delimiterString = " ¦ ", quoteCharacter = '§')
-    void inTheSpec(String sound, String wrong, String place, String words) {
+    void aMistakeInTheSpecIsNamedAtItsPlace(String sound, String wrong, String place, String words) {
         assertOneError(Specs.with(sound, wrong == null ? "" : wrong), place, words);
     }
 
     @ParameterizedTest
     @CsvFileSource(resources = "/expression-mistakes.txt", delimiterString = " ¦ ", quoteCharacter = '§')
-    void inAnExpression(String expression, String marked, String words) {
+    void aMistakeInAnExpressionIsNamedAtItsPlace(String expression, String marked, String words) {
         Generator.Generated generated =
                 Specs.generate(Specs.with("select: [id, paid_at]", "select:\n    - >-\n      " + expression));
         assertThat(generated.diagnostics()).singleElement().satisfies(error -> {
@@ -69,7 +69,7 @@ class MistakesTest {
             temporal: {}                                             | interval: {from: 0, to: 1s, of: b} | cannot be measured from 'b'
             temporal: {}                                             | type: full, lookup: {}             | inner, left, semi or anti
             """)
-    void inAChain(String first, String second, String words) {
+    void aMistakeInAChainIsNamedAtItsPlace(String first, String second, String words) {
         String spec = """
                 inputs:
                   a: &input {fields: {k: int, t: timestamp}, time: {field: t}}
@@ -144,7 +144,7 @@ class MistakesTest {
                 "{connector: jdbc, options: {url: 'jdbc:x://db;pwd=hunter2'}}",
                 "{connector: http, options: {api.token:\\n       hunter2}}"
             })
-    void norIsASecretProperty(String source) {
+    void aSecretPropertyCannotBeWrittenIntoASpec(String source) {
         assertThat(Specs.messages(Specs.generate(Specs.with("{file: orders.csv}", source))))
                 .contains("would be in the generated code")
                 .doesNotContain("hunter2");

@@ -41,7 +41,7 @@ class TrapsTest {
             full  | rate > 1                                      | true
             inner | order_id > 1                                  | false
             """)
-    void aWhereThatUndoesAnOuterJoin(String type, String where, boolean warns) {
+    void aWhereThatUndoesAnOuterJoinIsWarnedOf(String type, String where, boolean warns) {
         String spec = Specs.with("type: left", "type: " + type) + "  where: " + where;
         assertThat(warnings(spec))
                 .hasSize(warns ? 1 : 0)
@@ -72,7 +72,7 @@ class TrapsTest {
 
     @ParameterizedTest
     @MethodSource("traps")
-    void eachCanBeFixedOrAllowed(String name, String trapped, String fixed) throws IOException {
+    void eachTrapCanBeFixedOrAllowed(String name, String trapped, String fixed) throws IOException {
         assertThat(warnings(trapped))
                 .singleElement()
                 .satisfies(warning -> assertThat(warning.hint()).contains("allow: [" + name + "]"));

@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.Specs;
 import dev.joingen.diagnostic.Diagnostic;
+import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
 import dev.joingen.generate.ProjectFiles;
 import dev.joingen.generate.SpecFolder;
+import dev.joingen.plan.Plan;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,17 +48,19 @@ class ReleasedLockTest {
     /** So today's notation is pinned too. */
     @Test
     void format2DiffersOnlyInBoundsAndQueries() throws IOException {
-        List<String> before = released().text().lines().toList();
-        List<String> now =
-                Lock.of(generate(spec -> spec).plans(), FLINK).text().lines().toList();
-
-        assertThat(now).hasSameSizeAs(before);
-        assertThat(IntStream.range(0, now.size())
-                        .filter(line -> !now.get(line).equals(before.get(line)))
-                        .mapToObj(line -> now.get(line).replaceFirst(" *step \\d ", ""))
+        Map<String, Map<String, String>> before =
+                Lock.read(released(), new Diagnostics()).joins();
+        Map<String, Map<String, String>> now =
+                Lock.of(generate(spec -> spec).plans(), FLINK).joins();
+        assertThat(now).containsOnlyKeys(before.keySet());
+        now.forEach((spec, facts) ->
+                assertThat(facts).containsOnlyKeys(before.get(spec).keySet()));
+        assertThat(now.keySet().stream()
+                        .flatMap(spec -> now.get(spec).entrySet().stream()
+                                .filter(fact -> !before.get(spec).entrySet().contains(fact)))
+                        .map(fact -> fact.getKey().replaceFirst("step \\d ", "") + ": " + fact.getValue())
                         .distinct())
                 .containsExactlyInAnyOrder(
-                        "format: 2",
                         "bound: tumbling size=20s",
                         "bound: tumbling size=1d zone=Europe/Paris",
                         "bound: sliding size=20s slide=10s offset=2s",
@@ -96,5 +101,23 @@ class ReleasedLockTest {
                 .extracting(Diagnostic::render)
                 .asString()
                 .contains("breaks the savepoints", words);
+    }
+
+    @Test
+    void eachNodeHasTheUidThatTheReleaseGaveItsOperators() throws IOException {
+        List<String> released = Files.readAllLines(PROJECT.resolve("flink-" + FLINK + "/uids.txt"));
+        int compared = 0;
+        for (Plan plan : generate(spec -> spec).plans()) {
+            String job = plan.spec().file().fileName().replace(".yaml", ": ");
+            if (released.stream().anyMatch(line -> line.startsWith(job))) {
+                for (String uid : plan.nodes().stream()
+                        .flatMap(node -> node.uid().stream())
+                        .toList()) {
+                    assertThat(released).as(uid).anyMatch(line -> line.startsWith(job + uid));
+                    compared++;
+                }
+            }
+        }
+        assertThat(compared).isGreaterThan(25);
     }
 }

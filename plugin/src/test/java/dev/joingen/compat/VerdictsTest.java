@@ -7,7 +7,7 @@ import dev.joingen.Specs;
 import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.generate.Generator;
-import dev.joingen.spec.Strategy;
+import dev.joingen.model.Strategy;
 import dev.joingen.spec.Workspace;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +81,7 @@ class VerdictsTest {
             keyed     | type: left         | type: left\\n  condition: total > 1      | would not be taken back
             keyed     | primary_key: [id]  | primary_key: [code]                      | 'primary key of orders'
             """)
-    void aChange(String name, String before, String after, String words) {
+    void eachChangeGetsItsVerdict(String name, String before, String after, String words) {
         String spec = SPECS.get(name);
         assertThat(spec).contains(before);
         String errors = errors(spec.replace(before, after.replace("\\n", "\n")), lock(spec), "2.2.0");

@@ -2,13 +2,13 @@ package dev.joingen.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.joingen.check.Data;
-import dev.joingen.check.Example;
+import dev.joingen.check.TestValueParser;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.generate.SpecFolder;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Type;
+import dev.joingen.relation.SpecTest;
 import dev.joingen.spec.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,8 +35,8 @@ class GuessTest {
     void aTimeIsOneIfTheJobCanReadIt(String cell, String type, String format, Instant time) {
         Guess guess = Guess.of("placed", List.of(cell), true);
         Value.Text value = new Value.Text(cell, new Span(new SourceFile("spec.yaml", cell), 0, cell.length()));
-        Example.Datum inATest = new Diagnostics()
-                .attempt(() -> Data.read(value, Type.Simple.TIMESTAMP, format.isEmpty() ? null : format));
+        SpecTest.Datum inATest = new Diagnostics()
+                .attempt(() -> TestValueParser.read(value, Type.Simple.TIMESTAMP, format.isEmpty() ? null : format));
 
         assertThat(guess.type()).isEqualTo(type);
         assertThat(guess.millis(0).map(Instant::ofEpochMilli).orElse(null)).isEqualTo(time);

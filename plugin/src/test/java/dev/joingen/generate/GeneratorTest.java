@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.Specs;
 import dev.joingen.diagnostic.Diagnostic;
-import dev.joingen.emit.Emitter;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
+import dev.joingen.template.Library;
+import dev.joingen.template.SupportFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,13 +27,13 @@ class GeneratorTest {
     void withoutSourcesOnlyTheLibraryAndItsSupportAreGenerated() {
         Generator.Generated generated = Specs.generate(Specs.SOUND.replaceAll(" +source:.*\n", ""));
         assertThat(generated.sources())
-                .containsKeys("com/acme/PayJoin.java", "com/acme/support/join/IntervalOperator.java");
+                .containsKeys("com/acme/PayJoin.java", "com/acme/support/operator/interval/IntervalJoinOperator.java");
         assertThat(generated.sources().keySet()).noneMatch(path -> path.matches(".*(Job\\.java|/file/.*|/format/.*)"));
         assertThat(generated.sources().values().stream()
                         .flatMap(String::lines)
                         .filter(line -> line.startsWith("import ")))
                 .allMatch(line ->
-                        line.matches("import (static )?(java|com\\.acme|org\\.apache\\.flink|org\\.slf4j)\\..*"));
+                        line.matches("import (static )?(javax?|com\\.acme|org\\.apache\\.flink|org\\.slf4j)\\..*"));
     }
 
     @ParameterizedTest
@@ -42,7 +43,7 @@ class GeneratorTest {
                 "interval: {from: 0s, to: 15m}", "window: {type: tumbling, size: 1m}\n  strategy: " + strategy);
         try (ClassPath empty = new ClassPath(List.of())) {
             List<Library> missing =
-                    Library.missing(Specs.generate(spec).sources().values(), empty);
+                    Libraries.missing(Specs.generate(spec).sources().values(), empty);
             assertThat(missing.stream().filter(library -> library.artifact().startsWith("flink-table")))
                     .hasSize(needed ? 3 : 0);
         }
@@ -63,14 +64,14 @@ class GeneratorTest {
                         .steps()
                         .get(0)
                         .right()
-                        .keep()
+                        .retention()
                         .layout())
                 .isEqualTo(layout);
     }
 
     @Test
     void onlyTheFieldsInUseAreKeptAndNoKey() {
-        StepPlan step = Specs.generate(Specs.with("[id, paid_at]", "[id, order_id, total, paid_at]"))
+        JoinNode step = Specs.generate(Specs.with("[id, paid_at]", "[id, order_id, total, paid_at]"))
                 .plans()
                 .get(0)
                 .steps()
@@ -103,7 +104,7 @@ class GeneratorTest {
 
     @Test
     void aFolderKeepsWhatIsNotThisOwners(@TempDir Path root) throws IOException {
-        String text = "// " + Emitter.MARK;
+        String text = "// " + SupportFiles.MARK;
         OutputFolder one = new OutputFolder(root, "one");
         one.sync(new TreeMap<>(Map.of("a/Stale.java", text, "Shared.java", text, "Edited.java", text)));
         new OutputFolder(root, "other").sync(new TreeMap<>(Map.of("Shared.java", text)));
@@ -124,8 +125,8 @@ class GeneratorTest {
                         .run(null, null, null, "-proc:none", "-d", classes.toString(), source.toString()))
                 .isZero();
         try (ClassPath classPath = new ClassPath(List.of(classes))) {
-            assertThat(classPath.otherSupport("com.acme", "test")).isEmpty();
-            assertThat(classPath.otherSupport("com.acme", "tes")).hasSize(1);
+            assertThat(classPath.otherSupport("com.acme.support", "test")).isEmpty();
+            assertThat(classPath.otherSupport("com.acme.support", "tes")).hasSize(1);
         }
     }
 

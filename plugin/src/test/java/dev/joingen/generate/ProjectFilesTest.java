@@ -32,7 +32,7 @@ class ProjectFilesTest {
     private List<String> fields(String input) throws IOException {
         Generator.Generated generated = generate(input, "");
         assertThat(generated.diagnostics()).as(Specs.messages(generated)).isEmpty();
-        return generated.plans().get(0).join().inputs().get(0).fields().stream()
+        return generated.plans().get(0).spec().inputs().get(0).fields().stream()
                 .map(field -> field.name() + " " + field.type() + (field.nullable() ? "" : "!"))
                 .toList();
     }

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.Specs;
-import dev.joingen.generate.Library;
+import dev.joingen.generate.Libraries;
+import dev.joingen.template.Library;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.charset.StandardCharsets;
@@ -52,7 +53,7 @@ class GenerateMojoTest {
         spec = Files.createDirectories(base.resolve("joins/deep")).resolve("pay.yml");
         output = base.resolve("generated");
         Files.writeString(spec, Specs.SOUND);
-        dependOn(Library.all());
+        dependOn(Libraries.all());
     }
 
     /** A dependency with an empty file for each library's sign of presence. */
@@ -117,7 +118,7 @@ class GenerateMojoTest {
     @Test
     @InjectMojo(goal = "generate")
     void aMissingModuleIsGivenAsADependencyInTheProjectsVersion(GenerateMojo mojo) throws IOException {
-        dependOn(Library.all().stream()
+        dependOn(Libraries.all().stream()
                 .filter(library -> !library.artifact().equals("flink-connector-files"))
                 .toList());
         assertThatThrownBy(() -> execute(mojo)).hasMessageContaining("lacks flink-connector-files;");

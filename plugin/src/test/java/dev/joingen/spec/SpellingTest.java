@@ -3,8 +3,8 @@ package dev.joingen.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.Specs;
-import dev.joingen.check.Join;
 import dev.joingen.generate.Generator;
+import dev.joingen.relation.CheckedSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +27,7 @@ class SpellingTest {
             time: {field: paid_at}   | time: {<<: [{field: paid_at}, {field: other}]}
             select: [id, paid_at]    | select: [id, paid_at]\\n  sink: print
             """)
-    void isTheSame(String usual, String other) {
+    void anotherSpellingGivesTheSameCode(String usual, String other) {
         Generator.Generated generated = Specs.generate(Specs.with(usual, other));
         assertThat(Specs.messages(generated)).isEmpty();
         assertThat(generated.sources()).isEqualTo(Specs.generate(Specs.SOUND).sources());
@@ -45,11 +45,11 @@ class SpellingTest {
         String spec = Specs.with("{id: order_id}", "{MOD(id, 10): MOD(order_id, 10), code: code}")
                 .replace("[id, paid_at]", "[COALESCE(id, 1, 1) AS a, id IN (1, 1) AS b, m, no]")
                 .replace("rate: double", "m: map<string, row<a int, b decimal(4,1)>>, no: int");
-        Join join = Specs.generate(spec).plans().get(0).join();
+        CheckedSpec join = Specs.generate(spec).plans().get(0).spec();
         assertThat(join.steps().get(0).keys())
                 .extracting(key -> key.right().text())
                 .containsExactly("MOD(order_id, 10)", "code");
-        assertThat(join.output().columns())
+        assertThat(join.outputs().get(0).columns())
                 .extracting(column -> column.name() + " " + column.formula().type())
                 .containsExactly("a long", "b boolean", "m map<string,row<a int, b decimal(4,1)>>", "no int");
     }

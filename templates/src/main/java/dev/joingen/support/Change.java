@@ -1,7 +1,9 @@
 package dev.joingen.support;
 
+import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializedType;
+import dev.joingen.support.serial.SerializerId;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.time.Instant;
@@ -68,7 +70,7 @@ public record Change<T>(RowKind kind, T row, @Nullable Instant at) {
         private final TypeSerializer<T> rows;
 
         Serializer(TypeSerializer<T> rows) {
-            super(rows);
+            super(SerializerId.CHANGE, rows);
             this.rows = rows;
         }
 

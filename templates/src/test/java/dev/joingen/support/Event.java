@@ -1,11 +1,13 @@
 package dev.joingen.support;
 
-import dev.joingen.support.join.JoinSide;
+import dev.joingen.support.input.TimeSettings;
+import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.serial.Wire;
-import dev.joingen.support.state.Timed;
+import dev.joingen.support.time.Timed;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -25,13 +27,13 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
         }
 
         @Override
-        public RowSerializer<Event> rows() {
+        public RowSerializer<Event> serializer() {
             return SERIALIZER;
         }
 
         @Override
-        public String timeField() {
-            return "time";
+        public TimeSettings timeSettings() {
+            return TimeSettings.of("time", Duration.ZERO);
         }
 
         @Override
@@ -56,7 +58,7 @@ public record Event(int id, @Nullable String key, long time) implements Timed {
         }
 
         @Override
-        public RowSerializer<Event> keptRows() {
+        public RowSerializer<Event> keptSerializer() {
             return SERIALIZER;
         }
     }

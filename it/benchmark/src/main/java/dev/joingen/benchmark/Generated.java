@@ -34,7 +34,7 @@ import dev.joingen.benchmark.generated.UnboundedLeftJoin;
 import dev.joingen.benchmark.generated.UnboundedLeftL;
 import dev.joingen.benchmark.generated.UnboundedLeftR;
 import dev.joingen.benchmark.generated.support.Change;
-import dev.joingen.benchmark.generated.support.Wiring;
+import dev.joingen.benchmark.generated.support.flink.Wiring;
 import dev.joingen.benchmark.generated.support.join.JoinOptions;
 import java.io.Serializable;
 import java.time.Instant;

@@ -2,11 +2,12 @@ package dev.joingen.check.expr;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.diagnostic.Mistake;
-import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Decimal;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Decimal;
+import dev.joingen.model.Type.Simple;
 import java.math.BigDecimal;
 import java.util.List;
 
@@ -56,22 +57,5 @@ final class Arithmetic {
                     exact.negate(), Coercion.asDecimal(number.type()).precision());
         }
         return Expr.Call.strict(Op.NEGATE, number.type(), number);
-    }
-
-    static Expr round(Expr number, Expr places, Span placesSpan) {
-        if (!(number.type() instanceof Decimal decimal)) {
-            return Expr.Call.strict(Op.ROUND, number.type(), number, places);
-        }
-        if (!(places instanceof Expr.Literal literal) || literal.value() == null) {
-            throw new Mistake(
-                    placesSpan, "a decimal's places decide the result's type, so they must be a plain number");
-        }
-        int kept = literal.exact().intValue();
-        if (kept >= decimal.scale()) {
-            return number;
-        }
-        int scale = Math.max(0, kept);
-        Decimal result = new Decimal(Math.min(Decimal.MOST_DIGITS, decimal.wholeDigits() + 1 + scale), scale);
-        return new Expr.Call(Op.ROUND, List.of(number, places), result, true);
     }
 }

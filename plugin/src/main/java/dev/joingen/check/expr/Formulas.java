@@ -2,7 +2,9 @@ package dev.joingen.check.expr;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Type;
 import dev.joingen.spec.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -72,9 +74,7 @@ public final class Formulas {
     private static long size(Expr expr, IdentityHashMap<Expr, Long> known) {
         Long size = known.get(expr);
         if (size == null) {
-            long parts = expr instanceof Expr.Call call
-                    ? call.args().stream().mapToLong(arg -> size(arg, known)).sum()
-                    : 0;
+            long parts = expr.args().stream().mapToLong(arg -> size(arg, known)).sum();
             size = Math.min(Integer.MAX_VALUE, 1 + parts);
             known.put(expr, size);
         }

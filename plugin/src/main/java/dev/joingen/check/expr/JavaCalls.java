@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Copy;
-import dev.joingen.spec.JavaFunction;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Copy;
+import dev.joingen.model.Expr;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

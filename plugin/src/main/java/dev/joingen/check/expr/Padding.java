@@ -1,5 +1,7 @@
 package dev.joingen.check.expr;
 
+import dev.joingen.model.Expr;
+import dev.joingen.model.Op;
 import java.util.Set;
 
 /** What becomes of a test where an outer join has filled some inputs' fields with NULL. */
@@ -30,9 +32,15 @@ public record Padding(Set<String> inputs) {
     }
 
     private boolean isNull(Expr value) {
-        if (!(value instanceof Expr.Call call)) {
-            return value instanceof Expr.Ref ref && inputs.contains(ref.field().input());
-        }
+        return value.match(
+                ref -> inputs.contains(ref.field().input()),
+                bound -> false,
+                literal -> false,
+                this::givesNull,
+                invocation -> invocation.args().stream().anyMatch(this::isNull));
+    }
+
+    private boolean givesNull(Expr.Call call) {
         return switch (call.op()) {
             case IS_NULL, IS_TRUE, IS_FALSE, CASE, FUNCTION -> false;
             case AND, OR, COALESCE -> call.args().stream().allMatch(this::isNull);

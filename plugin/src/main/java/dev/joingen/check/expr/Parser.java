@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -212,7 +214,9 @@ final class Parser {
         String end = node.getTrimSpecification() == null
                 ? "BOTH"
                 : node.getTrimSpecification().name();
-        return Syntax.Apply.of("TRIM " + end, List.of(text, characters));
+        return Syntax.Apply.of(
+                "TRIM",
+                List.of(text, characters, new Syntax.Constant(new Expr.Literal(Type.Simple.STRING, end), text.span())));
     }
 
     private Syntax call(Function node) {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Type;
 import dev.joingen.spec.TypeReader;
 import dev.joingen.spec.Value;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
 package dev.joingen.check.expr;
 
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.Type;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Type;
 import java.util.List;
 
 /** An expression as it is written, before names and types are known. */

@@ -3,9 +3,15 @@ package dev.joingen.check.expr;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
-import dev.joingen.spec.JavaFunction;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.function.Arguments;
+import dev.joingen.function.BuiltIn;
+import dev.joingen.function.BuiltIns;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,10 +19,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an expression its types. This class has the operators, and {@link Functions} the functions. */
+/** Gives an expression its types. This class has the operators, and {@link BuiltIns} has the functions. */
 final class Typer {
     private final Scope scope;
 
@@ -114,6 +121,7 @@ final class Typer {
             }
             case "SIGN+" -> number(args.get(0), "+");
             case "SIGN-" -> Arithmetic.negate(number(args.get(0), "-"));
+            case "LIKE" -> like(new CallArguments(this, operator, args, whole.span()));
             case "CASE" -> choice(args);
             case "[]" -> access(args.get(0), args.get(1));
             default -> call(whole);
@@ -128,9 +136,42 @@ final class Typer {
         if (own != null && own.isEmpty()) {
             throw new Scope.AlreadyReported();
         }
-        return own != null && !call.operator().equals("CAST()")
-                ? new JavaCalls(this, call.args(), call.span()).type(own)
-                : new Functions(this, call).type(scope.functions().keySet());
+        if (own != null && !call.operator().equals("CAST()")) {
+            return new JavaCalls(this, call.args(), call.span()).type(own);
+        }
+        String name = call.operator().replace("()", "");
+        BuiltIn function = BuiltIns.named(name)
+                .orElseThrow(() -> new Mistake(
+                        call.span(),
+                        "there is no function " + name,
+                        Hints.choose(
+                                name,
+                                Stream.concat(BuiltIns.names().stream(), scope.functions().keySet().stream())
+                                        .toList())));
+        return function.rule().apply(new CallArguments(this, name, call.args(), call.span()));
+    }
+
+    private static Expr like(Arguments arguments) {
+        Expr text = arguments.as(0, Simple.STRING);
+        Expr pattern = arguments.as(1, Simple.STRING);
+        if (arguments.count() == 2) {
+            return Expr.Call.strict(Op.LIKE, Simple.BOOLEAN, text, pattern);
+        }
+        Expr escape = arguments.as(2, Simple.STRING);
+        String character = arguments
+                .literalText(2)
+                .filter(one -> one.length() == 1 && !"%_".contains(one))
+                .orElseThrow(() ->
+                        new Mistake(arguments.span(2), "ESCAPE takes one character in quotes, other than _ and %"));
+        String quoted = Pattern.quote(character);
+        if (arguments
+                .literalText(1)
+                .orElse("")
+                .replaceAll(quoted + "(" + quoted + "|[%_])", "")
+                .contains(character)) {
+            throw new Mistake(arguments.span(1), "the escape character must be followed by %, _ or itself");
+        }
+        return Expr.Call.strict(Op.LIKE, Simple.BOOLEAN, text, pattern, escape);
     }
 
     private static Expr all(Op op, Stream<Expr> tests) {

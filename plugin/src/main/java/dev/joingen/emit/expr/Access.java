@@ -1,7 +1,7 @@
 package dev.joingen.emit.expr;
 
 import com.palantir.javapoet.CodeBlock;
-import dev.joingen.check.expr.Expr;
+import dev.joingen.model.Expr;
 import dev.joingen.plan.RecordPlan;
 import org.jspecify.annotations.Nullable;
 

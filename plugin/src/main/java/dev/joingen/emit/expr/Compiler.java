@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Op;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.plan.Names;
-import dev.joingen.spec.JavaFunction;
-import dev.joingen.spec.Type;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.model.Expr;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Names;
+import dev.joingen.model.Op;
+import dev.joingen.model.Routine;
+import dev.joingen.model.Type;
+import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -83,21 +85,39 @@ final class Compiler {
     }
 
     private Guarded compile(Expr expr) {
-        if (expr instanceof Expr.Literal literal) {
-            return literal.value() == null ? Guarded.orNull(Java.NULL) : Guarded.sure(Conversions.literal(literal));
-        }
-        if (!(expr instanceof Expr.Call call)) {
-            Access access = leaves.apply(expr);
-            List<Java> guards = expr.nullable() && access.holder() != null
-                    ? List.of(Java.primary("$L", access.holder()))
-                    : List.of();
-            return new Guarded(
-                    guards,
-                    new Java(access.code(), Java.PRIMARY),
-                    access.boxed(),
-                    expr.nullable() && access.maybeNull(),
-                    true);
-        }
+        return expr.match(
+                this::leaf,
+                this::leaf,
+                literal -> literal.value() == null
+                        ? Guarded.orNull(Java.NULL)
+                        : Guarded.sure(Conversions.literal(literal)),
+                this::operation,
+                this::invocation);
+    }
+
+    private Guarded leaf(Expr leaf) {
+        Access access = leaves.apply(leaf);
+        List<Java> guards =
+                leaf.nullable() && access.holder() != null ? List.of(Java.primary("$L", access.holder())) : List.of();
+        return new Guarded(
+                guards,
+                new Java(access.code(), Java.PRIMARY),
+                access.boxed(),
+                leaf.nullable() && access.maybeNull(),
+                true);
+    }
+
+    private Guarded invocation(Expr.Invocation invocation) {
+        Routine routine = invocation.routine();
+        List<Guarded> operands = invocation.args().stream().map(this::operand).toList();
+        Java result = Java.call(
+                types.ownerOf(routine),
+                routine.method(),
+                operands.stream().map(Guarded::java).toArray(Java[]::new));
+        return (routine.givesNull() ? Guarded.orNull(result) : Guarded.sure(result)).behind(operands);
+    }
+
+    private Guarded operation(Expr.Call call) {
         return switch (call.op()) {
             case AND, OR -> call.nullable() ? Guarded.orNull(threeValued(call)) : Guarded.sure(test(call, true));
             case IS_NULL -> Guarded.sure(test(call, true));
@@ -135,7 +155,7 @@ final class Compiler {
             }
         }
         Java result = Java.call(JavaTypes.of(function.owner()), function.method(), arguments);
-        ClassName fields = types.support("serial.Fields");
+        ClassName fields = types.support(Template.FIELDS);
         if (call.type() instanceof Type.Decimal decimal) {
             result = Java.primary(
                     "$T.decimal($L, $L, $L, $S)",
@@ -157,7 +177,7 @@ final class Compiler {
     private Java threeValued(Expr.Call call) {
         boolean decisive = call.op() == Op.OR;
         Java[] operands = call.args().stream().map(this::value).toArray(Java[]::new);
-        Java eager = Java.call(types.support("expr.Logic"), decisive ? "or" : "and", operands);
+        Java eager = Java.call(types.support(Template.LOGIC), decisive ? "or" : "and", operands);
         Java decided = Java.primary("$T.$L", Boolean.class, decisive ? "TRUE" : "FALSE");
         return call.canThrow() ? test(call, decisive).then(decided, eager) : eager;
     }

@@ -4,13 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
-import dev.joingen.check.JavaNames;
-import dev.joingen.check.expr.Coercion;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.JavaNames;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
+import dev.joingen.template.Template;
 import java.math.BigDecimal;
 
 /** Compiles literals and casts. */
@@ -47,7 +48,8 @@ final class Conversions {
             return Guarded.sure(toText(java, from));
         }
         if (to.isTime()) {
-            return Guarded.sure(Java.call(types.support("expr.Times"), to == Simple.DATE ? "dateOf" : "startOf", java));
+            return Guarded.sure(
+                    Java.call(types.support(Template.TIMES), to == Simple.DATE ? "dateOf" : "startOf", java));
         }
         if (to == Simple.BOOLEAN) {
             return Guarded.sure(java.infix("!=", Java.EQUALITY, Java.primary("0")));
@@ -67,7 +69,7 @@ final class Conversions {
     /** Rounded to the type's scale, or NULL if it has too many digits. */
     Guarded fit(Java value, Type.Decimal type) {
         return Guarded.orNull(Java.call(
-                types.support("expr.Decimals"), "fit", value, number(type.precision()), number(type.scale())));
+                types.support(Template.DECIMALS), "fit", value, number(type.precision()), number(type.scale())));
     }
 
     private Guarded toDecimal(Java value, Type from, Type.Decimal to) {
@@ -85,7 +87,7 @@ final class Conversions {
         TypeName primitive = types.java(to, false);
         if (from instanceof Type.Decimal decimal && to.isFloating()) {
             Java wide =
-                    Java.call(types.support("expr.Decimals"), "toDouble", value.java(), number(decimal.precision()));
+                    Java.call(types.support(Template.DECIMALS), "toDouble", value.java(), number(decimal.precision()));
             return to == Simple.FLOAT ? wide.prefixed("(float) ") : wide;
         }
         return value.boxed() || from instanceof Type.Decimal
@@ -96,15 +98,15 @@ final class Conversions {
     private Java fromText(Java text, Type to) {
         if (to instanceof Type.Decimal decimal) {
             return Java.call(
-                    types.support("expr.Casts"),
+                    types.support(Template.CASTS),
                     "toDecimal",
                     text,
                     number(decimal.precision()),
                     number(decimal.scale()));
         }
         return to == Simple.BYTES
-                ? Java.call(types.support("Bytes"), "ofUtf8", text)
-                : Java.call(types.support("expr.Casts"), "to" + JavaNames.upperCamel(to.toString()), text);
+                ? Java.call(types.support(Template.BYTES), "ofUtf8", text)
+                : Java.call(types.support(Template.CASTS), "to" + JavaNames.upperCamel(to.toString()), text);
     }
 
     private Java toText(Java value, Type from) {
@@ -113,7 +115,7 @@ final class Conversions {
         }
         return switch (simple) {
             case BOOLEAN -> value.then(Java.primary("$S", "TRUE"), Java.primary("$S", "FALSE"));
-            case TIMESTAMP -> Java.call(types.support("expr.Casts"), "toText", value);
+            case TIMESTAMP -> Java.call(types.support(Template.CASTS), "toText", value);
             case BYTES -> value.call("toUtf8");
             default -> Java.call(String.class, "valueOf", value);
         };

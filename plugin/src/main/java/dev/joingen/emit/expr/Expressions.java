@@ -7,12 +7,13 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Formula;
-import dev.joingen.check.expr.Op;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
-import dev.joingen.plan.Names;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Names;
+import dev.joingen.model.Op;
+import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,38 +28,28 @@ public final class Expressions {
     private static final List<String> INHERITED = List.of(
             "name",
             "type",
-            "rows",
-            "timeField",
+            "serializer",
+            "has",
+            "timeSettings",
             "time",
-            "delay",
-            "idle",
-            "maxAhead",
             "accepts",
             "wants",
             "entersDedupe",
             "copy",
-            "ordered",
             "dedupeWithin",
             "dedupeValues",
             "match",
-            "drift",
             "stamped",
-            "stampedOnArrival",
             "problem",
             "key",
             "keep",
-            "keptRows",
+            "keptSerializer",
             "primaryKey",
-            "changing",
-            "holdsVersions",
-            "isResult",
             "deletion",
             "isDeletion",
             "keyFields",
             "keyValues",
             "keyed",
-            "keyProblem",
-            "require",
             "matches",
             "result",
             "equals");
@@ -161,7 +152,7 @@ public final class Expressions {
         String place = formula.span().file().fileName() + ":" + formula.span().line() + ": " + formula.text();
         return CodeBlock.of(
                 "throw $T.inExpression($L);\n",
-                types.support("DataException"),
+                types.support(Template.DATA_EXCEPTION),
                 Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)));
     }
 

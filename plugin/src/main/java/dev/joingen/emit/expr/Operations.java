@@ -1,13 +1,14 @@
 package dev.joingen.emit.expr;
 
 import com.palantir.javapoet.TypeName;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Op;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
 import dev.joingen.plan.RecordPlan;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.template.Template;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -34,34 +35,20 @@ final class Operations {
             case CAST ->
                 new Conversions(types).cast(operands.get(0), call.arg(0).type(), call.type());
             case CONCAT -> Guarded.sure(arg(0).infix("+", Java.SUM, arg(1)));
-            case LOWER -> Guarded.sure(arg(0).call("toLowerCase", Java.primary("$T.ROOT", Locale.class)));
-            case UPPER -> Guarded.sure(arg(0).call("toUpperCase", Java.primary("$T.ROOT", Locale.class)));
-            case TRIM -> Guarded.sure(helper("Strings", "trim"));
-            case TRIM_START -> Guarded.sure(helper("Strings", "trimStart"));
-            case TRIM_END -> Guarded.sure(helper("Strings", "trimEnd"));
-            case CHAR_LENGTH -> Guarded.sure(helper("Strings", "length"));
-            case SUBSTRING ->
-                operands.size() == 2
-                        ? Guarded.sure(helper("Strings", "substring"))
-                        : Guarded.orNull(helper("Strings", "substring"));
+
             case LIKE ->
                 Guarded.sure(
                         operands.size() == 2
-                                ? helper("Strings", "like")
+                                ? helper(Template.STRINGS, "like")
                                 : Java.call(
-                                        types.support("expr.Strings"),
+                                        types.support(Template.STRINGS),
                                         "like",
                                         arg(0),
                                         arg(1),
                                         arg(2).call("charAt", Java.primary("0"))));
             case PLUS_MILLIS, PLUS_MONTHS -> Guarded.sure(shifted());
-            case UNITS_BETWEEN -> Guarded.sure(helper("Times", "between"));
-            case MONTHS_BETWEEN -> {
-                Java months = Java.call(types.support("expr.Times"), "monthsBetween", arg(0), arg(1));
-                yield Guarded.sure(call.number(2) == 1 ? months : months.infix("/", Java.PRODUCT, arg(2)));
-            }
-            case DATE_FORMAT -> Guarded.sure(helper("Times", "format"));
-            case ELEMENT -> Guarded.orNull(helper("Parts", "element"));
+
+            case ELEMENT -> Guarded.orNull(helper(Template.PARTS, "element"));
             case MAP_VALUE -> Guarded.orNull(arg(0).call("get", arg(1)));
             case MEMBER -> {
                 RecordPlan row = types.row((Type.RowOf) call.arg(0).type());
@@ -90,7 +77,7 @@ final class Operations {
             return call.op() == Op.EQUAL ? equal : equal.prefixed("!");
         }
         Java order = type == Simple.STRING
-                ? helper("Strings", "compare")
+                ? helper(Template.STRINGS, "compare")
                 : type == Simple.BOOLEAN
                         ? Java.call(Boolean.class, "compare", arg(0), arg(1))
                         : arg(0).call("compareTo", arg(1));
@@ -100,7 +87,7 @@ final class Operations {
     private Java primitive() {
         if (call.op() == Op.ROUND) {
             Java rounded = Java.call(
-                    types.support("expr.Decimals"), "round", Java.call(BigDecimal.class, "valueOf", arg(0)), arg(1));
+                    types.support(Template.DECIMALS), "round", Java.call(BigDecimal.class, "valueOf", arg(0)), arg(1));
             return rounded.call(types.java(call.type(), false) + "Value");
         }
         Java result = switch (call.op()) {
@@ -118,7 +105,7 @@ final class Operations {
         }
         String name = call.op().name().toLowerCase(Locale.ROOT);
         boolean inJava = call.op() == Op.ADD || call.op() == Op.SUBTRACT || call.op() == Op.MULTIPLY;
-        return new Conversions(types).fit(inJava ? arg(0).call(name, arg(1)) : helper("Decimals", name), type);
+        return new Conversions(types).fit(inJava ? arg(0).call(name, arg(1)) : helper(Template.DECIMALS, name), type);
     }
 
     private Java shifted() {
@@ -128,16 +115,16 @@ final class Operations {
             return months ? arg(0).call("plusMonths", arg(1)) : arg(0).call("plusDays", Java.primary("$L", days));
         }
         if (months) {
-            return helper("Times", "plusMonths");
+            return helper(Template.TIMES, "plusMonths");
         }
         Java length = new Java(Snippets.duration(Duration.ofMillis(Math.abs(call.number(1)))), Java.PRIMARY);
         return arg(0).call(call.number(1) < 0 ? "minus" : "plus", length);
     }
 
     /** A support method that takes the operands as they are. */
-    private Java helper(String owner, String method) {
+    private Java helper(Template owner, String method) {
         return Java.call(
-                types.support("expr." + owner),
+                types.support(owner),
                 method,
                 operands.stream().map(Guarded::java).toArray(Java[]::new));
     }

@@ -1,11 +1,11 @@
 package dev.joingen.emit.sql;
 
-import dev.joingen.check.expr.Coercion;
-import dev.joingen.check.expr.Expr;
-import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Op;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Op;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -34,13 +34,16 @@ record SqlExpressions(Function<Field, String> columns) {
         if (part.type().isFloating() || part.type().isNested() || part.type() == Simple.BYTES) {
             return false;
         }
-        if (part instanceof Expr.Literal literal) {
-            return literal.value() instanceof BigDecimal
-                    || (literal.value() instanceof String text && text.matches("[\\w.:/@-]+( [\\w.:/@-]+)*"));
-        }
-        if (!(part instanceof Expr.Call call)) {
-            return true;
-        }
+        return part.match(
+                ref -> true,
+                bound -> true,
+                literal -> literal.value() instanceof BigDecimal
+                        || (literal.value() instanceof String text && text.matches("[\\w.:/@-]+( [\\w.:/@-]+)*")),
+                SqlExpressions::isPortableCall,
+                invocation -> false);
+    }
+
+    private static boolean isPortableCall(Expr.Call call) {
         boolean constant = call.fields().findAny().isEmpty();
         return !constant
                 && switch (call.op()) {

@@ -2,12 +2,11 @@ package dev.joingen.emit.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.check.expr.Field;
-import dev.joingen.check.expr.Formula;
-import dev.joingen.emit.Prose;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import dev.joingen.spec.JoinType;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JoinType;
+import dev.joingen.plan.JoinNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +17,11 @@ import java.util.stream.Stream;
 
 /** Writes a step's query. */
 public final class SqlQuery {
-    private final StepPlan step;
+    private final JoinNode step;
     private final SqlTables.Table left;
     private final SqlTables.Table right;
 
-    public SqlQuery(StepPlan step) {
+    public SqlQuery(JoinNode step) {
         SqlTables tables = SqlTables.of(step);
         this.step = step;
         this.left = tables.left();
@@ -30,7 +29,7 @@ public final class SqlQuery {
     }
 
     public String text() {
-        return comment(Prose.step(step)) + "\n"
+        return comment(step.sentence()) + "\n"
                 + comment(around()) + "\n" + "SELECT" + hint() + "\n  " + String.join(",\n  ", selected()) + "\n"
                 + "FROM " + source(left) + "\n"
                 + join() + "\n";
@@ -47,12 +46,13 @@ public final class SqlQuery {
 
     /** One ttl for both inputs is a setting of the job. */
     private String hint() {
-        if (Objects.equals(step.left().keep().ttl(), step.right().keep().ttl())) {
+        if (Objects.equals(
+                step.left().retention().ttl(), step.right().retention().ttl())) {
             return "";
         }
         return Stream.of(left, right)
                 .map(table -> "'" + table.name() + "' = '"
-                        + Objects.requireNonNullElse(table.side().keep().ttl(), Duration.ZERO)
+                        + Objects.requireNonNullElse(table.side().retention().ttl(), Duration.ZERO)
                                 .toMillis() + " ms'")
                 .collect(joining(", ", " /*+ STATE_TTL(", ") */"));
     }
@@ -78,9 +78,11 @@ public final class SqlQuery {
 
     private String join() {
         if (step.type().showsRight()) {
-            String asOf = step.bound() instanceof Bound.Temporal
-                    ? "rowtime"
-                    : step.bound() instanceof Bound.Lookup ? "proctime" : "";
+            String asOf = switch (step.bound().rightRole()) {
+                case STREAM -> "";
+                case VERSIONS -> "rowtime";
+                case TABLE -> "proctime";
+            };
             String version =
                     asOf.isEmpty() ? "" : " FOR SYSTEM_TIME AS OF " + left.column(asOf) + " AS `" + right.name() + "`";
             return step.type().name() + " JOIN " + source(right) + version + "\n  ON "
@@ -96,13 +98,19 @@ public final class SqlQuery {
             tests.add(left.column(left.keys().get(i)) + " = "
                     + right.column(right.keys().get(i)));
         }
-        if (step.bound() instanceof Bound.Window) {
-            Stream.of("window_start", "window_end")
-                    .forEach(bound -> tests.add(left.column(bound) + " = " + right.column(bound)));
-        } else if (step.bound() instanceof Bound.Interval interval) {
-            tests.add(
-                    right.column("rowtime") + " BETWEEN " + later(interval.first()) + " AND " + later(interval.last()));
-        }
+        List<String> sameWindow = Stream.of("window_start", "window_end")
+                .map(bound -> left.column(bound) + " = " + right.column(bound))
+                .toList();
+        List<String> none = List.of();
+        tests.addAll(step.bound()
+                .match(
+                        window -> sameWindow,
+                        session -> sameWindow,
+                        interval -> List.of(right.column("rowtime") + " BETWEEN " + later(interval.first()) + " AND "
+                                + later(interval.last())),
+                        temporal -> none,
+                        lookup -> none,
+                        unbounded -> none));
         if (step.condition() != null && !(step.bound() instanceof Bound.Temporal)) {
             tests.add(condition(step.condition()));
         }
@@ -131,17 +139,16 @@ public final class SqlQuery {
 
     private String source(SqlTables.Table table) {
         String name = "`" + table.name() + "`";
-        if (step.link().sharesWindow()) {
+        if (step.sharesWindow()) {
             // The rows of each shared window are all at its last millisecond.
             return windowed("TUMBLE", name, Duration.ofMillis(1));
-        } else if (step.bound() instanceof Bound.Tumbling window) {
-            return windowed("TUMBLE", name, window.size(), window.offset());
-        } else if (step.bound() instanceof Bound.Sliding window) {
-            return windowed("HOP", name, window.slide(), window.size(), window.offset());
-        } else if (step.bound() instanceof Bound.Cumulative window) {
-            return windowed("CUMULATE", name, window.step(), window.size(), window.offset());
         }
-        return name;
+        return step.bound() instanceof Bound.FixedWindow window
+                ? window.matchWindow(
+                        tumbling -> windowed("TUMBLE", name, window.size(), window.offset()),
+                        sliding -> windowed("HOP", name, sliding.slide(), window.size(), window.offset()),
+                        cumulative -> windowed("CUMULATE", name, cumulative.step(), window.size(), window.offset()))
+                : name;
     }
 
     /** The last length is an offset, which can be left out if it is 0. */

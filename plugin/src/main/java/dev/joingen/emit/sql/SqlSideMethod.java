@@ -3,24 +3,25 @@ package dev.joingen.emit.sql;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Type;
+import dev.joingen.model.Type.Simple;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Type;
-import dev.joingen.spec.Type.Simple;
+import dev.joingen.template.Template;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Modifier;
 
 /** Emits the method that describes one side's table. */
-public record SqlSideMethod(JavaTypes types, StepPlan step, SqlTables.Table table) {
+public record SqlSideMethod(JavaTypes types, JoinNode step, SqlTables.Table table) {
     private static final ClassName DATA_TYPES = JavaTypes.flink("table.api", "DataTypes");
     private static final ClassName ROW = JavaTypes.flink("types", "Row");
 
     public MethodSpec emit(String name) {
-        ClassName side = types.support("sql.SqlSide");
+        ClassName side = types.support(Template.SQL_SIDE);
         ClassName kept = types.kept(step, table.side());
         List<CodeBlock> columns = new ArrayList<>();
         List<CodeBlock> keys = new ArrayList<>();

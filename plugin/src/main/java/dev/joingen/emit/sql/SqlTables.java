@@ -1,10 +1,10 @@
 package dev.joingen.emit.sql;
 
-import dev.joingen.check.Input;
-import dev.joingen.plan.Names;
+import dev.joingen.model.Names;
+import dev.joingen.model.Type;
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Type;
+import dev.joingen.relation.Input;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ public record SqlTables(Table left, Table right) {
         }
     }
 
-    public static SqlTables of(StepPlan step) {
+    public static SqlTables of(JoinNode step) {
         Names names = new Names();
         return new SqlTables(
                 table(step.left(), names.distinct(plain(step.left().input().name(), "left_rows"))),

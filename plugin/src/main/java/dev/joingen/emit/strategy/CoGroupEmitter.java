@@ -2,27 +2,32 @@ package dev.joingen.emit.strategy;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.plan.StepPlan;
+import com.palantir.javapoet.TypeName;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.template.Template;
 
 /** Flink's {@code coGroup}. */
-record CoGroupEmitter(JavaTypes types) implements StrategyEmitter {
+record CoGroupEmitter(JavaTypes types, JoinNode step, StepCode code) implements StrategyEmitter {
     @Override
-    public CodeBlock wire(StepPlan step) {
-        Stock stock = new Stock(types, step);
-        ClassName function = types.support("stock.CoGroupPairs");
+    public CodeBlock wire() {
+        ClassName function = types.support(Template.CO_GROUP_PAIRS);
+        ClassName pair = types.support(Template.PAIR);
+        TypeName pairs = JavaTypes.of(
+                JavaTypes.DATA_STREAM,
+                JavaTypes.of(pair, types.key(step), types.kept(step, step.left()), types.kept(step, step.right())));
         return CodeBlock.builder()
-                .add(stock.gate(true))
-                .add("$T pairs = gated.left()\n$>$>", stock.pairs())
+                .add(code.declareInputs())
+                .add(code.declareGated(true))
+                .add(Snippets.comment("Pairs the rows of each key and window."))
+                .add("$T pairs = gated.left()\n$>$>", pairs)
                 .add(".coGroup(gated.right())\n")
                 .add(".where(gated.key())\n")
                 .add(".equalTo(gated.key())\n")
-                .add(".window($L)\n", stock.assigner())
-                .add(
-                        ".apply(new $T<>($L), $T.type(gated.place()));\n$<$<",
-                        function,
-                        stock.definition(),
-                        types.support("stock.Pair"))
+                .add(".window($L)\n", new TimingCode(types).assigner(step))
+                .add(".apply(new $T<>($L), $T.type(gated.place()));\n$<$<", function, code.definition(), pair)
+                .add(Snippets.comment("Computes each pair's result, and adds those of the rows with a NULL key."))
                 .addStatement("return $T.results(gated, pairs)", function)
                 .build();
     }

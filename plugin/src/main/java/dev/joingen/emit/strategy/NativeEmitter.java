@@ -1,55 +1,62 @@
 package dev.joingen.emit.strategy;
 
-import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Match;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.template.Template;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** The project's own operators. */
-record NativeEmitter(JavaTypes types) implements StrategyEmitter {
+/** The project's own operators. Generated code names the one that it uses, so that a project gets no other. */
+record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements StrategyEmitter {
     @Override
-    public CodeBlock wire(StepPlan step) {
-        Parts parts = new Parts(types, step);
-        if (step.bound() instanceof Bound.Unbounded) {
-            return CodeBlock.of(
-                    "return $T.of($L);\n",
-                    types.support("changing.UnboundedJoin"),
-                    Snippets.arguments(parts.changingSides()));
-        }
-        if (step.bound() instanceof Bound.Lookup lookup) {
-            return parts.lookup(types.support("lookup.LookupJoin"), lookup, "");
-        }
-        ClassName join = types.support("join.NativeJoin");
-        if (step.bound() instanceof Bound.Temporal) {
-            return CodeBlock.of(
-                    "return $T.temporal($L);\n", join, Snippets.arguments(List.of(parts.versions(), parts.maxAge())));
-        }
-        return CodeBlock.of(
-                "return new $T<>($L, $L, $L, options)\n$>$>.$L;\n$<$<",
-                join,
-                parts.definition(),
-                step.left().variable(),
-                step.right().variable(),
-                bound(step));
+    public CodeBlock wire() {
+        return step.bound()
+                .match(
+                        window -> timed(
+                                "Holds each row once, and pairs a window's rows when the watermark reaches its end.",
+                                step.sharesWindow()
+                                        ? Template.SHARED_WINDOW_JOIN_OPERATOR
+                                        : Template.WINDOW_JOIN_OPERATOR,
+                                new TimingCode(types).windows(window)),
+                        session -> timed(
+                                "Pairs a session's rows when the watermark reaches its end.",
+                                Template.SESSION_JOIN_OPERATOR,
+                                Snippets.duration(session.gap()),
+                                CodeBlock.of("/* feedsTimedStep= */ $L", step.feedsTimedStep())),
+                        this::interval,
+                        temporal -> timed(
+                                "Holds a left row until the watermark shows which version was valid at its time.",
+                                Template.TEMPORAL_JOIN_OPERATOR,
+                                StepCode.maxAge(temporal)),
+                        lookup -> code.lookup(Template.LOOKUP_JOIN, lookup),
+                        unbounded -> code.unbounded(Template.UNBOUNDED_JOIN));
     }
 
-    private CodeBlock bound(StepPlan step) {
-        if (step.bound() instanceof Bound.Interval interval) {
-            return CodeBlock.of(
-                    "interval($L, $L)", Snippets.duration(interval.first()), Snippets.duration(interval.last()));
-        }
-        if (step.bound() instanceof Bound.Session session) {
-            return CodeBlock.of(
-                    "$L($L)",
-                    step.link().holdBack() == null ? "session" : "sessionBeforeTimedStep",
-                    Snippets.duration(session.gap()));
-        }
-        return CodeBlock.of(
-                "$L($L)",
-                step.link().sharesWindow() ? "sharedWindow" : "window",
-                WindowCode.windows(types, step.bound()));
+    private CodeBlock interval(Bound.Interval interval) {
+        boolean all = step.match() == Match.ALL;
+        return timed(
+                all
+                        ? "Pairs rows as they arrive, and holds each until no partner can come."
+                        : "Holds a left row until the watermark shows that no better match can come.",
+                all ? Template.INTERVAL_JOIN_OPERATOR : Template.SINGLE_MATCH_OPERATOR,
+                CodeBlock.of("/* from= */ $L", Snippets.duration(interval.first())),
+                CodeBlock.of("/* to= */ $L", Snippets.duration(interval.last())),
+                CodeBlock.of(
+                        "/* holdBack= */ $L",
+                        Snippets.duration(step.relation().traits().lag())));
+    }
+
+    private CodeBlock timed(String comment, Template operator, CodeBlock... arguments) {
+        List<CodeBlock> all = Stream.concat(Stream.of(CodeBlock.of("$L", code.inputs())), Stream.of(arguments))
+                .toList();
+        return CodeBlock.builder()
+                .add(code.declareInputs())
+                .add(Snippets.comment(comment))
+                .add("return $T.join($L);\n", types.support(operator), Snippets.arguments(all))
+                .build();
     }
 }

@@ -3,71 +3,61 @@ package dev.joingen.emit.strategy;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.emit.Snippets;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.sql.SqlQuery;
 import dev.joingen.emit.sql.SqlSideMethod;
 import dev.joingen.emit.sql.SqlTables;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Bound;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.template.Template;
 import javax.lang.model.element.Modifier;
 
 /** A Flink SQL query. */
-record SqlEmitter(JavaTypes types) implements StrategyEmitter {
+record SqlEmitter(JavaTypes types, JoinNode step, StepCode code) implements StrategyEmitter {
     @Override
-    public CodeBlock wire(StepPlan step) {
-        Parts parts = new Parts(types, step);
-        CodeBlock sql = CodeBlock.of("$T.sql()", types.generated(step.className()));
-        if (step.bound() instanceof Bound.Unbounded) {
-            List<CodeBlock> arguments = Stream.concat(parts.changingSides().stream(), Stream.of(sql))
-                    .toList();
-            return CodeBlock.of("return $T.of($L);\n", types.support("sql.SqlChanges"), Snippets.arguments(arguments));
-        }
-        if (step.bound() instanceof Bound.Lookup lookup) {
-            return parts.lookup(types.support("sql.SqlLookup"), lookup, CodeBlock.of(", $L", sql));
-        }
-        boolean temporal = step.bound() instanceof Bound.Temporal;
+    public CodeBlock wire() {
+        return step.bound()
+                .match(
+                        window -> timed(CodeBlock.of("window()")),
+                        session -> {
+                            throw new IllegalArgumentException("the strategy sql has no sessions");
+                        },
+                        interval -> timed(CodeBlock.of("interval()")),
+                        temporal -> timed(CodeBlock.of("temporal($L)", StepCode.maxAge(temporal))),
+                        lookup -> code.lookup(Template.SQL_LOOKUP_JOIN, lookup, sql()),
+                        unbounded -> code.unbounded(Template.SQL_UNBOUNDED_JOIN, sql()));
+    }
+
+    private CodeBlock sql() {
+        return CodeBlock.of("$T.sql()", types.generated(step.className()));
+    }
+
+    private CodeBlock timed(CodeBlock call) {
         return CodeBlock.builder()
-                .add(
-                        temporal
-                                ? CodeBlock.of(
-                                        "var gated = $T.ofVersions($L);\n",
-                                        types.support("join.Gated"),
-                                        parts.versions())
-                                : new Stock(types, step).gate(false))
-                .addStatement(
-                        "return new $T<>(gated, $L).$L($L)",
-                        types.support("sql.SqlJoin"),
-                        sql,
-                        step.bound().key(),
-                        temporal ? parts.maxAge() : "")
+                .add(code.declareInputs())
+                .add(code.declareGated(false))
+                .add(Snippets.comment(
+                        "Runs " + step.className() + ".QUERY, and computes a result from each of its rows."))
+                .addStatement("return new $T<>(gated, $L).$L", types.support(Template.SQL_TIMED_JOIN), sql(), call)
                 .build();
     }
 
     @Override
-    public List<MethodSpec> members(StepPlan step) {
+    public void addMembers(TypeSpec.Builder stepClass) {
         SqlTables tables = SqlTables.of(step);
-        ClassName sql = types.support("sql.SqlStep");
-        MethodSpec whole = MethodSpec.methodBuilder("sql")
-                .addModifiers(Modifier.STATIC)
-                .returns(JavaTypes.of(
-                        sql, types.key(step), types.kept(step, step.left()), types.kept(step, step.right())))
-                .addStatement(
-                        "return new $1T<>($1T.queryOf($2T.class), leftTable(), rightTable())",
-                        sql,
-                        types.generated(step.className()))
-                .build();
-        return List.of(
-                whole,
-                new SqlSideMethod(types, step, tables.left()).emit("leftTable"),
-                new SqlSideMethod(types, step, tables.right()).emit("rightTable"));
-    }
-
-    @Override
-    public Optional<String> query(StepPlan step) {
-        return Optional.of(new SqlQuery(step).text());
+        ClassName sql = types.support(Template.SQL_STEP);
+        stepClass
+                .addField(Snippets.constant(
+                                ClassName.get(String.class), "QUERY", Snippets.textBlock(new SqlQuery(step).text()))
+                        .build())
+                .addMethod(MethodSpec.methodBuilder("sql")
+                        .addModifiers(Modifier.STATIC)
+                        .returns(JavaTypes.of(
+                                sql, types.key(step), types.kept(step, step.left()), types.kept(step, step.right())))
+                        .addStatement("return new $T<>(QUERY, leftTable(), rightTable())", sql)
+                        .build())
+                .addMethod(new SqlSideMethod(types, step, tables.left()).emit("leftTable"))
+                .addMethod(new SqlSideMethod(types, step, tables.right()).emit("rightTable"));
     }
 }

@@ -1,38 +1,26 @@
 package dev.joingen.emit.strategy;
 
 import com.palantir.javapoet.CodeBlock;
-import com.palantir.javapoet.MethodSpec;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.plan.StepPlan;
-import dev.joingen.spec.Strategy;
-import java.util.List;
-import java.util.Optional;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.plan.JoinNode;
 
 /** Emits the wiring of a step on one strategy. */
 public interface StrategyEmitter {
-    /**
-     * The body of a method that returns the step's {@code Joined}. Its parameters are the two streams, named as the
-     * sides' variables, and {@code options}.
-     */
-    CodeBlock wire(StepPlan step);
+    /** The body of a method that returns the step's streams. Its parameters are the two inputs, named as the sides' variables, and {@code options}. */
+    CodeBlock wire();
 
-    /** Methods for the step's class. */
-    default List<MethodSpec> members(StepPlan step) {
-        return List.of();
-    }
+    /** Adds what the wiring needs to the step's class. */
+    default void addMembers(TypeSpec.Builder stepClass) {}
 
-    /** The text of a {@code .sql} resource beside the step's class. */
-    default Optional<String> query(StepPlan step) {
-        return Optional.empty();
-    }
-
-    static StrategyEmitter of(Strategy strategy, JavaTypes types) {
-        return switch (strategy) {
-            case NATIVE -> new NativeEmitter(types);
-            case COGROUP -> new CoGroupEmitter(types);
-            case UNION -> new UnionEmitter(types);
-            case INTERVAL_JOIN -> new IntervalJoinEmitter(types);
-            case SQL -> new SqlEmitter(types);
+    static StrategyEmitter of(JoinNode step, JavaTypes types) {
+        StepCode code = new StepCode(types, step);
+        return switch (step.strategy()) {
+            case NATIVE -> new NativeEmitter(types, step, code);
+            case COGROUP -> new CoGroupEmitter(types, step, code);
+            case UNION -> new UnionEmitter(types, step, code);
+            case INTERVAL_JOIN -> new IntervalJoinEmitter(types, step, code);
+            case SQL -> new SqlEmitter(types, step, code);
         };
     }
 }

@@ -1,31 +1,49 @@
 package dev.joingen.emit.strategy;
 
 import com.palantir.javapoet.CodeBlock;
-import dev.joingen.emit.JavaTypes;
-import dev.joingen.plan.StepPlan;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.template.Template;
 import java.time.Duration;
 
 /** A tagged union of the inputs, keyed and windowed. Steps in a row on one key add their inputs to one union. */
-record UnionEmitter(JavaTypes types) implements StrategyEmitter {
+record UnionEmitter(JavaTypes types, JoinNode step, StepCode code) implements StrategyEmitter {
     @Override
-    public CodeBlock wire(StepPlan step) {
-        Stock stock = new Stock(types, step);
+    public CodeBlock wire() {
         String left = step.left().variable();
-        boolean adds = step.link().joinsPrevious();
-        CodeBlock unkeyed = CodeBlock.of(
-                "$T.forNextStep($L.aside().rows(), $T.ZERO)", types.support("join.Retime"), left, Duration.class);
-        CodeBlock union = adds
-                ? CodeBlock.of("$L.then(gated)", left)
-                : CodeBlock.of("$T.of(gated)", types.support("stock.UnionJoin"));
-        CodeBlock.Builder code = CodeBlock.builder().add(stock.gate(adds ? unkeyed : CodeBlock.of("$L", left), true));
-        if (step.link().joinsNext()) {
-            return code.addStatement("return $L", union).build();
+        CodeBlock.Builder wiring = CodeBlock.builder();
+        CodeBlock union;
+        if (step.fusedWithPrevious()) {
+            String unkeyed = code.local("unkeyed");
+            wiring.add(Snippets.comment(
+                            "The earlier step's results with a NULL key are not in the union, so they enter here."))
+                    .addStatement(
+                            "var $L = $T.forNextStep($L.aside().rows(), $T.ZERO)",
+                            unkeyed,
+                            types.support(Template.TIMESTAMP_ADJUSTER),
+                            left,
+                            Duration.class)
+                    .add(code.declareInputs(CodeBlock.of("$L", unkeyed)));
+            union = CodeBlock.of("$L.then(gated)", left);
+        } else {
+            wiring.add(code.declareInputs());
+            union = CodeBlock.of("$T.of(gated)", types.support(Template.UNION_JOIN));
         }
-        return code.addStatement("var union = $L", union)
-                .add("$T rows = union.tagged()\n$>$>", stock.results())
-                .add(".keyBy($T::key, $L.keyType())\n", types.support("stock.Tagged"), stock.definition())
-                .add(".window($L)\n", stock.assigner())
+        wiring.add(code.declareGated(true));
+        if (step.fusedWithNext()) {
+            return wiring.add(Snippets.comment(
+                            "The next step has the same key and windows, so it adds its input to this union."))
+                    .addStatement("return $L", union)
+                    .build();
+        }
+        return wiring.add(Snippets.comment("Tags each row with its input, and pairs the rows of each key and window."))
+                .addStatement("var union = $L", union)
+                .add("$T rows = union.tagged()\n$>$>", code.results())
+                .add(".keyBy($T::key, $L.keyType())\n", types.support(Template.TAGGED), code.definition())
+                .add(".window($L)\n", new TimingCode(types).assigner(step))
                 .add(".process(union.pairByTag(), $T.TYPE);\n$<$<", types.record(step.result()))
+                .add(Snippets.comment("Adds the results of the rows with a NULL key, and the streams of late rows."))
                 .addStatement("return union.with(rows)")
                 .build();
     }

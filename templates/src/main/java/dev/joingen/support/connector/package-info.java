@@ -1,4 +1,4 @@
-/** Any Flink SQL connector as a source, a lookup's table or a sink. */
+/** What several connectors share. */
 @NullMarked
 package dev.joingen.support.connector;
 

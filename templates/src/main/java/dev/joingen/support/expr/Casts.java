@@ -21,7 +21,9 @@ import java.util.regex.Pattern;
 
 /** {@code CAST} from and to strings. */
 public final class Casts {
-    private static final Pattern WHOLE = Pattern.compile("([+-]?+)(\\d*+)(\\.\\d*+)?");
+    private static final DateTimeFormatter TEXT =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS", Locale.US).withZone(ZoneOffset.UTC);
+    private static final Pattern WHOLE = Pattern.compile(" *+([+-]?+)(\\d*+)(\\.\\d*+)? *+");
     private static final Pattern DATE = Pattern.compile("(\\d{1,4})(?:-(\\d{1,2})(?:-(\\d{1,2}))?)?(?: .*)?");
     private static final DateTimeFormatter TIMESTAMP = new DateTimeFormatterBuilder()
             .appendPattern("uuuu-M-d[ H:m:s")
@@ -45,7 +47,7 @@ public final class Casts {
 
     /** A fraction is cut off. */
     private static long toWhole(String text, long least, long most, String type) {
-        Matcher parts = WHOLE.matcher(Strings.trim(text, " "));
+        Matcher parts = WHOLE.matcher(text);
         if (!parts.matches() || (parts.group(2).isEmpty() && parts.group(3) == null)) {
             throw refusal(text, type);
         }
@@ -100,7 +102,7 @@ public final class Casts {
     }
 
     public static String toText(Instant time) {
-        return Times.format(time, "uuuu-MM-dd HH:mm:ss.SSS");
+        return TEXT.format(time);
     }
 
     private static <T> T parsed(String text, String type, Supplier<T> parser) {

@@ -1,5 +1,6 @@
 package dev.joingen.support.expr;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** String functions. They count and order by code point, as SQL does, and not by Java's chars. */
@@ -91,5 +92,13 @@ public final class Strings {
             next++;
         }
         return next == pattern.length();
+    }
+
+    public static String lower(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+
+    public static String upper(String text) {
+        return text.toUpperCase(Locale.ROOT);
     }
 }

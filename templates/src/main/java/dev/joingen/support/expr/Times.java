@@ -34,13 +34,13 @@ public final class Times {
         return (int) ((to.toEpochMilli() - from.toEpochMilli()) / unitMillis);
     }
 
-    /** Whole months. Unlike in {@code java.time}, there is one from 31 January to 28 February. */
-    public static int monthsBetween(Instant from, Instant to) {
+    /** Whole units of so many months. Unlike in {@code java.time}, there is a month from 31 January to 28 February. */
+    public static int monthsBetween(Instant from, Instant to, int unitMonths) {
         LocalDate first = dateOf(from);
         LocalDate last = dateOf(to);
         int months = first.isAfter(last) ? -monthsBetween(last, first) : monthsBetween(first, last);
         Instant reached = plusMonths(from, months);
-        return dateOf(reached).equals(last) && reached.isAfter(to) ? months - 1 : months;
+        return (dateOf(reached).equals(last) && reached.isAfter(to) ? months - 1 : months) / unitMonths;
     }
 
     private static int monthsBetween(LocalDate first, LocalDate last) {

@@ -28,7 +28,7 @@ public final class AbsentKeys {
         }
     }
 
-    void report() {
+    public void report() {
         for (String path : records == 0 ? Set.<String>of() : absent) {
             notices.once(
                     path,

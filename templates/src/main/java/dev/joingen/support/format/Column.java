@@ -45,11 +45,11 @@ public final class Column<R, T> {
         required = true;
     }
 
-    String name() {
+    public String name() {
         return name;
     }
 
-    String source() {
+    public String source() {
         return from;
     }
 
@@ -90,11 +90,11 @@ public final class Column<R, T> {
     }
 
     @SuppressWarnings("ReferenceEquality") // There is one such type.
-    boolean isText() {
+    public boolean isText() {
         return type == Scalars.STRING;
     }
 
-    boolean fractional() {
+    public boolean fractional() {
         return type.fractional();
     }
 
@@ -111,7 +111,7 @@ public final class Column<R, T> {
     }
 
     @Nullable
-    Object plain(R row, Conventions conventions) {
+    public Object plain(R row, Conventions conventions) {
         T value = getter.apply(row);
         return value == null ? null : type.plain(value, conventions);
     }

@@ -42,7 +42,7 @@ public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decima
         return new Conventions(zone, timestamps, decimal, typed, log);
     }
 
-    Conventions with(DecimalMark mark) {
+    public Conventions with(DecimalMark mark) {
         return mark == decimal ? this : new Conventions(zone, timestamps, mark, typed, notices);
     }
 }

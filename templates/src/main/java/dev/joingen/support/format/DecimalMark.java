@@ -15,7 +15,7 @@ public enum DecimalMark {
     private static final Pattern COULD_BE_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
 
     /** The mark that this number proves. */
-    static DecimalMark shownBy(String number) {
+    public static DecimalMark shownBy(String number) {
         Matcher parts = FRACTION.matcher(number);
         if (!parts.matches() || COULD_BE_THOUSANDS.matcher(number).matches()) {
             return UNKNOWN;

@@ -5,8 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A value as Kafka Connect writes JSON: alone, or as the {@code payload} beside its {@code schema}. */
-record Envelope(@Nullable Map<?, ?> schema, @Nullable Object payload) {
-    static Envelope of(@Nullable Object plain) {
+public record Envelope(@Nullable Map<?, ?> schema, @Nullable Object payload) {
+    public static Envelope of(@Nullable Object plain) {
         if (plain instanceof Map<?, ?> object
                 && object.containsKey("payload")
                 && object.containsKey("schema")
@@ -17,12 +17,12 @@ record Envelope(@Nullable Map<?, ?> schema, @Nullable Object payload) {
         return new Envelope(null, plain);
     }
 
-    boolean has(String path) {
+    public boolean has(String path) {
         return payload instanceof Map<?, ?> object && KeyPath.isIn(object, path);
     }
 
     /** The value at a key or a dotted path of a struct, with its part of the schema. */
-    Envelope at(String path) {
+    public Envelope at(String path) {
         Object value = payload instanceof Map<?, ?> object ? KeyPath.find(object, path) : null;
         Map<?, ?> part = field(schema, path);
         int dot = path.indexOf('.');

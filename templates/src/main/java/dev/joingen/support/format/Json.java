@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON text to and from plain values. */
 public final class Json {
-    static final JsonFactory FACTORY = JsonFactory.builder()
+    public static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
 
@@ -67,13 +67,13 @@ public final class Json {
         }
     }
 
-    static String describe(JsonProcessingException e) {
+    public static String describe(JsonProcessingException e) {
         return "not valid JSON: "
                 + Printable.line(e.getOriginalMessage().replaceFirst("(?s) \\([^(]*\\[Source: .*", ""));
     }
 
     /** The value that begins at the parser's current token. */
-    static @Nullable Object read(JsonParser in) throws IOException {
+    public static @Nullable Object read(JsonParser in) throws IOException {
         return switch (in.currentToken()) {
             case START_OBJECT -> {
                 Map<String, @Nullable Object> object = new LinkedHashMap<>();

@@ -4,10 +4,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a field's value in an object, by a key or by a dotted path. A key that itself has dots wins over a path. */
-final class KeyPath {
+public final class KeyPath {
     private KeyPath() {}
 
-    static @Nullable Object find(Map<?, ?> object, String path) {
+    public static @Nullable Object find(Map<?, ?> object, String path) {
         Object value = object.get(path);
         int dot = path.indexOf('.');
         if (value != null || dot < 0) {

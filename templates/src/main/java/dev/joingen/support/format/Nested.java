@@ -20,14 +20,15 @@ public final class Nested {
         return new MapType<>(key, value);
     }
 
-    static Map<?, ?> object(Object plain) {
+    public static Map<?, ?> object(Object plain) {
         if (opened(plain) instanceof Map<?, ?> object) {
             return object;
         }
         throw BadValue.isNot(plain, "a JSON object");
     }
 
-    static <T> @Nullable T readPart(ValueType<T> type, @Nullable Object plain, Conventions conventions, String step) {
+    public static <T> @Nullable T readPart(
+            ValueType<T> type, @Nullable Object plain, Conventions conventions, String step) {
         try {
             return plain == null ? null : type.read(plain, conventions);
         } catch (BadValue e) {

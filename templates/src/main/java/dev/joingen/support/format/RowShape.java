@@ -146,7 +146,7 @@ public final class RowShape<R> implements ValueType<R> {
         }
     }
 
-    List<Column<R, ?>> columns() {
+    public List<Column<R, ?>> columns() {
         return columns;
     }
 
@@ -156,7 +156,8 @@ public final class RowShape<R> implements ValueType<R> {
         return read(index -> columns.get(index).in(object), conventions);
     }
 
-    R read(IntFunction<@Nullable Object> plain, Conventions conventions) {
+    /** The record for the plain values at each column's index. */
+    public R read(IntFunction<@Nullable Object> plain, Conventions conventions) {
         @Nullable Object[] values = new Object[columns.size()];
         for (int i = 0; i < values.length; i++) {
             values[i] = columns.get(i).read(plain.apply(i), conventions);
@@ -172,6 +173,11 @@ public final class RowShape<R> implements ValueType<R> {
             object.put(column.name(), column.plain(row, json));
         }
         return object;
+    }
+
+    /** What writes a row as a JSON object. */
+    public Function<R, String> asJson(Conventions conventions) {
+        return row -> Json.write(plain(row, conventions));
     }
 
     /** One row's values, each of its column's type. */

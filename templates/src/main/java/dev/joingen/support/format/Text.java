@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A file's characters. Bytes that its encoding does not allow are marked, so that only their row is refused. The plugin reads text with this class too. */
 public final class Text implements Closeable {
     /** The most characters in one record. */
-    static final int LONGEST_RECORD = 16 << 20;
+    public static final int LONGEST_RECORD = 16 << 20;
 
     /** Unicode keeps this code point out of all text. */
     public static final char UNDECODABLE = (char) 0xffff;
@@ -64,7 +64,7 @@ public final class Text implements Closeable {
         return (first == 0xfe && second == 0xff) || (first == 0 && second > 0) ? StandardCharsets.UTF_16BE : UTF_8;
     }
 
-    BufferedReader reader() {
+    public BufferedReader reader() {
         return reader;
     }
 
@@ -76,7 +76,7 @@ public final class Text implements Closeable {
     }
 
     /** The start of the text, which stays to be read. */
-    String sample() throws IOException {
+    public String sample() throws IOException {
         char[] sample = new char[SAMPLE];
         int length = 0;
         reader.mark(SAMPLE + 1);
@@ -91,17 +91,17 @@ public final class Text implements Closeable {
         return new String(sample, 0, length);
     }
 
-    static boolean isDamaged(String text) {
+    public static boolean isDamaged(String text) {
         return text.indexOf(UNDECODABLE) >= 0;
     }
 
-    void requireIntact(String text) {
+    public void requireIntact(String text) {
         if (isDamaged(text)) {
             throw new BadValue(damage());
         }
     }
 
-    String damage() {
+    public String damage() {
         return "it is not valid " + charset + "; set encoding on the source, such as encoding: windows-1252";
     }
 
@@ -109,7 +109,7 @@ public final class Text implements Closeable {
         return Printable.line(name) + ":" + line;
     }
 
-    DataException failure(long line, String cause) {
+    public DataException failure(long line, String cause) {
         return new DataException(place(line) + ": " + cause);
     }
 

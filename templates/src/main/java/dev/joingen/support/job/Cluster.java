@@ -2,7 +2,7 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
-import dev.joingen.support.ProgramConfig;
+import dev.joingen.support.flink.ProgramConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
-import dev.joingen.support.ProgramConfig;
+import dev.joingen.support.flink.ProgramConfig;
 import java.time.Duration;
 import java.util.SortedSet;
 import java.util.TreeSet;

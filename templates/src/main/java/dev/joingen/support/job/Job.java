@@ -1,12 +1,12 @@
 package dev.joingen.support.job;
 
-import dev.joingen.support.Input;
 import dev.joingen.support.Printable;
-import dev.joingen.support.Uids;
-import dev.joingen.support.Wiring;
+import dev.joingen.support.flink.Uids;
+import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.input.Input;
 import dev.joingen.support.join.Late;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -143,20 +143,20 @@ public final class Job {
     }
 
     /** The rows among an input's records, in the order and at the parallelism of their source. */
-    public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<Read<T>> records) {
+    public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<SourceRecord<T>> records) {
         inputs.add(input.name());
         SingleOutputStreamOperator<T> rows = records.process(
-                        new Admit<>(input.name(), rejectsSink != null), input.type())
+                        new RejectRouter<>(input.name(), rejectsSink != null), input.type())
                 .name("admit " + input.name())
                 .uid(input.name() + ".admit");
         Wiring.followParallelism(rows, records);
-        rejects.add(rows.getSideOutput(Admit.REJECTS));
+        rejects.add(rows.getSideOutput(RejectRouter.REJECTS));
         return rows;
     }
 
     public <T> void reportLate(Input<T> input, DataStream<Late<T>> rows, SerializableSupplier<RowShape<T>> shape) {
         String inputName = input.name();
-        late.add(Lines.of("late " + inputName, rows, () -> lateReport(inputName, shape.get())));
+        late.add(LineEncoder.of("late " + inputName, rows, () -> lateReport(inputName, shape.get())));
     }
 
     private static <T> Function<Late<T>, String> lateReport(String input, RowShape<T> shape) {
@@ -180,16 +180,16 @@ public final class Job {
         cluster.makeRoomFor(heldBytes, environment());
         Uids.complete(environment().getTransformations(), name);
         if (cluster.allows(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
-            OldSinks.drop(environment());
+            RemovedSinks.drop(environment());
         }
         cluster.sayWhatIsIgnored();
-        JobExecutionResult result = new Run(name, new Summary(inputs), secrets(), environment()).execute();
+        JobExecutionResult result = new JobRun(name, new Summary(inputs), secrets(), environment()).execute();
         afterSuccess.forEach((input, action) -> finish(result, input, action));
     }
 
     private void finish(JobExecutionResult result, String input, Consumer<List<String>> action) {
         if (!(result instanceof DetachedJobExecutionResult)) {
-            List<String> stops = result.getAccumulatorResult(Admit.stopsOf(input));
+            List<String> stops = result.getAccumulatorResult(RejectRouter.stopsOf(input));
             if (stops != null) {
                 action.accept(stops);
             }

@@ -9,7 +9,7 @@ import org.apache.flink.util.function.SerializableSupplier;
 public final class PrintOutput implements Destination {
     @Override
     public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
-        report(job, role, Lines.of(role, rows, () -> Lines.json(shape.get(), Conventions.STANDARD)));
+        report(job, role, LineEncoder.of(role, rows, () -> shape.get().asJson(Conventions.STANDARD)));
     }
 
     /** With more than one subtask, Flink would put a number in front of each line. */

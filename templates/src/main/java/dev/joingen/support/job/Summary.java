@@ -2,7 +2,7 @@ package dev.joingen.support.job;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.support.Count;
+import dev.joingen.support.metrics.RowCounter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 
 /** A run's counts, from its accumulators. They start again at a restart. */
 record Summary(List<String> inputs) {
-    private static final List<Count.Kind> COLUMNS =
-            List.of(Count.Kind.READ, Count.Kind.REJECTED, Count.Kind.LATE, Count.Kind.UNMATCHED);
+    private static final List<RowCounter.Kind> COLUMNS =
+            List.of(RowCounter.Kind.READ, RowCounter.Kind.REJECTED, RowCounter.Kind.LATE, RowCounter.Kind.UNMATCHED);
 
     String table(Map<String, Object> counts) {
         // The left of a later step is no input, but has unmatched rows too.
-        String unmatched = Count.Kind.UNMATCHED.accumulator("(.*)");
+        String unmatched = RowCounter.Kind.UNMATCHED.accumulator("(.*)");
         Stream<String> owners = counts.keySet().stream()
                 .filter(key -> key.matches(unmatched))
                 .map(key -> key.replaceFirst(unmatched, "$1"));
@@ -27,17 +27,17 @@ record Summary(List<String> inputs) {
         COLUMNS.forEach(kind -> table.append("%13s".formatted(kind.label())));
         for (String input : inputs) {
             table.append('\n').append(name.formatted(input));
-            for (Count.Kind kind : COLUMNS) {
+            for (RowCounter.Kind kind : COLUMNS) {
                 Long count = (Long) counts.get(kind.accumulator(input));
                 table.append(count == null ? "%13s".formatted("-") : String.format(Locale.ROOT, "%,13d", count));
             }
         }
         long written = counts.entrySet().stream()
-                .filter(count -> count.getKey().matches(Count.Kind.WRITTEN.accumulator("output(\\..*)?")))
+                .filter(count -> count.getKey().matches(RowCounter.Kind.WRITTEN.accumulator("output(\\..*)?")))
                 .mapToLong(count -> (Long) count.getValue())
                 .sum();
         return table + "\n  "
-                + Stream.of(Count.Kind.MATCHED, Count.Kind.EXPIRED)
+                + Stream.of(RowCounter.Kind.MATCHED, RowCounter.Kind.EXPIRED)
                         .flatMap(kind -> totals(counts, kind))
                         .map(total -> total + ", ")
                         .collect(joining())
@@ -46,18 +46,18 @@ record Summary(List<String> inputs) {
 
     String line(Map<String, Object> counts) {
         return Stream.of(
-                        Count.Kind.READ,
-                        Count.Kind.MATCHED,
-                        Count.Kind.UNMATCHED,
-                        Count.Kind.LATE,
-                        Count.Kind.REJECTED,
-                        Count.Kind.EXPIRED)
+                        RowCounter.Kind.READ,
+                        RowCounter.Kind.MATCHED,
+                        RowCounter.Kind.UNMATCHED,
+                        RowCounter.Kind.LATE,
+                        RowCounter.Kind.REJECTED,
+                        RowCounter.Kind.EXPIRED)
                 .flatMap(kind -> totals(counts, kind))
                 .collect(joining(", "));
     }
 
     /** The sum over all owners, or nothing if the job's strategy does not count such rows. */
-    private static Stream<String> totals(Map<String, Object> counts, Count.Kind kind) {
+    private static Stream<String> totals(Map<String, Object> counts, RowCounter.Kind kind) {
         return counts.entrySet().stream()
                 .filter(entry -> entry.getKey().endsWith("." + kind.label()))
                 .map(entry -> (Long) entry.getValue())

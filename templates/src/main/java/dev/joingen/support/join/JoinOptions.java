@@ -33,15 +33,18 @@ public final class JoinOptions {
         return new JoinOptions(uid, lateRows, false);
     }
 
-    boolean stamps() {
+    /** Internal. */
+    public boolean stamps() {
         return stamps;
     }
 
-    String uidFor(String name) {
+    /** Internal. */
+    public String uidFor(String name) {
         return uid == null ? name : uid + "." + name;
     }
 
-    boolean lateRows() {
+    /** Internal. */
+    public boolean lateRows() {
         return lateRows;
     }
 }

@@ -2,6 +2,7 @@ package dev.joingen.support.join;
 
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializedType;
+import dev.joingen.support.serial.SerializerId;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.time.Instant;
@@ -18,7 +19,8 @@ public record Late<T>(T row, Instant watermark) {
         return late.map(Late::row, type).name("late rows");
     }
 
-    static <T> TypeInformation<Late<T>> type(TypeSerializer<T> rows) {
+    /** Internal. */
+    public static <T> TypeInformation<Late<T>> type(TypeSerializer<T> rows) {
         return new SerializedType<>(Late.class, new Serializer<>(rows));
     }
 
@@ -28,7 +30,7 @@ public record Late<T>(T row, Instant watermark) {
         private final TypeSerializer<T> rows;
 
         Serializer(TypeSerializer<T> rows) {
-            super(rows);
+            super(SerializerId.LATE, rows);
             this.rows = rows;
         }
 

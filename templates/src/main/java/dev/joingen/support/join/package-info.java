@@ -1,4 +1,4 @@
-/** The native strategy: its operators, and what generated code tells them about a join. */
+/** API: the types in the signatures of generated join classes. */
 @NullMarked
 package dev.joingen.support.join;
 

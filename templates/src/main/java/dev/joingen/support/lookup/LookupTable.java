@@ -21,7 +21,8 @@ public interface LookupTable<T> extends Serializable {
     /** A table of these rows. */
     static <T> LookupTable<T> of(List<T> rows, TypeInformation<T> type) {
         TypeSerializer<T> serializer = type.createSerializer(new ExecutionConfig().getSerializerConfig());
-        return new Fixed<>(rows.stream().map(row -> Wire.bytes(row, serializer)).toList(), serializer);
+        return new Fixed<>(
+                rows.stream().map(row -> Bytes.of(Wire.bytes(row, serializer))).toList(), serializer);
     }
 
     /** For one thread. The table may connect now, or when it is first asked. */

@@ -1,4 +1,4 @@
-/** Joins with a dimension table, which is either read whole or asked for each key. */
+/** API: the table that a lookup join is given. */
 @NullMarked
 package dev.joingen.support.lookup;
 

@@ -8,18 +8,19 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
-import org.apache.flink.util.InstantiationUtil;
 
 /**
  * A serializer of a generic holder, made of the serializers of what it holds. A subclass has one constructor, which
- * takes exactly those, and savepoints store its name.
+ * takes exactly those.
  */
 public abstract class NestingSerializer<T> extends ImmutableSerializer<T> {
     private static final long serialVersionUID = 1L;
 
+    private final SerializerId id;
     private final TypeSerializer<?>[] nested;
 
-    protected NestingSerializer(TypeSerializer<?>... nested) {
+    protected NestingSerializer(SerializerId id, TypeSerializer<?>... nested) {
+        this.id = id;
         this.nested = nested;
     }
 
@@ -33,36 +34,37 @@ public abstract class NestingSerializer<T> extends ImmutableSerializer<T> {
         return new Snapshot<>(this);
     }
 
-    /** Savepoints store this class's name. */
-    public static final class Snapshot<T> extends CompositeTypeSerializerSnapshot<T, NestingSerializer<T>> {
-        private Class<?> type = NestingSerializer.class;
+    /** Flink loads this class by the name in a savepoint, so it cannot move. */
+    public static class Snapshot<T> extends CompositeTypeSerializerSnapshot<T, NestingSerializer<T>> {
+        private SerializerId id;
 
         /** For Flink, on a restore. */
+        @SuppressWarnings("NullAway.Init")
         public Snapshot() {}
 
         private Snapshot(NestingSerializer<T> serializer) {
             super(serializer);
-            type = serializer.getClass();
+            id = serializer.id;
         }
 
         @Override
         protected int getCurrentOuterSnapshotVersion() {
-            return 1;
+            return 2;
         }
 
         @Override
         protected void writeOuterSnapshot(DataOutputView out) throws IOException {
-            out.writeUTF(type.getName());
+            out.writeUTF(id.id);
         }
 
         @Override
         protected void readOuterSnapshot(int version, DataInputView in, ClassLoader classes) throws IOException {
-            type = InstantiationUtil.resolveClassByName(in, classes, NestingSerializer.class);
+            id = SerializerId.of(in.readUTF());
         }
 
         @Override
         protected OuterSchemaCompatibility resolveOuterSchemaCompatibility(TypeSerializerSnapshot<T> old) {
-            return old instanceof Snapshot<T> that && that.type == type
+            return old instanceof Snapshot<T> that && that.id == id
                     ? OuterSchemaCompatibility.COMPATIBLE_AS_IS
                     : OuterSchemaCompatibility.INCOMPATIBLE;
         }
@@ -76,12 +78,12 @@ public abstract class NestingSerializer<T> extends ImmutableSerializer<T> {
         @SuppressWarnings("unchecked")
         protected NestingSerializer<T> createOuterSerializerWithNestedSerializers(TypeSerializer<?>[] nested) {
             try {
-                Constructor<?> constructor = type.getDeclaredConstructors()[0];
+                Constructor<?> constructor = id.serializerClass().getDeclaredConstructors()[0];
                 constructor.setAccessible(true);
                 return (NestingSerializer<T>)
                         constructor.newInstance(constructor.isVarArgs() ? new Object[] {nested} : nested);
             } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException("cannot make a " + type.getName(), e);
+                throw new IllegalStateException("cannot make the serializer " + id, e);
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.joingen.support.serial;
 
-import dev.joingen.support.DataException;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.util.List;
@@ -14,8 +13,11 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.jspecify.annotations.Nullable;
 
-/** What a savepoint knows of a generated serializer. It also stores this class's name, so the name is fixed. */
-public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
+/**
+ * What a savepoint knows of a generated serializer. Flink loads this class by the name in a savepoint, so it cannot
+ * move.
+ */
+public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
     private static final int VERSION = 2;
 
     /** The role of a {@code row} type's serializer, which no state has as its own. */
@@ -75,11 +77,11 @@ public final class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T>
                         ? !found.role().equals(NESTED)
                         : found.role().equals(role))
                 .findFirst()
-                .orElseThrow(() ->
-                        new DataException("the state was written by " + serializerClass + ", which this job lacks"));
+                .orElseThrow(() -> new UnreadableStateException(
+                        "the state was written by " + serializerClass + ", which this job lacks"));
         String obstacle = MigratingSerializer.obstacle(layout, serializer.layout());
         if (obstacle != null) {
-            throw new DataException("the state does not fit " + serializerClass + ": " + obstacle);
+            throw new UnreadableStateException("the state does not fit " + serializerClass + ": " + obstacle);
         }
         return serializer.layout().equals(layout) ? serializer : new MigratingSerializer<>(layout, serializer);
     }

@@ -1,7 +1,5 @@
 package dev.joingen.support.serial;
 
-import dev.joingen.support.DataException;
-import dev.joingen.support.Printable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,13 +40,13 @@ record StoredField(String name, String type, boolean nullable) {
             case "int", "float", "date" -> (in, out) -> out.write(in, Integer.BYTES);
             case "long", "double", "timestamp" -> (in, out) -> out.write(in, Long.BYTES);
             case "string" -> StringValue::copyString;
-            case "bytes" -> (in, out) -> Wire.writeBytes(Wire.readBytes(in), out);
+            case "bytes" -> (in, out) -> Wire.writeArray(Wire.readArray(in), out);
             case "decimal" -> (in, out) -> Wire.writeDecimal(Wire.readDecimal(in), out);
             case "array", "map" ->
                 collection(parts(type).stream().map(StoredField::copier).toList());
             case "row" ->
                 row(parts(type).stream().map(member -> of(member).copier()).toList());
-            default -> throw new DataException("the state has a field of the unknown type " + Printable.quoted(type));
+            default -> throw new UnreadableStateException("the state has a field of the unknown type " + type);
         };
     }
 

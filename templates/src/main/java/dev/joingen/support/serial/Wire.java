@@ -1,6 +1,5 @@
 package dev.joingen.support.serial;
 
-import dev.joingen.support.Bytes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -112,14 +111,6 @@ public final class Wire {
                 : new BigDecimal(digits, scale);
     }
 
-    public static void writeBytes(Bytes value, DataOutputView out) throws IOException {
-        writeArray(value.toByteArray(), out);
-    }
-
-    public static Bytes readBytes(DataInputView in) throws IOException {
-        return Bytes.of(readArray(in));
-    }
-
     public static <T> void writeList(List<T> list, DataOutputView out, Writer<T> element) throws IOException {
         writeCount(list.size(), out);
         for (T value : list) {
@@ -166,14 +157,14 @@ public final class Wire {
     }
 
     /** A value's binary form. */
-    public static <T> Bytes bytes(T value, TypeSerializer<T> serializer) {
+    public static <T> byte[] bytes(T value, TypeSerializer<T> serializer) {
         DataOutputSerializer out = new DataOutputSerializer(64);
         try {
             serializer.serialize(value, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return Bytes.of(out.getCopyOfBuffer());
+        return out.getCopyOfBuffer();
     }
 
     /** The value of such a form. */
@@ -185,12 +176,12 @@ public final class Wire {
         }
     }
 
-    private static void writeArray(byte[] bytes, DataOutputView out) throws IOException {
+    public static void writeArray(byte[] bytes, DataOutputView out) throws IOException {
         writeCount(bytes.length, out);
         out.write(bytes);
     }
 
-    private static byte[] readArray(DataInputView in) throws IOException {
+    public static byte[] readArray(DataInputView in) throws IOException {
         byte[] bytes = new byte[readCount(in)];
         in.readFully(bytes);
         return bytes;

@@ -6,17 +6,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** State on the heap, by key and bucket, and bounded in bytes. What has not been used since a sweep last came by is evicted. */
-public final class Buffer<K, E extends Resident<K>> {
+public final class Buffer<K, E extends BufferEntry<K>> {
     private final long capacity;
-    private final SavedCells saved;
-    private final Residents<K, E> entries = new Residents<>();
+    private final SavedCellFilter saved;
+    private final BufferIndex<K, E> entries = new BufferIndex<>();
     private int hand;
     private long footprint;
 
     /** Every bucket up to {@code restoredThrough} may be in the state backend. */
     public Buffer(long bytes, long restoredThrough) {
         this.capacity = bytes - bytes / 8;
-        this.saved = new SavedCells(bytes / 8, restoredThrough);
+        this.saved = new SavedCellFilter(bytes / 8, restoredThrough);
     }
 
     public @Nullable E get(K key, long bucket) {

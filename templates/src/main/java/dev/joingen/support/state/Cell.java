@@ -1,14 +1,15 @@
 package dev.joingen.support.state;
 
+import dev.joingen.support.time.Timed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one key in one bucket of time: the unit that is buffered, saved, woken by a timer and deleted. */
-public final class Cell<K, L extends Timed, R extends Timed> extends Resident<K> {
+public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry<K> {
     static final long NEVER = Long.MAX_VALUE;
 
-    private Lane<L> left = Lane.empty();
-    private Lane<R> right = Lane.empty();
+    private SortedRows<L> left = SortedRows.empty();
+    private SortedRows<R> right = SortedRows.empty();
     private long progress = Long.MIN_VALUE;
 
     /** Whether the state backend may hold chunks of this cell. */
@@ -24,7 +25,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends Resident<K>
     boolean imaged;
 
     /** The cell's place among the buffer's timers. */
-    DueCells.@Nullable Slot<K, L, R> slot;
+    BufferTimers.@Nullable Slot<K, L, R> slot;
 
     int place;
 
@@ -34,11 +35,11 @@ public final class Cell<K, L extends Timed, R extends Timed> extends Resident<K>
         this.complete = !saved;
     }
 
-    public Lane<L> left() {
+    public SortedRows<L> left() {
         return left;
     }
 
-    public Lane<R> right() {
+    public SortedRows<R> right() {
         return right;
     }
 

@@ -2,8 +2,9 @@ package dev.joingen.support.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.support.serial.Footprint;
+import dev.joingen.support.row.Footprint;
 import dev.joingen.support.serial.RowSerializer;
+import dev.joingen.support.time.Timed;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A join's cells and their timers: in a buffer while they fit, and else in the state backend.
  *
- * <p>Keyed state is complete at every checkpoint, through the buffer's {@link Image}. The store sets Flink's current key
+ * <p>Keyed state is complete at every checkpoint, through the buffer's {@link BufferSnapshot}. The store sets Flink's current key
  * itself before each access.
  *
  * <p>Cells may be woken in any order, more than once, and before they are due.
@@ -30,12 +31,12 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     private final RowSerializer<L> leftRows;
     private final RowSerializer<R> rightRows;
-    private final HeldRows held;
+    private final HeldRowsGauge held;
     private final Buffer<K, Cell<K, L, R>> cells;
-    private final DueCells<K, L, R> dueCells = new DueCells<>();
+    private final BufferTimers<K, L, R> dueCells = new BufferTimers<>();
     private final PackedLists<K, Chunk<L, R>> chunks;
-    private final Alarms<K, Chunk<L, R>> alarms;
-    private final Image<K, Chunk<L, R>> image;
+    private final SharedTimers<K, Chunk<L, R>> alarms;
+    private final BufferSnapshot<K, Chunk<L, R>> image;
     private boolean overflowed;
 
     /** The timers are those of an operator that hands each one to {@link #onTimer}. */
@@ -45,7 +46,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             RowSerializer<L> leftRows,
             RowSerializer<R> rightRows,
             Buffer<K, Cell<K, L, R>> cells,
-            HeldRows held)
+            HeldRowsGauge held)
             throws Exception {
         this.leftRows = leftRows;
         this.rightRows = rightRows;
@@ -53,8 +54,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         this.held = held;
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows, rightRows);
         chunks = new PackedLists<>(operator, "cells", serializer);
-        alarms = new Alarms<>(new GroupLists<>(operator, "alarms", serializer), timers);
-        image = new Image<>(operator, "buffer", serializer);
+        alarms = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
+        image = new BufferSnapshot<>(operator, "buffer", serializer);
         image.restore(this::restore);
     }
 
@@ -129,7 +130,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     /** Wakes the cells of the timer's list that are due. The others will be soon, so the buffer takes their timers over. */
     public void onTimer(InternalTimer<K, Long> timer, long watermark, ThrowingConsumer<Cell<K, L, R>, Exception> wake)
             throws Exception {
-        for (Parked<K, Chunk<L, R>> alarm : alarms.take(timer)) {
+        for (KeyedEntry<K, Chunk<L, R>> alarm : alarms.take(timer)) {
             if (alarm.due() > watermark) {
                 Cell<K, L, R> cell = cells.get(alarm.key(), alarm.bucket());
                 schedule(cell != null ? cell : admit(alarm.key(), alarm.bucket(), true), alarm.due());
@@ -174,13 +175,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
      * backend anyway, so it is saved now and not imaged again and again.
      */
     public void snapshot() throws Exception {
-        List<Parked<K, Chunk<L, R>>> young = new ArrayList<>();
+        List<KeyedEntry<K, Chunk<L, R>>> young = new ArrayList<>();
         List<Cell<K, L, R>> old = new ArrayList<>();
         cells.forEach(cell -> {
             if (overflowed && cell.imaged) {
                 old.add(cell);
             } else if (cell.hasChanges() || cell.due() != Cell.NEVER) {
-                young.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), cell.changes()));
+                young.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), cell.changes()));
                 cell.imaged = true;
             }
         });
@@ -191,13 +192,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     private void save(List<Cell<K, L, R>> saving) throws Exception {
-        List<Parked<K, Chunk<L, R>>> due = new ArrayList<>();
+        List<KeyedEntry<K, Chunk<L, R>>> due = new ArrayList<>();
         for (Cell<K, L, R> cell : saving) {
             if (cell.hasChanges()) {
                 write(cell);
             }
             if (cell.due() != Cell.NEVER) {
-                due.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), null));
+                due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
                 dueCells.remove(cell);
             }
             cell.imaged = false;
@@ -216,15 +217,15 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         cells.markSaved(cell.key(), cell.bucket());
     }
 
-    private void restore(List<Parked<K, Chunk<L, R>>> parked) throws Exception {
-        List<Parked<K, Chunk<L, R>>> due = new ArrayList<>();
-        for (Parked<K, Chunk<L, R>> cell : parked) {
+    private void restore(List<KeyedEntry<K, Chunk<L, R>>> parked) throws Exception {
+        List<KeyedEntry<K, Chunk<L, R>>> due = new ArrayList<>();
+        for (KeyedEntry<K, Chunk<L, R>> cell : parked) {
             if (cell.value() != null) {
                 chunks.add(cell.key(), cell.bucket(), cell.value());
                 cells.markSaved(cell.key(), cell.bucket());
             }
             if (cell.due() != Cell.NEVER) {
-                due.add(new Parked<>(cell.key(), cell.bucket(), cell.due(), null));
+                due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
             }
         }
         alarms.set(due);

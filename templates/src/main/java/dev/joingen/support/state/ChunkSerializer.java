@@ -1,6 +1,7 @@
 package dev.joingen.support.state;
 
 import dev.joingen.support.serial.NestingSerializer;
+import dev.joingen.support.serial.SerializerId;
 import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ public final class ChunkSerializer<L, R> extends NestingSerializer<Chunk<L, R>> 
     private final TypeSerializer<R> right;
 
     public ChunkSerializer(TypeSerializer<L> left, TypeSerializer<R> right) {
-        super(left, right);
+        super(SerializerId.CHUNK, left, right);
         this.left = left;
         this.right = right;
     }

@@ -1,6 +1,7 @@
 package dev.joingen.support.state;
 
 import dev.joingen.support.serial.NestingSerializer;
+import dev.joingen.support.serial.SerializerId;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
@@ -25,7 +26,7 @@ sealed interface Packed<T> {
         private final TypeSerializer<T> values;
 
         Serializer(TypeSerializer<T> values) {
-            super(values);
+            super(SerializerId.PACKED, values);
             this.values = values;
         }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.joingen.support.Printable;
-import dev.joingen.support.serial.WideRecord;
+import dev.joingen.support.row.WideRecord;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.util.Arrays;

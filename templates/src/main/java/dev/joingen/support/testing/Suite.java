@@ -15,7 +15,7 @@ import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.util.ExceptionUtils;
 
 /** A spec's tests. */
-public record Suite(String name, Subject subject, List<Script> tests) {
+public record Suite(String name, TestedJoin subject, List<Script> tests) {
 
     /**
      * Runs the tests of the named classes, which supply suites, and writes how each ended into the file that is named first: the
@@ -59,7 +59,7 @@ public record Suite(String name, Subject subject, List<Script> tests) {
         String kind = "failure";
         String message;
         try {
-            message = new Play(subject, test, cluster, options).failure();
+            message = new TestPlayer(subject, test, cluster, options).failure();
         } catch (Exception e) {
             kind = "error";
             message = test.place + ": the job failed: "

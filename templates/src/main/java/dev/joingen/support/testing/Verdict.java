@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
 final class Verdict {
     private static final int MOST_REASONS = 8;
 
-    private final Subject subject;
-    private final Bench bench;
+    private final TestedJoin subject;
+    private final TestHarness bench;
     private final List<Script.Row> fed = new ArrayList<>();
     private final Map<Integer, Integer> resultsSeen = new HashMap<>();
     private int lateSeen;
 
-    Verdict(Subject subject, Bench bench) {
+    Verdict(TestedJoin subject, TestHarness bench) {
         this.subject = subject;
         this.bench = bench;
     }
@@ -55,7 +55,7 @@ final class Verdict {
         }
         Set<String> named =
                 expect.rows().stream().flatMap(row -> row.keySet().stream()).collect(Collectors.toSet());
-        List<Reasons.Reason> all = new Reasons(subject, fed, List.copyOf(bench.late), watermarks).all();
+        List<MissReasons.Reason> all = new MissReasons(subject, fed, List.copyOf(bench.late), watermarks).all();
         String reasons = diff.missing().stream()
                 .flatMap(row -> about(expect.output(), row, all).stream())
                 .distinct()
@@ -68,8 +68,9 @@ final class Verdict {
 
     /** A changelog is compared as the table that it has made so far, unless the test asks for its changes. */
     private List<Map<String, @Nullable Object>> results(int output, boolean asChanges) {
-        List<String> names =
-                subject.outputs().get(output).stream().map(Subject.Column::name).toList();
+        List<String> names = subject.outputs().get(output).stream()
+                .map(TestedJoin.Column::name)
+                .toList();
         boolean asTable = subject.changelog() && !asChanges;
         List<Change<?>> all = List.copyOf(bench.results(output));
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
@@ -103,14 +104,14 @@ final class Verdict {
     }
 
     /** The reasons whose rows could have made the missing one. Keys that differ are the last resort, since most do. */
-    private List<String> about(int output, Map<String, @Nullable Object> missing, List<Reasons.Reason> all) {
-        List<Reasons.Reason> fitting = all.stream()
+    private List<String> about(int output, Map<String, @Nullable Object> missing, List<MissReasons.Reason> all) {
+        List<MissReasons.Reason> fitting = all.stream()
                 .filter(reason -> reason.rows().stream().allMatch(row -> couldMake(row, output, missing)))
                 .toList();
         boolean better = fitting.stream().anyMatch(reason -> !reason.keysDiffer());
         return fitting.stream()
                 .filter(reason -> !better || !reason.keysDiffer())
-                .map(Reasons.Reason::text)
+                .map(MissReasons.Reason::text)
                 .toList();
     }
 
@@ -123,8 +124,8 @@ final class Verdict {
     }
 
     private @Nullable String onLate(Script.ExpectLate expect) {
-        List<Bench.Tardy> all = List.copyOf(bench.late);
-        Diff<Map<Integer, Map<String, @Nullable Object>>, Bench.Tardy> diff =
+        List<TestHarness.Tardy> all = List.copyOf(bench.late);
+        Diff<Map<Integer, Map<String, @Nullable Object>>, TestHarness.Tardy> diff =
                 Diff.of(expect.rows(), all.subList(lateSeen, all.size()), (wanted, late) -> {
                     Map<String, @Nullable Object> values = wanted.get(late.input());
                     return values != null && subject.inputs().get(late.input()).has(late.row(), values);

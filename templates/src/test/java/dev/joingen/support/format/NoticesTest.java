@@ -3,6 +3,9 @@ package dev.joingen.support.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joingen.support.format.csv.CsvDecoder;
+import dev.joingen.support.format.csv.CsvEncoder;
+import dev.joingen.support.format.csv.CsvOptions;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -49,7 +52,7 @@ class NoticesTest {
             local-millis | 1792895400000             | 1792899000000               | repeated when the clocks go back
             iso          | 2026-03-29 02:30          | 2026-03-29 03:30            | skipped when the clocks go forward
             """)
-    void aTimeThatIsNotReadExactly(String format, String doubtful, String exact, String words) {
+    void aTimeThatIsNotReadExactlyIsLoggedOnce(String format, String doubtful, String exact, String words) {
         ValueType<Instant> type = Scalars.timestamp(format).of("placed");
         type.read(exact, paris);
         assertThat(warnings()).isEmpty();
@@ -78,7 +81,7 @@ class NoticesTest {
     }
 
     @Test
-    void aColumnWhoseValuesAllBeginWithASpace() throws IOException {
+    void aColumnWhoseValuesAllBeginWithASpaceIsLogged() throws IOException {
         assertThat(read("id, name\n1, Ada \n2, \"Lee, Ben\"\n3, \n", true)).containsExactly("Ada", "Lee, Ben", null);
         assertThat(read("id,name\n1, Ada\n2,Ben\n", false)).containsExactly(" Ada", "Ben");
         assertThat(warnings()).isEmpty();
@@ -87,7 +90,7 @@ class NoticesTest {
     }
 
     @Test
-    void textThatASpreadsheetWouldRun() {
+    void textThatASpreadsheetWouldRunIsLoggedOrEscaped() {
         CsvEncoder<String> safe = new CsvEncoder<>(names(), ',', "", true, paris);
         CsvEncoder<String> plain = new CsvEncoder<>(names(), ',', "", false, paris);
         assertThat(Stream.of("=1+1", "@x", "-5", "a=b").map(safe::line))

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BufferTest {
-    private static final class Entry extends Resident<Long> {
+    private static final class Entry extends BufferEntry<Long> {
         Entry(long key, long bucket) {
             super(key, bucket);
         }
@@ -21,7 +21,7 @@ class BufferTest {
     /** Keys that are multiples of 2^32 + 1 all have the hash code 0. */
     @ParameterizedTest
     @ValueSource(longs = {1, (1L << 32) + 1})
-    void itHoldsWhatAMapHolds(long stride) {
+    void theBufferHoldsWhatAMapWould(long stride) {
         Random random = new Random(stride);
         Buffer<Long, Entry> buffer = new Buffer<>(800, Long.MIN_VALUE);
         Map<List<Long>, Entry> model = new HashMap<>();

@@ -6,7 +6,7 @@ import dev.joingen.benchmark.Checksum;
 import dev.joingen.benchmark.Event;
 import dev.joingen.benchmark.Scenario;
 import dev.joingen.benchmark.Sides;
-import dev.joingen.benchmark.generated.support.Wiring;
+import dev.joingen.benchmark.generated.support.flink.Wiring;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,80 @@
+package dev.joingen.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.check.expr.Formulas;
+import dev.joingen.check.expr.Scope;
+import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Type;
+import dev.joingen.spec.Spec;
+import dev.joingen.spec.Value;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adds an input's computed fields to the others. Each can use those, and the computed ones before it. */
+final class ComputedFields {
+    private static final int MOST_PARTS = 4_000;
+
+    private final Map<Field, Formula> formulas = new LinkedHashMap<>();
+    private final Map<String, List<JavaFunction>> functions;
+    private final Diagnostics diagnostics;
+
+    ComputedFields(Map<String, List<JavaFunction>> functions, Diagnostics diagnostics) {
+        this.functions = functions;
+        this.diagnostics = diagnostics;
+    }
+
+    /** Each in terms of fields that are not computed. */
+    Map<Field, Formula> of(String input) {
+        Map<Field, Formula> own = new LinkedHashMap<>(formulas);
+        own.keySet().removeIf(field -> !field.input().equals(input));
+        return own;
+    }
+
+    /** The field, or null if it has an error, which is then reported. */
+    @Nullable
+    Field add(Spec.Field written, Scope.Table known) {
+        Value.Text text = requireNonNull(written.expr());
+        Formula formula =
+                new Formulas(diagnostics).value(text, new Scope(List.of(known), Scope.Window.NONE, functions));
+        if (formula == null) {
+            return null;
+        }
+        Type type = Objects.requireNonNullElse(written.type(), formula.type());
+        Expr expr = formula.expr()
+                .replacing(leaf -> leaf instanceof Expr.Ref ref && formulas.containsKey(ref.field())
+                        ? formulas.get(ref.field()).expr()
+                        : leaf);
+        if (type == Type.Simple.NULL) {
+            diagnostics.error(text.span(), "NULL alone has no type", "add type to the field");
+        } else if (!Coercion.canCast(expr.type(), type)) {
+            diagnostics.error(text.span(), "this is " + expr.type() + ", which cannot be cast to " + type);
+        } else if (expr.parts().limit(MOST_PARTS + 1).count() > MOST_PARTS) {
+            diagnostics.error(
+                    text.span(),
+                    "with the computed fields that it uses, the expression has more than the limit of " + MOST_PARTS
+                            + " parts");
+        } else {
+            Field field = new Field(
+                    known.name(),
+                    written.name().text(),
+                    type,
+                    true,
+                    null,
+                    null,
+                    Field.Metadata.COMPUTED,
+                    written.description().isEmpty() ? formula.text() : written.description());
+            formulas.put(field, formula.with(Coercion.cast(expr, type)));
+            return field;
+        }
+        return null;
+    }
+}

@@ -1,0 +1,87 @@
+package dev.joingen.compat;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Match;
+import dev.joingen.model.Setting;
+import dev.joingen.model.Strategy;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.relation.Join;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A step's facts. */
+record JoinFacts(JoinNode step, String flink) implements NodeFacts {
+    @Override
+    public String owner() {
+        return "step " + step.number();
+    }
+
+    @Override
+    public Stream<Fact> facts() {
+        Stream.Builder<Fact> facts = Stream.builder();
+        String prefix = owner() + " ";
+        Join checked = step.relation();
+        Span span = checked.span();
+        facts.add(new Fact(
+                prefix + "inputs",
+                step.left().input().name() + " with " + step.right().input().name(),
+                span));
+        facts.add(new Fact(prefix + "strategy", Notation.of(step.strategy()), span));
+        facts.add(new Fact(
+                prefix + "type",
+                Notation.of(step.type()) + (step.match() == Match.ALL ? "" : ", match " + Notation.of(step.match())),
+                span));
+        facts.add(new Fact(
+                prefix + "keys",
+                checked.keys().stream()
+                        .map(key -> Notation.typed(key.left()) + " = " + Notation.typed(key.right()))
+                        .collect(joining(", ")),
+                checked.keys().get(0).left().span()));
+        facts.add(new Fact(prefix + "bound", bound(), checked.boundSpan()));
+        if (step.bound().retracts()) {
+            facts.add(new Fact(
+                    prefix + "expiry",
+                    Stream.of(step.left(), step.right())
+                            .map(side -> side.retention().ttl() == null ? "forever" : "ttl")
+                            .collect(joining(" and ")),
+                    checked.boundSpan()));
+        }
+        if (checked.condition() != null && step.givesChanges()) {
+            facts.add(new Fact(
+                    prefix + "condition",
+                    Notation.of(checked.condition().expr()),
+                    checked.condition().span()));
+        }
+        if (step.strategy() == Strategy.SQL) {
+            facts.add(new Fact(prefix + "query", query(), span));
+            facts.add(new Fact(prefix + "flink", flink, span));
+        }
+        return facts.build();
+    }
+
+    private String bound() {
+        // A lookup by key has the rows that wait for their answer in its state.
+        Endpoint table = step.right().input().source();
+        boolean preloaded = step.bound() instanceof Bound.Lookup lookup
+                && (new Setting.Flag(true).equals(lookup.options().get("preload"))
+                        || (table != null && table.kind() == Endpoint.Kind.FILE));
+        return Notation.of(step.bound()) + (preloaded ? " preloaded" : "");
+    }
+
+    /** What a step's SQL query has beyond the step's other facts. A temporal join tests its condition after the query. */
+    private String query() {
+        Formula condition = step.bound() instanceof Bound.Temporal ? null : step.condition();
+        List<String> ttls = Stream.of(step.left(), step.right())
+                .map(side -> side.retention().ttl())
+                .map(ttl -> ttl == null ? "forever" : Notation.of(ttl))
+                .distinct()
+                .toList();
+        return "condition=" + (condition == null ? "none" : Notation.of(condition.expr()))
+                + (ttls.size() == 1 ? "" : " ttl=" + String.join(",", ttls));
+    }
+}

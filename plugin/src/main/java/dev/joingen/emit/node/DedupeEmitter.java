@@ -1,0 +1,33 @@
+package dev.joingen.emit.node;
+
+import com.palantir.javapoet.CodeBlock;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.plan.DedupeNode;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.template.Template;
+import java.util.Optional;
+
+/** Wires the operator behind an input's {@code dedupe}. */
+record DedupeEmitter(JavaTypes types, DedupeNode node) implements NodeEmitter {
+    @Override
+    public CodeBlock rows() {
+        return CodeBlock.of("$L.rows()", node.variable());
+    }
+
+    @Override
+    public Optional<Variable> variable() {
+        SidePlan side = node.side();
+        CodeBlock value = CodeBlock.of(
+                "$T.of($L, $L,$W$L, options)",
+                types.support(Template.DEDUPE_OPERATOR),
+                types.step(side),
+                types.side(side),
+                NodeEmitter.of(node.input(), types).rows());
+        return Optional.of(Variable.kept(node.variable(), value, types.streams(side, side, types.record(side.row()))));
+    }
+
+    @Override
+    public CodeBlock lateRows(SidePlan input) {
+        return CodeBlock.of("$L.lateLeft()", node.variable());
+    }
+}

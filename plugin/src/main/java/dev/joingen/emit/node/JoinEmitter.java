@@ -1,0 +1,97 @@
+package dev.joingen.emit.node;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.record.Records;
+import dev.joingen.emit.step.StepClass;
+import dev.joingen.emit.strategy.StrategyEmitter;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.template.Template;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.Modifier;
+
+/** A step has a method that wires it on its strategy, a class, and a record for its results. */
+record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
+    @Override
+    public CodeBlock rows() {
+        return CodeBlock.of(
+                "$L$L", node.variable(), node.bound().needsTime() && !node.fusedWithNext() ? ".rows()" : "");
+    }
+
+    @Override
+    public Optional<Variable> variable() {
+        CodeBlock value = CodeBlock.of(
+                "$L($L, $L, options)",
+                method(),
+                NodeEmitter.of(node.leftNode(), types).rows(),
+                NodeEmitter.of(node.rightNode(), types).rows());
+        return Optional.of(
+                node.bound().needsTime()
+                        ? new Variable(
+                                node.variable(),
+                                value,
+                                streams(),
+                                CodeBlock.of("$L$L", node.variable(), node.fusedWithNext() ? ".aside()" : ""))
+                        : Variable.local(node.variable(), value));
+    }
+
+    @Override
+    public CodeBlock lateRows(SidePlan input) {
+        return CodeBlock.of("$L.late$L()", node.variable(), input.kept().name());
+    }
+
+    private String method() {
+        return types.plan().steps().size() == 1 ? "wire" : "wireStep" + node.number();
+    }
+
+    private TypeName streams() {
+        return types.streams(node.left(), node.right(), types.record(node.result()));
+    }
+
+    /** Steps in one operator hand the union of their inputs from one to the next. */
+    @Override
+    public List<MethodSpec> methods() {
+        ClassName left = types.record(node.left().row());
+        ClassName row = types.record(node.result());
+        ClassName union = types.support(Template.UNION_JOIN);
+        TypeName any = WildcardTypeName.subtypeOf(Object.class);
+        TypeName gives = node.bound().needsTime() ? streams() : types.stream(row, node.givesChanges());
+        return List.of(MethodSpec.methodBuilder(method())
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .returns(
+                        node.fusedWithNext()
+                                ? JavaTypes.of(
+                                        union, left, types.record(node.right().row()), types.key(node), row)
+                                : gives)
+                .addParameter(
+                        node.fusedWithPrevious()
+                                ? JavaTypes.of(union, any, any, types.key(node), left)
+                                : types.stream(left, node.takesChanges()),
+                        node.left().variable())
+                .addParameter(types.given(node.right()), node.right().variable())
+                .addParameter(types.support(Template.JOIN_OPTIONS), "options")
+                .addCode(StrategyEmitter.of(node, types).wire())
+                .build());
+    }
+
+    @Override
+    public List<TypeSpec.Builder> classes() {
+        Plan plan = types.plan();
+        Records records = new Records(types);
+        TypeSpec.Builder result = node.number() < plan.steps().size()
+                ? records.between(node)
+                : records.visible(
+                                node.result(),
+                                "result",
+                                "A row of the result of {@link " + plan.joinClass() + "}.",
+                                false); return List.of(new StepClass(types, node).emit().toBuilder(), result);
+    }
+}

@@ -1,0 +1,5 @@
+/** The class that holds a step's keys, kept fields and expressions. */
+@NullMarked
+package dev.joingen.emit.step;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package dev.joingen.explain;
+
+import dev.joingen.model.Bound;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Words;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.relation.Join;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a step keeps, and when its rows come out. */
+record JoinExplanation(Plan plan, JoinNode step) {
+    String headline() {
+        return (plan.steps().size() == 1 ? "" : "Step " + step.number() + ". ")
+                + step.sentence()
+                + (step.condition() == null
+                        ? ""
+                        : " A pair must also pass " + step.condition().text() + ".");
+    }
+
+    List<Topic> topics() {
+        return List.of(
+                new Topic("Strategy", strategy(step.relation())),
+                new Topic("State", state(true), state(false)),
+                new Topic("Matched", matched()),
+                new Topic(
+                        "Unmatched",
+                        unmatched(true),
+                        step.type().showsRight() && step.right().role() == SidePlan.Role.STREAM
+                                ? unmatched(false)
+                                : ""));
+    }
+
+    private static String strategy(Join step) {
+        List<String> others = step.able().stream()
+                .filter(one -> one != step.strategy())
+                .map(Strategy::toString)
+                .toList();
+        String why = switch (step.choice()) {
+            case ASKED -> "because the spec asks for it";
+            case LOCKED -> "because the lock file has it";
+            case FASTEST ->
+                others.isEmpty() ? "the only one that can run this join" : "the fastest that can run this join";
+        };
+        return step.strategy() + ", " + why + "."
+                + (others.isEmpty() ? "" : " It would also run on " + Words.list(others, "or") + ".");
+    }
+
+    private String state(boolean left) {
+        SidePlan side = left ? step.left() : step.right();
+        String name = side.input().name();
+        Stream<String> always = side.timed() ? Stream.of("the key", "the time") : Stream.of("the key");
+        String kept = "Of a row of " + name + ", it keeps "
+                + Words.list(
+                        Stream.concat(always, side.keptFields().stream().map(RecordPlan.Component::name))
+                                .toList(),
+                        "and");
+        Holding holding = Holding.of(plan, step, left);
+        String time = holding.time() == null ? "" : Words.length(holding.time());
+        String forEventTime = kept + " for up to " + time + " of event time, and for longer while an input lags."
+                + (holding.copies() > 1 ? " It is stored once for each of its windows." : "");
+        return step.bound()
+                .match(
+                        window -> forEventTime,
+                        session -> kept + " until its session closes, which is " + time
+                                + " after that session's last row.",
+                        interval -> forEventTime,
+                        temporal -> left
+                                ? forEventTime
+                                : kept + " until a newer version of its key is valid"
+                                        + (time.isEmpty()
+                                                ? "; a key's newest stays for ever."
+                                                : ", or for about " + time + "."),
+                        lookup -> left
+                                ? "A row of " + name + " is kept only until its answer comes."
+                                : name + " is not in the state: its rows are cached or preloaded on the heap.",
+                        unbounded -> kept
+                                + (time.isEmpty()
+                                        ? " for ever"
+                                        : " for " + time + " by the wall clock after it was last written")
+                                + (side.input().isChanging() ? ", or until it is replaced or deleted." : "."));
+    }
+
+    private String matched() {
+        String row = "A row of " + step.left().input().name() + " that has a partner";
+        if (step.type() == JoinType.ANTI) {
+            return row + " is left out.";
+        }
+        String atOnce = " as soon as both rows are there.";
+        return (step.type() == JoinType.SEMI ? row + " comes out once" : "A pair comes out")
+                + step.bound()
+                        .<String>match(
+                                window -> (window instanceof Bound.Tumbling
+                                                ? " when its window closes:"
+                                                : " for each of its windows, when that closes:")
+                                        + once(Duration.ZERO, "the window's end"),
+                                session -> " when its session closes.",
+                                interval -> step.match() == Match.ALL
+                                        ? atOnce
+                                        : " when the watermark shows that no better match can come, and at the latest"
+                                                + once(interval.last(), "the left row"),
+                                temporal ->
+                                        " when the watermark reaches the left row:" + once(Duration.ZERO, "its time"),
+                                lookup -> " as soon as the table has answered.",
+                                unbounded -> atOnce);
+    }
+
+    private String unmatched(boolean left) {
+        String row = "A row of " + (left ? step.left() : step.right()).input().name() + " without a partner";
+        boolean emitted = left
+                ? step.type().padsRight() || step.type() == JoinType.ANTI
+                : step.type().padsLeft();
+        if (!emitted) {
+            return row + " is dropped.";
+        }
+        String withWindow = " when its window closes.";
+        String likeAPair = " at the same moment as a pair would.";
+        return row + " comes out" + (step.type() == JoinType.ANTI ? "" : ", with NULLs,")
+                + step.bound()
+                        .<String>match(
+                                window -> withWindow,
+                                session -> withWindow,
+                                interval -> " when none can come any more:"
+                                        + once(interval.keptFor(left, step.match()), "its time"),
+                                temporal -> likeAPair,
+                                lookup -> likeAPair,
+                                unbounded -> " at once, and is taken back when a partner comes.");
+    }
+
+    /** When the step's watermark is so far past the mark. */
+    private String once(Duration distance, String mark) {
+        Duration wait = Holding.delay(plan, step).plus(distance);
+        return wait.isNegative() || wait.isZero()
+                ? " once every input has gone past " + mark + "."
+                : " once every input has rows about " + Words.length(wait) + " past " + mark + ".";
+    }
+}

@@ -1,0 +1,107 @@
+package dev.joingen.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.model.Bound;
+import dev.joingen.model.Words;
+import dev.joingen.plan.DedupeNode;
+import dev.joingen.plan.GateNode;
+import dev.joingen.plan.HoldBackNode;
+import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Node;
+import dev.joingen.plan.Plan;
+import dev.joingen.plan.ScanNode;
+import dev.joingen.plan.SelectNode;
+import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.StampNode;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Output;
+import java.util.List;
+
+/** What each kind of node adds to the explanation of the join as a whole. A step has a section of its own. */
+record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
+    static final String SOURCE = "Source";
+    static final String TIME = "Time";
+    static final String DEDUPE = "Dedupe";
+    static final String LATE = "Late";
+    static final String OUTPUT = "Output";
+
+    @Override
+    public List<Topic> scan(ScanNode scan) {
+        return scan.readAs() == null ? List.of() : List.of(new Topic(SOURCE, scan.sentence()));
+    }
+
+    @Override
+    public List<Topic> stamp(StampNode stamp) {
+        return List.of(new Topic(TIME, stamp.sentence()));
+    }
+
+    @Override
+    public List<Topic> dedupe(DedupeNode dedupe) {
+        return List.of(new Topic(DEDUPE, dedupe.sentence()), late(dedupe.side(), false));
+    }
+
+    @Override
+    public List<Topic> gate(GateNode gate) {
+        return lateUnlessDeduplicated(gate, gate.bound());
+    }
+
+    @Override
+    public List<Topic> join(JoinNode join) {
+        return lateUnlessDeduplicated(join, join.bound());
+    }
+
+    @Override
+    public List<Topic> holdBack(HoldBackNode holdBack) {
+        return holdBack.length().isZero() ? List.of() : List.of(new Topic(TIME, holdBack.sentence()));
+    }
+
+    @Override
+    public List<Topic> select(SelectNode select) {
+        Output output = select.output();
+        String sink = plan.spec().hasJob()
+                ? " It goes to " + EndpointText.of(output.sink())
+                        + (output.upserts() ? ", as upserts by " + Words.list(output.primaryKey(), "and") : "") + "."
+                : "";
+        String sentence = (output.name().isEmpty() ? "It" : output.name())
+                + (plan.givesChanges()
+                        ? " is a changelog: it retracts rows that no longer hold."
+                        : " only appends: no row is ever retracted.")
+                + (output.where() == null
+                        ? ""
+                        : " Only rows with " + output.where().text() + " are kept.")
+                + sink;
+        return List.of(new Topic(OUTPUT, sentence));
+    }
+
+    /** A row that is on time for its dedupe is on time for what follows. */
+    private List<Topic> lateUnlessDeduplicated(Node node, Bound bound) {
+        return node.lateInputs().stream()
+                .filter(side -> side.input().dedupe() == null)
+                .map(side -> late(side, bound instanceof Bound.FixedWindow))
+                .toList();
+    }
+
+    private Topic late(SidePlan side, boolean byWindow) {
+        if (!plan.needsWatermarks(side)) {
+            return new Topic(LATE);
+        }
+        Input.Time time = requireNonNull(side.input().time());
+        String name = side.input().name();
+        String delay = Words.length(time.delay());
+        return new Topic(
+                LATE,
+                "A row of " + name + " is late if an earlier row of " + name + " has a "
+                        + time.field().name() + " that is "
+                        + (byWindow
+                                ? "at least " + delay + " past the end of its first window."
+                                : "more than " + delay + " after its own.")
+                        + (side.role() == SidePlan.Role.VERSIONS ? " A late version is reported and still kept." : "")
+                        + (time.idle() == null
+                                ? ""
+                                : " After " + Words.length(time.idle()) + " of silence, time goes on without "
+                                        + (side.input().dedupe() == null
+                                                ? "it."
+                                                : "a partition of it, but not without all.")));
+    }
+}

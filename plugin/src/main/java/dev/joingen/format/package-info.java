@@ -1,0 +1,5 @@
+/** The table of formats. */
+@NullMarked
+package dev.joingen.format;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+package dev.joingen.function;
+
+import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Type.Simple;
+import dev.joingen.support.expr.Strings;
+
+/** Types the string functions that have a syntax of their own. */
+final class StringRules {
+    private StringRules() {}
+
+    /** The parser gives the text, the characters to remove, and the end as a literal. */
+    static Expr trim(Arguments arguments) {
+        arguments.requireCount(3, 3);
+        return switch (arguments.literalText(2).orElse("")) {
+            case "BOTH" -> trimming("trim").call("TRIM", arguments);
+            case "LEADING" -> trimming("trimStart").call("TRIM_START", arguments);
+            case "TRAILING" -> trimming("trimEnd").call("TRIM_END", arguments);
+            default -> throw new Mistake(arguments.span(), "write TRIM(BOTH 'x' FROM text)");
+        };
+    }
+
+    private static Signature trimming(String method) {
+        return Signature.of(Simple.STRING, Strings.class, method, Simple.STRING, Simple.STRING);
+    }
+}

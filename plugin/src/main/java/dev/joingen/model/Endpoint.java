@@ -1,0 +1,78 @@
+package dev.joingen.model;
+
+import dev.joingen.diagnostic.Span;
+import dev.joingen.format.Format;
+import dev.joingen.format.Formats;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A source or a sink.
+ *
+ * @param options by their keys in the spec, among them the key that names the kind
+ * @param formats its format, or those among which the job chooses when it starts
+ */
+public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> formats, Span span) {
+    /** One that has no format. */
+    public Endpoint(Kind kind, Map<String, Setting> options, Span span) {
+        this(kind, options, List.of(), span);
+    }
+
+    /** Named in a spec by its key, or by itself where it has no options. */
+    public enum Kind {
+        FILE,
+        KAFKA,
+        JDBC,
+        CONNECTOR,
+        PRINT,
+        /** For late rows: they are only counted. */
+        DROP;
+
+        /** Whether such a sink can replace and delete rows. */
+        public boolean hasKeys() {
+            return this == KAFKA || this == JDBC || this == CONNECTOR;
+        }
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** An option's text, or an empty one if it is absent. */
+    public String text(String key) {
+        return options.get(key) instanceof Setting.Words words ? words.text() : "";
+    }
+
+    public boolean formatHas(Format.Trait trait) {
+        return formats.stream().anyMatch(format -> format.has(trait));
+    }
+
+    /** The format of a Kafka message's key, if the spec says anything of the key. */
+    public Optional<Format> keyFormat() {
+        return options.keySet().stream().anyMatch(key -> key.startsWith("key."))
+                ? Optional.of(Formats.named(text("key.format")).orElse(Formats.JSON))
+                : Optional.empty();
+    }
+
+    /** The build cannot know whether a connector ends, so it counts as endless. */
+    public boolean isEndless() {
+        return options.containsKey("watch")
+                || kind == Kind.CONNECTOR
+                || (kind == Kind.KAFKA && !options.containsKey("stop"));
+    }
+
+    /** Whether its records are updates and deletions too. */
+    public boolean isChangelog() {
+        return formatHas(Format.Trait.CHANGE_EVENTS) || new Setting.Flag(true).equals(options.get("changelog"));
+    }
+
+    public Endpoint withDefault(String key, Setting setting) {
+        Map<String, Setting> more = new LinkedHashMap<>(options);
+        more.putIfAbsent(key, setting);
+        return new Endpoint(kind, more, formats, span);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.joingen.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field of an input.
+ *
+ * @param format how a source writes a timestamp or a date
+ * @param from its column or path in the source, if that is not its name
+ * @param metadata what it says of the record, if it is not in it
+ */
+public record Field(
+        String input,
+        String name,
+        Type type,
+        boolean nullable,
+        @Nullable String format,
+        @Nullable String from,
+        @Nullable Metadata metadata,
+        String description) {
+    /** By their names in the support class, which lacks the last two. */
+    public enum Metadata {
+        TIMESTAMP,
+        PARTITION,
+        OFFSET,
+        /** The time of an input with {@code time: processing}, which the join itself fills in. */
+        ARRIVAL,
+        /** An expression over the other fields gives it. */
+        COMPUTED
+    }
+
+    /** A field that no source has. */
+    public Field(String input, String name, Type type, boolean nullable, String description) {
+        this(input, name, type, nullable, null, null, null, description);
+    }
+
+    public static Field arrival(String input) {
+        return new Field(
+                input,
+                "processing_time",
+                Type.Simple.TIMESTAMP,
+                true,
+                null,
+                null,
+                Metadata.ARRIVAL,
+                "When the row reached the join, which sets it.");
+    }
+
+    public boolean isComputed() {
+        return metadata == Metadata.COMPUTED;
+    }
+
+    /** Whether whoever makes a row gives its value. */
+    public boolean isGiven() {
+        return !isArrival() && !isComputed();
+    }
+
+    public boolean isArrival() {
+        return metadata == Metadata.ARRIVAL;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.joingen.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.joingen.model.Bound;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
+import dev.joingen.relation.Join;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A join of two streams. The formulas read the sides' own records.
+ *
+ * @param key the parts of its key
+ * @param columns the values of the result's components
+ * @param fusedWithPrevious whether it runs in one operator with the step before it
+ * @param feedsTimedStep whether a later step goes by the time of its results
+ */
+public record JoinNode(
+        Join relation,
+        Node leftNode,
+        Node rightNode,
+        SidePlan left,
+        SidePlan right,
+        RecordPlan key,
+        @Nullable Formula condition,
+        RecordPlan result,
+        List<Formula> columns,
+        @Nullable Formula where,
+        boolean fusedWithPrevious,
+        boolean fusedWithNext,
+        boolean feedsTimedStep,
+        String variable)
+        implements Node {
+    public int number() {
+        return relation.number();
+    }
+
+    public String name() {
+        return left.step().name();
+    }
+
+    public String className() {
+        return left.step().className();
+    }
+
+    public JoinType type() {
+        return relation.type();
+    }
+
+    public Bound bound() {
+        return relation.bound();
+    }
+
+    public Match match() {
+        return relation.match();
+    }
+
+    public Strategy strategy() {
+        return relation.strategy();
+    }
+
+    public boolean sharesWindow() {
+        return relation.sharesWindow();
+    }
+
+    /** Whether its left rows are a changelog. */
+    public boolean takesChanges() {
+        return relation.left().traits().changes();
+    }
+
+    public boolean givesChanges() {
+        return relation.traits().changes();
+    }
+
+    /** The step whose class has the key's record. Steps in one operator share the first one's. */
+    public JoinNode keyOwner() {
+        return fusedWithPrevious ? ((JoinNode) leftNode).keyOwner() : this;
+    }
+
+    /** Whether the key is a single value of a type that Flink hashes well itself, and so needs no record. */
+    public boolean hasPlainKey() {
+        Type first = key.components().get(0).type();
+        return key.components().size() == 1 && (first.isWhole() || first == Type.Simple.STRING);
+    }
+
+    /** Such as "id = order_id". */
+    public String keysText() {
+        return IntStream.range(0, left.keys().size())
+                .mapToObj(i ->
+                        left.keys().get(i).text() + " = " + right.keys().get(i).text())
+                .collect(joining(" and "));
+    }
+
+    @Override
+    public List<Node> inputs() {
+        return List.of(leftNode, rightNode);
+    }
+
+    @Override
+    public Optional<String> uid() {
+        return Optional.of(name() + ".");
+    }
+
+    @Override
+    public String sentence() {
+        return "The " + type() + " join of " + left.input().name() + " with "
+                + right.input().name() + " on " + keysText() + ", " + bound().sentence() + "."
+                + switch (match()) {
+                    case ALL -> "";
+                    case FIRST -> " A left row pairs only with its earliest match.";
+                    case LAST -> " A left row pairs only with its latest match.";
+                    case ONCE ->
+                        " The left rows, in time order, each take their earliest match that none has taken yet.";
+                };
+    }
+
+    /** A native lookup has its table on the heap. Where equal rows are counted, a row is a map's key, which Flink cannot migrate. */
+    @Override
+    public List<Stored> stored() {
+        boolean sql = strategy() == Strategy.SQL;
+        return Stream.of(left, right)
+                .filter(side -> sql || side.role() != SidePlan.Role.TABLE)
+                .map(side -> new Stored(
+                        side.input(),
+                        side.keptFields(),
+                        !sql && !(bound().retracts() && side.retention().layout() == SidePlan.Layout.COUNTED)))
+                .toList();
+    }
+
+    @Override
+    public List<SidePlan> lateInputs() {
+        return Stream.of(left, right)
+                .filter(side -> side.timed() && side.role() != SidePlan.Role.RESULT)
+                .toList();
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.join(this);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.joingen.plan;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the spec's inputs, as the join is given it.
+ *
+ * @param ordered whether the order of arrival decides between rows that have the same time
+ * @param readAs the earlier input whose source a job reads for this one too, or null
+ * @param maxDrift how far its watermark may run ahead of the others', or null if they are not aligned
+ */
+public record ScanNode(
+        SidePlan side,
+        boolean ordered,
+        @Nullable SidePlan readAs,
+        @Nullable Duration maxDrift) implements Node {
+
+    @Override
+    public List<Node> inputs() {
+        return List.of();
+    }
+
+    @Override
+    public Optional<String> uid() {
+        return Optional.empty();
+    }
+
+    @Override
+    public String sentence() {
+        return "Reads " + side.input().name()
+                + (readAs == null
+                        ? "."
+                        : " from the source of " + readAs.input().name() + ", which is read once.");
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.scan(this);
+    }
+}

@@ -1,0 +1,79 @@
+package dev.joingen.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Field;
+import dev.joingen.model.Match;
+import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
+import dev.joingen.relation.Join;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Plans how each input is read: in which order, from whose source, and how far ahead of the others. */
+final class SourcePlanner {
+    private static final Duration NO_LIMIT = Duration.ofDays(365L * 10_000);
+
+    private final CheckedSpec spec;
+
+    /** The first stream that is read in each way. */
+    private final Map<List<?>, SidePlan> firstReaders = new HashMap<>();
+
+    SourcePlanner(CheckedSpec spec) {
+        this.spec = spec;
+    }
+
+    /** To be called in the order of the inputs. The step is the one that the input enters. */
+    ScanNode scan(SidePlan side, Join step) {
+        boolean ordered = side.input().dedupe() != null || step.match() != Match.ALL;
+        SidePlan first = spec.hasJob() && side.role() == SidePlan.Role.STREAM
+                ? firstReaders.putIfAbsent(reading(side.input(), ordered), side)
+                : null;
+        return new ScanNode(side, ordered, first, maxDrift(side.input()));
+    }
+
+    /** Two inputs share a source if all of this is equal. */
+    private static List<?> reading(Input input, boolean ordered) {
+        Endpoint source = requireNonNull(input.source());
+        Input.Time time = input.time();
+        return Arrays.asList(
+                source.kind(),
+                source.options(),
+                ordered,
+                input.given().stream()
+                        .map(field -> Arrays.asList(
+                                field.name(),
+                                field.type(),
+                                field.nullable(),
+                                field.format(),
+                                field.from(),
+                                field.metadata()))
+                        .toList(),
+                input.primaryKey().stream().map(Field::name).toList(),
+                time == null
+                        ? null
+                        : Arrays.asList(
+                                time.field().isComputed()
+                                        ? time.field()
+                                        : time.field().name(),
+                                time.delay(),
+                                time.idle(),
+                                time.maxDrift(),
+                                time.maxAhead()));
+    }
+
+    /** An input without a {@code max_drift} is never paused, but the others must know its watermark. */
+    private @Nullable Duration maxDrift(Input input) {
+        boolean aligns = spec.inputs().stream()
+                .anyMatch(any -> any.time() != null && any.time().maxDrift() != null);
+        return !aligns || input.time() == null || input.isStampedOnArrival()
+                ? null
+                : Objects.requireNonNullElse(input.time().maxDrift(), NO_LIMIT);
+    }
+}

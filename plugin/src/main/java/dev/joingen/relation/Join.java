@@ -1,0 +1,124 @@
+package dev.joingen.relation;
+
+import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Bound;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import dev.joingen.model.Name;
+import dev.joingen.model.Op;
+import dev.joingen.model.Strategy;
+import dev.joingen.model.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step of a spec's {@code join}.
+ *
+ * @param number its place among the steps, from 1
+ */
+public record Join(
+        int number,
+        Relation left,
+        Relation right,
+        JoinType type,
+        List<Key> keys,
+        @Nullable Formula condition,
+        Bound bound,
+        Match match,
+        Strategy strategy,
+        Choice choice,
+        Span span,
+        Span boundSpan,
+        Traits traits)
+        implements Relation {
+    /** Why a step has its strategy. */
+    public enum Choice {
+        ASKED,
+        LOCKED,
+        FASTEST
+    }
+
+    /** Two expressions, cast to one type, that must be equal. */
+    public record Key(Formula left, Formula right) {
+        public Type type() {
+            return left.type();
+        }
+    }
+
+    /** The field that a key is, if it is no more than that, or that widened. */
+    public static Optional<Field> plainField(Formula key) {
+        Expr expr = key.expr();
+        if (expr instanceof Expr.Call cast
+                && cast.op() == Op.CAST
+                && cast.type().isExact()
+                && cast.arg(0).type().isExact()
+                && Coercion.holds(cast.type(), cast.arg(0).type())) {
+            expr = cast.arg(0);
+        }
+        return expr instanceof Expr.Ref ref && !ref.field().isComputed() ? Optional.of(ref.field()) : Optional.empty();
+    }
+
+    @Override
+    public List<Relation> inputs() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.join(this);
+    }
+
+    /** The spec's input on the right. */
+    public Input rightInput() {
+        return right.traits().visible().get(0);
+    }
+
+    /** The strategies that can run it, the fastest first. */
+    public List<Strategy> able() {
+        return StrategyTable.supporting(bound, type, match, rightInput());
+    }
+
+    /** Whether one side's keys are that side's unique key, and nothing else. */
+    public boolean isOnUniqueKey(boolean ofLeft) {
+        Set<Optional<Field>> fields = keys.stream()
+                .map(key -> plainField(ofLeft ? key.left() : key.right()))
+                .collect(Collectors.toSet());
+        return fields.equals((ofLeft ? left : right)
+                .traits().uniqueKey().stream().map(Optional::of).collect(Collectors.toSet()));
+    }
+
+    /** Whether it goes on in the windows of the step before it. */
+    public boolean sharesWindow() {
+        return bound instanceof Bound.Window && left.traits().window() != null;
+    }
+
+    /** The name of the left input that its interval is measured from, if the spec names one. */
+    public Optional<String> origin() {
+        return bound instanceof Bound.Interval interval
+                ? Optional.ofNullable(interval.of()).map(Name::text)
+                : Optional.empty();
+    }
+
+    /** The last step before this one that goes by time. */
+    public Optional<Join> previousTimed() {
+        return left.joins().stream()
+                .filter(earlier -> earlier.bound().needsTime())
+                .reduce((first, second) -> second);
+    }
+
+    /** Whether this step can go by another left input's time than the earlier step did. */
+    public boolean switchesTimeAfter(Join earlier) {
+        return earlier.left.traits().timedBy().size() > 1
+                && (earlier.origin().isPresent()
+                        || origin().filter(name ->
+                                        !name.equals(earlier.rightInput().name()))
+                                .isPresent());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.joingen.relation;
+
+import dev.joingen.model.Endpoint;
+import dev.joingen.model.Formula;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A checked output. Only those under {@code outputs} have a name. */
+public record Output(String name, Select select, List<String> primaryKey, Endpoint sink) {
+    public List<Select.Column> columns() {
+        return select.columns();
+    }
+
+    public @Nullable Formula where() {
+        return select.where();
+    }
+
+    /** What its sink's operators are named after. */
+    public String role() {
+        return name.isEmpty() ? "output" : "output." + name;
+    }
+
+    public boolean upserts() {
+        return !primaryKey.isEmpty() && sink.kind().hasKeys();
+    }
+}

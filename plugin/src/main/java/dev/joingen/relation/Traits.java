@@ -1,0 +1,73 @@
+package dev.joingen.relation;
+
+import dev.joingen.model.Bound;
+import dev.joingen.model.Field;
+import dev.joingen.model.JoinType;
+import dev.joingen.model.Match;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of a relation's rows. Each relation derives this once, from the traits of its inputs.
+ *
+ * @param visible the spec's inputs whose fields the rows have
+ * @param optional the names of those that an outer join can leave out of a row
+ * @param changes whether a later row can replace or delete an earlier one
+ * @param uniqueKey fields that tell the rows apart, or none if no such fields are known
+ * @param timedBy the inputs that can give a row its time, which is that of the first one present
+ * @param window the windows in which the rows come out, or null
+ * @param lag how far a row's time can be behind the watermark of the operator that emits it
+ * @param spread how far apart the times within one row can be, or null if there is no limit
+ */
+public record Traits(
+        List<Input> visible,
+        Set<String> optional,
+        boolean changes,
+        List<Field> uniqueKey,
+        List<Input> timedBy,
+        Bound.@Nullable Window window,
+        Duration lag,
+        @Nullable Duration spread) {
+    static Traits of(Input input) {
+        return new Traits(
+                List.of(input),
+                Set.of(),
+                input.isChanging(),
+                input.primaryKey(),
+                input.time() == null ? List.of() : List.of(input),
+                null,
+                Duration.ZERO,
+                Duration.ZERO);
+    }
+
+    public static Traits ofJoin(Traits left, Traits right, JoinType type, Bound bound, Match match) {
+        Set<String> optional = new HashSet<>(left.optional);
+        optional.addAll(right.optional);
+        (type.padsLeft() ? left.visible : List.<Input>of()).forEach(input -> optional.add(input.name()));
+        (type.padsRight() ? right.visible : List.<Input>of()).forEach(input -> optional.add(input.name()));
+        // A version, or a table's row, can be from any time before.
+        boolean rightIsTimed = type.showsRight() && bound.rightRole() == Bound.RightRole.STREAM;
+        Duration leftLag = bound.lag(true, match);
+        Duration rightLag = type.padsLeft() ? bound.lag(false, match) : Duration.ZERO;
+        return new Traits(
+                type.showsRight() ? concat(left.visible, right.visible) : left.visible,
+                Set.copyOf(optional),
+                left.changes || bound.retracts(),
+                List.of(),
+                rightIsTimed ? concat(left.timedBy, right.timedBy) : left.timedBy,
+                bound instanceof Bound.Window window ? window : null,
+                Collections.max(List.of(leftLag, rightLag)),
+                left.spread == null
+                        ? null
+                        : bound.spread().map(left.spread::plus).orElse(null));
+    }
+
+    private static List<Input> concat(List<Input> first, List<Input> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.joingen.template;
+
+import static java.util.stream.Collectors.joining;
+
+import com.palantir.javapoet.ClassName;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * The support classes that the plugin names. A constant is its class's name in capitals, with its package below
+ * {@code support}. The plugin cannot use class literals, since it loads no Flink, so a test holds each to its class.
+ */
+public enum Template {
+    BYTES(""),
+    CHANGE(""),
+    DATA_EXCEPTION(""),
+    JOB_EXCEPTION(""),
+    VERSION(""),
+    UPSERTS("connector"),
+    FILE_INPUT("connector.file"),
+    FILE_OUTPUT("connector.file"),
+    JDBC_INPUT("connector.jdbc"),
+    JDBC_OUTPUT("connector.jdbc"),
+    KAFKA_CLUSTER("connector.kafka"),
+    KAFKA_INPUT("connector.kafka"),
+    KAFKA_OUTPUT("connector.kafka"),
+    CONNECTOR_INPUT("connector.table"),
+    CONNECTOR_OUTPUT("connector.table"),
+    CASTS("expr"),
+    DECIMALS("expr"),
+    LOGIC("expr"),
+    PARTS("expr"),
+    STRINGS("expr"),
+    TIMES("expr"),
+    WIRING("flink"),
+    METADATA("format"),
+    NESTED("format"),
+    ROW_SHAPE("format"),
+    SCALARS("format"),
+    AVRO_FILES("format.avro"),
+    AVRO_MESSAGES("format.avro"),
+    CONFLUENT_MESSAGES("format.avro"),
+    SCHEMA_REGISTRY("format.avro"),
+    DEBEZIUM_JSON("format.cdc"),
+    CSV_FILES("format.csv"),
+    CSV_MESSAGES("format.csv"),
+    JSON_FILES("format.json"),
+    JSON_MESSAGES("format.json"),
+    TEXT_MESSAGES("format.text"),
+    CHANGELOG_INPUT("input"),
+    DEDUPLICATED("input"),
+    INPUT("input"),
+    STAMPED_ON_ARRIVAL("input"),
+    STATE_KEYS("input"),
+    TIME_SETTINGS("input"),
+    FLAGS("job"),
+    JOB("job"),
+    PARAMETERS("job"),
+    PRINT_OUTPUT("job"),
+    JOIN_OPTIONS("join"),
+    LATE("join"),
+    LOOKUP_TABLE("lookup"),
+    JOIN_LOGIC("operator"),
+    JOIN_SIDE("operator"),
+    JOIN_STREAMS("operator"),
+    JOIN_TYPE("operator"),
+    MATCH("operator"),
+    PROJECTIONS("operator"),
+    STEP("operator"),
+    RETENTION_POLICY("operator.changelog"),
+    DEDUPE_OPERATOR("operator.dedupe"),
+    LATE_ROW_FILTER("operator.gate"),
+    INTERVAL_JOIN_OPERATOR("operator.interval"),
+    SINGLE_MATCH_OPERATOR("operator.interval"),
+    LOOKUP_JOIN("operator.lookup"),
+    LOOKUP_OPTIONS("operator.lookup"),
+    SQL_LOOKUP_JOIN("operator.sql"),
+    SQL_SIDE("operator.sql"),
+    SQL_STEP("operator.sql"),
+    SQL_TIMED_JOIN("operator.sql"),
+    SQL_UNBOUNDED_JOIN("operator.sql"),
+    PROCESSING_TIME_STAMPER("operator.stamp"),
+    CO_GROUP_PAIRS("operator.stock"),
+    FIXED_WINDOW_ASSIGNER("operator.stock"),
+    GATED_INPUTS("operator.stock"),
+    PAIR("operator.stock"),
+    SELECT_PAIRS("operator.stock"),
+    TAGGED("operator.stock"),
+    UNION_JOIN("operator.stock"),
+    TEMPORAL_JOIN_OPERATOR("operator.temporal"),
+    TIMED_INPUTS("operator.timed"),
+    UNBOUNDED_JOIN("operator.unbounded"),
+    MATERIALIZED_UPSERTS("operator.upsert"),
+    SESSION_JOIN_OPERATOR("operator.window"),
+    SHARED_WINDOW_JOIN_OPERATOR("operator.window"),
+    WINDOW_JOIN_OPERATOR("operator.window"),
+    COPIES("row"),
+    FIELDS("row"),
+    FOOTPRINT("row"),
+    SIZED("row"),
+    WIDE_RECORD("row"),
+    ROW_SERIALIZER("serial"),
+    SERIALIZED_TYPE("serial"),
+    WIRE("serial"),
+    BOUND_MODEL("testing"),
+    MISS_REASONS("testing"),
+    ROWS("testing"),
+    SCRIPT("testing"),
+    SUITE("testing"),
+    TESTED_JOIN("testing"),
+    TEST_HARNESS("testing"),
+    SHARED_WINDOWS("time"),
+    TIMED("time"),
+    TIMESTAMP_ADJUSTER("time"),
+    TIMING("time"),
+    WATERMARKS("time"),
+    WINDOWS("time");
+
+    static final String HOME = "dev.joingen.support";
+
+    private final String room;
+
+    Template(String room) {
+        this.room = room;
+    }
+
+    /** Its name in a project that has the support classes in this package. */
+    public ClassName in(String supportPackage) {
+        return ClassName.get(room.isEmpty() ? supportPackage : supportPackage + "." + room, simpleName());
+    }
+
+    /** The same for a class that the plugin can load. One of the JDK stays where it is. */
+    public static ClassName relocated(Class<?> type, String supportPackage) {
+        return ClassName.get(type.getPackageName().replace(HOME, supportPackage), type.getSimpleName());
+    }
+
+    private String simpleName() {
+        return Stream.of(name().split("_"))
+                .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+                .collect(joining());
+    }
+
+    /** Such as {@code serial/Wire}. */
+    String path() {
+        return in(HOME).canonicalName().substring(HOME.length() + 1).replace('.', '/');
+    }
+}

@@ -1,0 +1,68 @@
+package dev.joingen.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.Specs;
+import dev.joingen.generate.Generator;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlannerTest {
+    private static final String CHAIN = """
+        x-input: &input {fields: {k: int, v: int, t: timestamp}, time: {field: t}}
+        inputs: {a: *input, b: *input, c: *input}
+        join:
+          - {left: a, right: b, keys: [k], %s}
+          - {right: c, keys: {a.k: k}, %s}
+        output: {select: [b.v]}
+        """;
+
+    private static Plan plan(String spec) {
+        Generator.Generated generated = Specs.generate(spec);
+        assertThat(generated.errors()).as(Specs.messages(generated)).isZero();
+        return generated.plans().get(0);
+    }
+
+    @Test
+    void stampsDedupesGatesAndOutputsAreNodes() {
+        Plan plan = plan(CHAIN.formatted("lookup: {}", "interval: {from: 0s, to: 1s}")
+                .replace("a: *input", "a: {<<: *input, dedupe: {by: [k], within: 1m}}")
+                .replace("c: *input", "c: {fields: {k: int}, time: processing}")
+                .replace("output: {select: [b.v]}", "outputs: {x: {select: [a.v]}, y: {select: [b.v]}}"));
+        assertThat(plan.nodes())
+                .extracting(node -> node.getClass().getSimpleName().replace("Node", ""))
+                .containsExactly("Scan", "Dedupe", "Gate", "Scan", "Join", "Scan", "Stamp", "Join", "Select", "Select");
+        assertThat(plan.nodes())
+                .allSatisfy(node -> assertThat(
+                                plan.nodes().subList(0, plan.nodes().indexOf(node)))
+                        .containsAll(node.inputs()));
+    }
+
+    @Test
+    void aStepsResultHasOnlyWhatLaterStepsUse() {
+        Plan plan = plan(CHAIN.formatted("interval: {from: 0s, to: 1s}", "interval: {from: 0s, to: 1s}"));
+        assertThat(plan.steps().get(0).result().components())
+                .extracting(RecordPlan.Component::name)
+                .containsExactly("a_k", "b_v", "time");
+    }
+
+    /** The columns are the first step, its lag, and what a node must add to what the step's operator holds back. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        interval: {from: -7s, to: 5s}                          | 5000 |    0 |
+        interval: {from: -7s, to: 5s}, type: full              | 7000 |    0 |
+        interval: {from: -7s, to: 5s}                          | 5000 | 2000 | , of: b
+        interval: {from: -7s, to: 5s}, match: first            | 5000 | 7000 | , of: b
+        interval: {from: -7s, to: -5s}                         |    0 |    0 |
+        interval: {from: -7s, to: 5s}, strategy: interval-join | 5000 | 5000 |
+        window: {type: tumbling, size: 10s}                    | 9999 | 9999 |
+        """)
+    void theWatermarkIsHeldBackByWhatAResultCanLag(String first, long lag, long added, String origin) {
+        Plan plan =
+                plan(CHAIN.formatted(first, "interval: {from: 0s, to: 1s%s}".formatted(Objects.toString(origin, ""))));
+        assertThat(plan.steps().get(0).relation().traits().lag()).hasMillis(lag);
+        assertThat(((HoldBackNode) plan.lastStep().leftNode()).length()).hasMillis(added);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.joingen.support.connector.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joingen.support.JobException;
+import dev.joingen.support.connector.WrittenRowCounter;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.InputFile;
+import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.OutputFolder;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.TimeFormat;
+import dev.joingen.support.job.Console;
+import dev.joingen.support.job.Destination;
+import dev.joingen.support.job.Job;
+import dev.joingen.support.job.LineEncoder;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.apache.flink.api.common.serialization.BulkWriter;
+import org.apache.flink.connector.file.sink.FileSink;
+import org.apache.flink.connector.file.src.enumerate.DefaultFileFilter;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
+import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
+import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.SimpleVersionedStringSerializer;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code file} sink: a folder of part files, each of which appears whole at a checkpoint or at the job's end. */
+public final class FileOutput extends FileEndpoint<FileOutput> implements Destination {
+    private static final long serialVersionUID = 1L;
+
+    private String timestamps = "iso";
+    private boolean append;
+
+    public FileOutput(String folder) {
+        super(folder);
+    }
+
+    @Override
+    FileOutput self() {
+        return this;
+    }
+
+    /** How timestamps are written; see {@link TimeFormat#of}. */
+    public FileOutput timestamps(String format) {
+        timestamps = TimeFormat.checked(format, shown());
+        return this;
+    }
+
+    /** Lets a finite job add to a folder that has files. */
+    public FileOutput append(boolean allowed) {
+        append = allowed;
+        return this;
+    }
+
+    @Override
+    public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
+        formatOf(location).write(rows, shape, new Folder(job, role));
+    }
+
+    @Override
+    public void report(Job job, String role, DataStream<String> reports) {
+        textParts(job, role, reports, ".jsonl", null, false);
+    }
+
+    /** The job is needed only while the sink is added. */
+    private final class Folder implements OutputFolder {
+        private static final long serialVersionUID = 1L;
+
+        private final transient Job job;
+        private final String role;
+
+        Folder(Job job, String role) {
+            this.job = job;
+            this.role = role;
+        }
+
+        @Override
+        public String extension() {
+            return InputFile.extension(location);
+        }
+
+        @Override
+        public Conventions conventions() {
+            return FileOutput.this.conventions(TimeFormat.of(timestamps)).with(new Notices(role));
+        }
+
+        @Override
+        public <T> void writeLines(
+                DataStream<T> rows,
+                SerializableSupplier<Function<T, String>> encoders,
+                String extension,
+                @Nullable String header,
+                boolean byteOrderMark) {
+            textParts(job, role, LineEncoder.of(role, rows, encoders), extension, header, byteOrderMark);
+        }
+
+        @Override
+        public <T> void writeBinary(DataStream<T> rows, OutputFolder.Writers<T> writers, String extension) {
+            parts(
+                    job,
+                    role,
+                    WrittenRowCounter.counted(role, rows),
+                    extension,
+                    file -> writers.of(new PartFiles.LeftOpen(file)));
+        }
+    }
+
+    private void textParts(
+            Job job,
+            String role,
+            DataStream<String> lines,
+            String extension,
+            @Nullable String header,
+            boolean byteOrderMark) {
+        boolean gzip = InputFile.isGzip(location);
+        parts(
+                job,
+                role,
+                lines,
+                gzip ? extension + ".gz" : extension,
+                new PartFiles(header, Objects.requireNonNullElse(encoding, UTF_8.name()), gzip, byteOrderMark));
+    }
+
+    private <T> void parts(Job job, String role, DataStream<T> rows, String suffix, BulkWriter.Factory<T> parts) {
+        Path folder = new Path(location);
+        inspect(job, folder);
+        FileSink<T> sink = FileSink.forBulkFormat(folder, parts)
+                .withBucketAssigner(new InFolder<>(UUID.nameUUIDFromBytes(location.getBytes(UTF_8)) + "/.."))
+                .withOutputFileConfig(
+                        OutputFileConfig.builder().withPartSuffix(suffix).build())
+                .build();
+        rows.sinkTo(sink).name("write " + role).uid(role + ".file");
+    }
+
+    /** Flink would add to what is there without a word, and a second run would double the result. */
+    private void inspect(Job job, Path folder) {
+        try {
+            FileSystem files = folder.getFileSystem();
+            requireRecoverableWriter(files);
+            boolean exists = files.exists(folder);
+            if (exists && !files.getFileStatus(folder).isDir()) {
+                throw new JobException(shown() + " is a file, but a sink writes a folder of part files");
+            }
+            // A cluster may write where its client cannot.
+            if (job.embedded()) {
+                Path probe = new Path(folder, ".probe-" + UUID.randomUUID());
+                files.create(probe, FileSystem.WriteMode.NO_OVERWRITE).close();
+                files.delete(probe, false);
+            }
+            if (exists && !append && !job.resumes() && hasFiles(files.listStatus(folder))) {
+                if (!job.endless()) {
+                    throw new JobException(shown() + " already has files, and this run's rows would be mixed with"
+                            + " them. Empty it, name another folder, or set append: true on the sink.");
+                }
+                Console.say(shown() + " already has files. This run adds to them.");
+            }
+        } catch (IOException e) {
+            if (job.embedded()) {
+                throw new JobException("cannot write to " + shown() + ": " + e);
+            }
+        }
+    }
+
+    private void requireRecoverableWriter(FileSystem files) throws IOException {
+        try {
+            files.createRecoverableWriter();
+        } catch (UnsupportedOperationException e) {
+            throw new JobException(
+                    "the file system of " + shown()
+                            + " cannot commit files at a checkpoint. For S3, use flink-s3-fs-hadoop and not flink-s3-fs-presto.");
+        }
+    }
+
+    private static boolean hasFiles(FileStatus @Nullable [] entries) {
+        return entries != null
+                && Arrays.stream(entries).map(FileStatus::getPath).anyMatch(new DefaultFileFilter());
+    }
+
+    /**
+     * Puts every file into the folder itself. A savepoint has each bucket's path, so a bucket is named after its folder: a job
+     * that goes on with another one would otherwise still write into the old.
+     */
+    private record InFolder<T>(String bucket) implements BucketAssigner<T, String> {
+
+        @Override
+        public String getBucketId(T row, BucketAssigner.Context context) {
+            return bucket;
+        }
+
+        @Override
+        public SimpleVersionedSerializer<String> getSerializer() {
+            return SimpleVersionedStringSerializer.INSTANCE;
+        }
+    }
+}

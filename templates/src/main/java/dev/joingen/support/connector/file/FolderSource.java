@@ -1,0 +1,41 @@
+package dev.joingen.support.connector.file;
+
+import java.time.Duration;
+import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.file.src.AbstractFileSource;
+import org.apache.flink.connector.file.src.ContinuousEnumerationSettings;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.FileSourceSplitSerializer;
+import org.apache.flink.connector.file.src.reader.BulkFormat;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.jspecify.annotations.Nullable;
+
+/** Flink's file source, with its state and its way of finding files, and with a {@link SequentialReader}. */
+final class FolderSource<T> extends AbstractFileSource<T, FileSourceSplit> {
+    private static final long serialVersionUID = 1L;
+
+    private final BulkFormat<T, FileSourceSplit> format;
+
+    /** It looks for new files as often as {@code watch} says, unless that is null. */
+    FolderSource(Path path, BulkFormat<T, FileSourceSplit> format, @Nullable Duration watch) {
+        super(
+                new Path[] {path},
+                FileListing::new,
+                NameOrderAssigner::new,
+                format,
+                watch == null ? null : new ContinuousEnumerationSettings(watch));
+        this.format = format;
+    }
+
+    @Override
+    public SourceReader<T, FileSourceSplit> createReader(SourceReaderContext context) {
+        return new SequentialReader<>(context, format);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<FileSourceSplit> getSplitSerializer() {
+        return FileSourceSplitSerializer.INSTANCE;
+    }
+}

@@ -1,0 +1,180 @@
+package dev.joingen.support.connector.jdbc;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Printable;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.RowShape;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes changes to a table, a batch in a transaction. What may pass is an {@link IOException}; all else ends the job. */
+final class BatchWriter<T> {
+    private static final Logger LOG = LoggerFactory.getLogger(BatchWriter.class);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
+
+    private final JdbcTable<?> table;
+    private final RowShape<T> shape;
+    private final RowShape<T> key;
+    private @Nullable Prepared prepared;
+
+    private record Prepared(TableConnection table, Map<Statements.Write, PreparedStatement> statements) {}
+
+    BatchWriter(JdbcTable<?> table, RowShape<T> shape) {
+        this.table = table;
+        this.shape = shape;
+        this.key = shape.primaryKey();
+    }
+
+    void write(List<Change<T>> changes) throws IOException {
+        Collection<Change<T>> batch = shape.hasPrimaryKey() ? lastOfEachKey(changes) : changes;
+        try {
+            Prepared open = prepared();
+            execute(open, batch);
+            open.table().connection().commit();
+        } catch (SQLException e) {
+            boolean wasOpen = prepared != null;
+            close();
+            if (table.failures().passes(e)) {
+                throw new IOException(table.describe(e));
+            }
+            throw wasOpen ? blame(batch, e) : new DataException(table.describe(e));
+        }
+    }
+
+    /** Tries the rows one by one, in a transaction that is not committed, to name the one at fault. */
+    private DataException blame(Collection<Change<T>> batch, SQLException failure) throws IOException {
+        for (Change<T> change : batch) {
+            try {
+                execute(prepared(), List.of(change));
+            } catch (SQLException e) {
+                close();
+                if (table.failures().passes(e)) {
+                    throw new IOException(table.describe(e));
+                }
+                return new DataException(table.describe(Objects.requireNonNullElse(e.getNextException(), e)) + "; row: "
+                        + Printable.line(String.valueOf(change.row())));
+            }
+        }
+        close();
+        return new DataException(table.describe(failure));
+    }
+
+    /** In the order of those last changes, so that a row gives up a unique value before another takes it. */
+    private Collection<Change<T>> lastOfEachKey(List<Change<T>> changes) {
+        Map<Object, Change<T>> last = new LinkedHashMap<>();
+        for (Change<T> change : changes) {
+            Map<String, @Nullable Object> values = key.plain(change.row(), Conventions.TYPED);
+            if (!values.containsValue(null)) {
+                last.remove(values);
+                last.put(values, change);
+            } else if (change.adds()) {
+                throw new DataException(table.address() + ": the primary key has a NULL in it; row: "
+                        + Printable.line(String.valueOf(change.row())));
+            }
+        }
+        return last.values();
+    }
+
+    private void execute(Prepared open, Collection<Change<T>> batch) throws SQLException {
+        List<Map<TableConnection.TableColumn, @Nullable Object>> rows =
+                batch.stream().map(change -> values(open.table(), change)).toList();
+        for (Map.Entry<Statements.Write, PreparedStatement> statement :
+                open.statements().entrySet()) {
+            Statements.Write write = statement.getKey();
+            int index = 0;
+            for (Change<T> change : batch) {
+                if (write.changes() == Statements.For.ALL
+                        || change.adds() == (write.changes() == Statements.For.ROWS)) {
+                    add(statement.getValue(), write.parameters(), rows.get(index));
+                }
+                index++;
+            }
+            statement.getValue().executeBatch();
+        }
+    }
+
+    private Map<TableConnection.TableColumn, @Nullable Object> values(TableConnection open, Change<T> change) {
+        Map<TableConnection.TableColumn, @Nullable Object> values = new HashMap<>();
+        int index = 0;
+        for (Object value : shape.plain(change.row(), Conventions.TYPED).values()) {
+            values.put(open.columns().get(index++), value);
+        }
+        return values;
+    }
+
+    private void add(
+            PreparedStatement statement,
+            List<TableConnection.TableColumn> parameters,
+            Map<TableConnection.TableColumn, @Nullable Object> row)
+            throws SQLException {
+        int index = 0;
+        for (TableConnection.TableColumn column : parameters) {
+            Object value = row.get(column);
+            index++;
+            if (value == null) {
+                statement.setObject(index, null);
+            } else if (value instanceof List<?> elements && column.type() == Types.ARRAY) {
+                Object[] parts = elements.stream()
+                        .map(part -> part == null ? null : column.parameter(part, table.zone()))
+                        .toArray();
+                statement.setArray(
+                        index,
+                        statement
+                                .getConnection()
+                                .createArrayOf(column.typeName().replaceFirst("^_", ""), parts));
+            } else {
+                statement.setObject(index, column.parameter(value, table.zone()));
+            }
+        }
+        statement.addBatch();
+    }
+
+    private Prepared prepared() throws SQLException {
+        if (prepared != null) {
+            return prepared;
+        }
+        TableConnection open = TableConnection.to(table, shape.names(), TIMEOUT);
+        try {
+
+            List<TableConnection.TableColumn> columns = key.names().stream()
+                    .map(name -> open.columns().get(shape.names().indexOf(name)))
+                    .toList();
+            Map<Statements.Write, PreparedStatement> statements = new LinkedHashMap<>();
+            for (Statements.Write write : new UniqueIndexes(table, open, columns).writes()) {
+                statements.put(write, open.prepare(write.sql(), TIMEOUT));
+            }
+            open.connection().setAutoCommit(false);
+            prepared = new Prepared(open, statements);
+            return prepared;
+        } catch (SQLException | RuntimeException e) {
+            open.connection().close();
+            throw e;
+        }
+    }
+
+    void close() {
+        if (prepared != null) {
+            // Some drivers commit what is open when they close.
+            try (Connection connection = prepared.table().connection()) {
+                connection.rollback();
+            } catch (SQLException e) {
+                LOG.debug("A broken connection did not close: {}", table.describe(e));
+            }
+            prepared = null;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.joingen.support.connector.kafka;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.format.ChangeFormat;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.input.ChangelogInput;
+import dev.joingen.support.input.Input;
+import dev.joingen.support.job.Console;
+import dev.joingen.support.job.Job;
+import dev.joingen.support.job.SourceRecord;
+import dev.joingen.support.time.Watermarks;
+import java.util.Objects;
+import java.util.Properties;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code kafka} source. Each partition has a watermark of its own. */
+public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
+    private String start = StartingOffsets.COMMITTED;
+    private @Nullable OffsetsInitializer stop;
+    private @Nullable ChangeFormat changeFormat;
+
+    public KafkaInput(KafkaCluster cluster, String... topics) {
+        super(cluster, topics);
+        // Rows of a transaction that is later aborted were never written.
+        properties.putIfAbsent(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+    }
+
+    @Override
+    KafkaInput self() {
+        return this;
+    }
+
+    /** The consumer group, to which offsets are committed at each checkpoint, and when a finite job has succeeded. */
+    public KafkaInput group(String id) {
+        properties.putIfAbsent(ConsumerConfig.GROUP_ID_CONFIG, id);
+        return this;
+    }
+
+    /** {@code committed}, {@code earliest}, {@code latest} or an instant. A restored job goes on where it was. */
+    public KafkaInput start(String position) {
+        start = position;
+        return this;
+    }
+
+    /** {@code latest} or an instant. */
+    public KafkaInput stop(String position) {
+        stop = StartingOffsets.fixed(position, "stop of " + shown() + " must be latest");
+        return this;
+    }
+
+    /** The messages are change events, for {@link #changes} to read. */
+    public KafkaInput format(ChangeFormat events) {
+        changeFormat = events;
+        return this;
+    }
+
+    /** The input's rows, with their watermarks. */
+    public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        return stream(job, input, new KafkaRowDeserializer<>(this, null, input, shape, input, Change::row));
+    }
+
+    /** The changes to the input's rows, with their watermarks. */
+    public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
+        ChangelogInput<T> changes = new ChangelogInput<>(input);
+        return stream(
+                job, changes, new KafkaRowDeserializer<>(this, changeFormat, input, shape, changes, change -> change));
+    }
+
+    private <E> DataStream<E> stream(Job job, Input<E> input, KafkaRowDeserializer<?, E> messages) {
+        try (BrokerClient broker = new BrokerClient(job, this)) {
+            broker.requireTopics(topics);
+        }
+        Properties own = new Properties();
+        own.putAll(properties);
+        String reset = Objects.toString(own.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "none");
+        String group = own.getProperty(ConsumerConfig.GROUP_ID_CONFIG);
+        // Two inputs of one group would clash in Kafka's metrics.
+        own.putIfAbsent("client.id.prefix", (job.name() + "-" + input.name()).replaceAll("[^\\w.-]", "_"));
+        own.putIfAbsent("partition.discovery.interval.ms", Long.toString(Job.PARTITION_DISCOVERY.toMillis()));
+        KafkaSourceBuilder<SourceRecord<E>> source = KafkaSource.<SourceRecord<E>>builder()
+                .setTopics(topics)
+                .setProperties(own)
+                .setStartingOffsets(StartingOffsets.of(start, group != null, reset, shown()))
+                .setDeserializer(messages);
+        if (stop != null) {
+            source.setBounded(stop);
+        }
+        GroupOffsets offsets = stop == null || group == null ? null : commitAtTheEnd(job, input, group);
+        DataStream<SourceRecord<E>> records = job.environment()
+                .fromSource(
+                        new PartitionAwareSource<>(source.build(), offsets),
+                        Watermarks.ofPartitions(input, SourceRecord::row, stop == null),
+                        "read " + input.name(),
+                        SourceRecord.type(input))
+                .uid(input.name() + ".source");
+        return job.admit(input, records);
+    }
+
+    /** Null if the properties turn commits off. */
+    private @Nullable GroupOffsets commitAtTheEnd(Job job, Input<?> input, String group) {
+        if (!Boolean.parseBoolean(properties.getProperty("commit.offsets.on.checkpoint", "true"))) {
+            return null;
+        }
+        GroupOffsets offsets = new GroupOffsets(group, BrokerClient.connection(properties));
+        job.afterSuccess(
+                input,
+                stops -> offsets.advanceTo(stops).map(job.secrets()::hiddenIn).ifPresent(Console::say));
+        return offsets;
+    }
+}

@@ -1,0 +1,167 @@
+package dev.joingen.support.connector.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.format.AbsentKeys;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.ChangeFormat;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.Json;
+import dev.joingen.support.format.MessageFormat;
+import dev.joingen.support.format.Metadata;
+import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.json.JsonMessages;
+import dev.joingen.support.input.Input;
+import dev.joingen.support.job.SourceRecord;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.serialization.DeserializationSchema;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.types.RowKind;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.function.SerializableFunction;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes messages into rows of {@code T}, which leave the source as {@code E}: themselves, or as changes. */
+final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSchema<SourceRecord<E>> {
+    private static final long serialVersionUID = 1L;
+
+    /** After so many messages without a field's key, the log says so. */
+    private static final int PATIENCE = 100;
+
+    private final MessageFormat valueFormat;
+    private final @Nullable MessageFormat keyFormat;
+    private final String[] keyFields;
+    private final ZoneId zone;
+    private final @Nullable ChangeFormat changeFormat;
+    private final Input<T> input;
+    private final SerializableSupplier<RowShape<T>> shapes;
+    private final Input<E> elements;
+    private final SerializableFunction<Change<T>, E> element;
+
+    private transient RowShape<T> shape;
+    private transient Conventions conventions;
+    private transient MessageFormat.Reader values;
+    private transient MessageFormat.Reader keys;
+    private transient RowShape<T> keyShape;
+    private transient AbsentKeys absent;
+    private transient ChangeFormat.@Nullable Reader<T> events;
+
+    /** With a change format, the messages are its events. */
+    KafkaRowDeserializer(
+            KafkaEndpoint<?> source,
+            @Nullable ChangeFormat changeFormat,
+            Input<T> input,
+            SerializableSupplier<RowShape<T>> shapes,
+            Input<E> elements,
+            SerializableFunction<Change<T>, E> element) {
+        this.valueFormat = source.format;
+        this.keyFormat = source.keyFormat;
+        this.keyFields = source.keyFields.toArray(String[]::new);
+        this.zone = source.zone;
+        this.changeFormat = changeFormat;
+        this.input = input;
+        this.shapes = shapes;
+        this.elements = elements;
+        this.element = element;
+    }
+
+    @Override
+    public void open(DeserializationSchema.InitializationContext context) {
+        shape = shapes.get();
+        Notices notices = new Notices(input.name());
+        conventions = Conventions.in(zone).with(notices);
+        values = valueFormat.reader(shape.structure(), notices);
+        keyShape = KafkaEndpoint.keyOf(shape, keyFields);
+        keys = (keyFormat == null ? new JsonMessages() : keyFormat).reader(keyShape.structure(), notices);
+        absent = new AbsentKeys(shape.structure().names(), notices, PATIENCE);
+        events = changeFormat == null ? null : changeFormat.reader(shape, input, conventions);
+    }
+
+    @Override
+    public void deserialize(ConsumerRecord<byte[], byte[]> message, Collector<SourceRecord<E>> out) throws IOException {
+        Supplier<String> at =
+                () -> message.topic() + ", partition " + message.partition() + ", offset " + message.offset();
+        Supplier<String> raw = () -> raw(message.value() != null ? message.value() : message.key());
+        List<Change<T>> changes;
+        try {
+            changes = changes(message);
+        } catch (BadValue e) {
+            out.collect(new SourceRecord<>(
+                    null, new SourceRecord.Rejected(at.get(), String.valueOf(e.getMessage()), raw.get())));
+            return;
+        }
+        for (Change<T> change : changes) {
+            out.collect(SourceRecord.checked(element.apply(change), elements, at, raw));
+        }
+    }
+
+    private List<Change<T>> changes(ConsumerRecord<byte[], byte[]> message) throws IOException {
+        Map<Metadata, Object> metadata = new EnumMap<>(Metadata.class);
+        Instant stamp = message.timestamp() < 0 ? null : Instant.ofEpochMilli(message.timestamp());
+        if (stamp != null) {
+            metadata.put(Metadata.TIMESTAMP, stamp);
+        }
+        metadata.put(Metadata.PARTITION, message.partition());
+        metadata.put(Metadata.OFFSET, message.offset());
+        if (events != null) {
+            return events.read(message.key(), message.value(), metadata);
+        }
+        Object value = message.value() == null ? null : values.read(message.value());
+        Map<Object, @Nullable Object> row = new HashMap<>(metadata);
+        if (message.value() == null) {
+            return List.of(new Change<>(RowKind.DELETE, deleted(message.key(), row), stamp));
+        }
+        if (!(value instanceof Map<?, ?> object)) {
+            throw BadValue.isNot(Json.write(value), "an object with fields");
+        }
+        row.putAll(object);
+        if (keyFormat != null && message.key() != null) {
+            addKey(message.key(), row);
+        }
+        absent.see(row);
+        return List.of(Change.insert(shape.read(row, conventions)));
+    }
+
+    private T deleted(byte @Nullable [] key, Map<Object, @Nullable Object> row) throws IOException {
+        if (!shape.hasPrimaryKey() || key == null) {
+            throw new BadValue(
+                    "it is a tombstone, but " + (key == null ? "has no key" : input.name() + " has no primary_key"));
+        }
+        addKey(key, row);
+        return shape.readPartly(row, conventions);
+    }
+
+    private void addKey(byte[] key, Map<Object, @Nullable Object> row) throws IOException {
+        try {
+            keyShape.addKey(keys.read(key), row);
+        } catch (BadValue e) {
+            throw e.within("the message's key");
+        }
+    }
+
+    /** Text as it is, and anything else in Base64, so that the message can be sent again. */
+    private static String raw(byte @Nullable [] bytes) {
+        String text = bytes == null ? "" : new String(bytes, UTF_8);
+        boolean isText = bytes == null || (text.indexOf(0) < 0 && Arrays.equals(text.getBytes(UTF_8), bytes));
+        return isText ? text : "base64:" + Base64.getEncoder().encodeToString(bytes);
+    }
+
+    @Override
+    public TypeInformation<SourceRecord<E>> getProducedType() {
+        return SourceRecord.type(elements);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.joingen.support.format;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.input.Input;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A format of change data capture, whose events insert, update and delete rows. */
+public interface ChangeFormat extends Serializable {
+    /** Reads a file's events. Each gives any number of changes. */
+    <T> Decoder<List<Change<T>>> decoder(InputFile file, RowShape<T> shape, Input<T> input, Conventions conventions)
+            throws IOException;
+
+    /** For one thread, which gives it each partition's messages in their order. */
+    <T> Reader<T> reader(RowShape<T> shape, Input<T> input, Conventions conventions);
+
+    /** Reads messages. */
+    interface Reader<T> {
+        /** A message that is at fault gives a {@link BadValue}. Transient failures are thrown as IOException. */
+        List<Change<T>> read(byte @Nullable [] key, byte @Nullable [] value, Map<Metadata, Object> metadata)
+                throws IOException;
+    }
+}

@@ -1,0 +1,219 @@
+package dev.joingen.support.format.cdc;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.format.AbsentKeys;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.Envelope;
+import dev.joingen.support.format.KeyPath;
+import dev.joingen.support.format.Metadata;
+import dev.joingen.support.format.Nested;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.Scalars;
+import dev.joingen.support.format.Structure;
+import dev.joingen.support.input.Input;
+import dev.joingen.support.operator.JoinSide;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Debezium's change events, with or without their schema's envelope. */
+public final class DebeziumEvents<R> {
+    /** How a decimal in a string is written, where no schema says. */
+    public enum Decimals {
+        /** Either way. One that could be both is rejected. */
+        DETECTED,
+        /** As Base64 of its unscaled value, at the field's scale. */
+        BINARY,
+        TEXT
+    }
+
+    /** The parts of an event, beside its rows, that a field's path can lead into. */
+    private static final Pattern OF_THE_EVENT = Pattern.compile("(source|transaction)\\..*");
+
+    private final RowShape<R> shape;
+    private final List<Structure.Member> columns;
+    private final Set<String> ofTheEvent;
+    private final List<String> primaryKey;
+    private final Input<R> input;
+    private final DebeziumValues values;
+    private final Conventions conventions;
+    private final AbsentKeys absent;
+
+    /** What is known of a Kafka message besides its value. Its key is read only when it is needed. */
+    public record Message(Map<Metadata, Object> metadata, Supplier<@Nullable Object> key) {
+        /** For an event in a file. */
+        public static final Message NONE = new Message(Map.of(), () -> null);
+    }
+
+    /** The time is that of the change, if it is known. */
+    private record Event(
+            Envelope body, Message message, @Nullable Instant at) {}
+
+    public DebeziumEvents(RowShape<R> shape, Input<R> input, Decimals decimals, Conventions conventions) {
+        this.shape = shape;
+        this.columns = shape.structure().members();
+        this.ofTheEvent =
+                shape.sources().stream().filter(OF_THE_EVENT.asMatchPredicate()).collect(Collectors.toSet());
+        this.primaryKey = shape.primaryKey().structure().names();
+        this.input = input;
+        this.values = new DebeziumValues(decimals);
+        this.conventions = conventions;
+        this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 100);
+    }
+
+    /** Whether the value is no event, but the mark that lets Kafka drop a deleted key. */
+    public static boolean isTombstone(@Nullable Object plain) {
+        return body(plain).payload() == null;
+    }
+
+    private static Envelope body(@Nullable Object plain) {
+        Map<?, ?> object = plain == null ? null : Nested.object(plain);
+        if (object == null || object.containsKey("op") || !object.containsKey("payload")) {
+            return new Envelope(null, object);
+        }
+        Object payload = object.get("payload");
+        return new Envelope(
+                object.get("schema") instanceof Map<?, ?> schema ? schema : null,
+                payload == null ? null : Nested.object(payload));
+    }
+
+    /** The changes in one event. Where the primary key stays, an update's new row is all that is needed. */
+    public List<Change<R>> read(@Nullable Object plain, Message message) {
+        Envelope body = body(plain);
+        if (!(body.payload() instanceof Map<?, ?> payload)) {
+            return tombstone(
+                    new Event(body, message, (Instant) message.metadata().get(Metadata.TIMESTAMP)));
+        }
+        Long millis =
+                Nested.readPart(Scalars.LONG, KeyPath.find(payload, "source.ts_ms"), conventions, ".source.ts_ms");
+        Event event = new Event(body, message, millis == null ? null : Instant.ofEpochMilli(millis));
+        return switch (String.valueOf(payload.get("op"))) {
+            case "c", "r" -> List.of(Change.insert(row(event, "after")));
+            case "u" -> update(event);
+            case "d" -> List.of(deletion(event));
+            case "m" -> List.of();
+            case "t" -> throw new BadValue("a join cannot apply the truncation of a table");
+            default -> throw new BadValue("it is not a Debezium event, whose op is c, r, u or d");
+        };
+    }
+
+    /** Compaction can leave a tombstone without its deletion. One that names no row is no error, since it may just repeat a deletion. */
+    private List<Change<R>> tombstone(Event event) {
+        R row = deletedByKey(event);
+        if (row == null && !event.message().equals(Message.NONE)) {
+            conventions
+                    .notices()
+                    .once(
+                            "",
+                            "a tombstone came without its deletion and is ignored, since its key does not give the input's primary_key.",
+                            "");
+        }
+        return row == null ? List.of() : List.of(new Change<>(RowKind.DELETE, row, event.at()));
+    }
+
+    private List<Change<R>> update(Event event) {
+        Change<R> after = new Change<>(RowKind.UPDATE_AFTER, row(event, "after"));
+        if (!shape.hasPrimaryKey() && !input.has(Input.Trait.VERSIONS)) {
+            return List.of(new Change<>(RowKind.UPDATE_BEFORE, row(event, "before")), after);
+        }
+        if (event.body().at("before").payload() == null) {
+            return List.of(after);
+        }
+        Change<R> before = deletion(event);
+        return Objects.equals(identity(before.row()), identity(after.row())) ? List.of(after) : List.of(before, after);
+    }
+
+    /** Without a primary key, a temporal join's versions are those of its key. */
+    private @Nullable Object identity(R row) {
+        return !shape.hasPrimaryKey() && input instanceof JoinSide<R, ?, ?> side
+                ? side.key(row)
+                : input.primaryKey(row);
+    }
+
+    private Change<R> deletion(Event event) {
+        R byKey = event.body().at("before").payload() == null ? deletedByKey(event) : null;
+        return new Change<>(RowKind.DELETE, byKey != null ? byKey : row(event, "before"), event.at());
+    }
+
+    /** The row that the message's key names, or null if that does not give the whole primary key. */
+    private @Nullable R deletedByKey(Event event) {
+        try {
+            Envelope key =
+                    Envelope.of(shape.hasPrimaryKey() ? event.message().key().get() : null);
+            Object payload = key.payload();
+            if (payload == null) {
+                return null;
+            }
+            // A key of one column may be that value alone.
+            Envelope row = payload instanceof Map || primaryKey.size() != 1
+                    ? key
+                    : new Envelope(null, Map.of(primaryKey.get(0), payload));
+            Map<Object, @Nullable Object> plain = plain(event, row, true);
+            return primaryKey.stream().map(plain::get).allMatch(Objects::nonNull)
+                    ? shape.readPartly(plain, conventions)
+                    : null;
+        } catch (BadValue e) {
+            return null;
+        }
+    }
+
+    private R row(Event event, String part) {
+        Envelope row = event.body().at(part);
+        Object payload = row.payload();
+        boolean before = part.equals("before");
+        if (payload == null) {
+            throw new BadValue("the event has no " + part
+                    + (!before
+                            ? ""
+                            : shape.hasPrimaryKey()
+                                    ? ", and no message key with the primary_key; have the table log its old rows"
+                                    : "; give the input a primary_key, and have the table log its old rows"));
+        }
+        try {
+            boolean keyOnly = before && shape.hasPrimaryKey();
+            Map<Object, @Nullable Object> plain =
+                    plain(event, new Envelope(row.schema(), Nested.object(payload)), keyOnly);
+            if (!before) {
+                absent.see(plain);
+            }
+            return keyOnly ? shape.readPartly(plain, conventions) : shape.read(plain, conventions);
+        } catch (BadValue e) {
+            throw e.within("." + part);
+        }
+    }
+
+    /** The plain values of the columns that the row or its event has. With {@code keyOnly}, no other column can be at fault. */
+    private Map<Object, @Nullable Object> plain(Event event, Envelope row, boolean keyOnly) {
+        Map<Object, @Nullable Object> plain = new HashMap<>(event.message().metadata());
+        if (event.at() != null) {
+            plain.put(Metadata.TIMESTAMP, event.at());
+        }
+        for (Structure.Member column : columns) {
+            // The row may have a column that is itself called source.
+            Envelope holder = ofTheEvent.contains(column.name())
+                            && row.at(column.name()).payload() == null
+                            && event.body().at(column.name()).payload() != null
+                    ? event.body()
+                    : row;
+            try {
+                if (holder.has(column.name())) {
+                    plain.put(column.name(), values.column(holder, column));
+                }
+            } catch (BadValue e) {
+                if (!keyOnly || primaryKey.contains(column.name())) {
+                    throw e.within("." + column.name());
+                }
+            }
+        }
+        return plain;
+    }
+}

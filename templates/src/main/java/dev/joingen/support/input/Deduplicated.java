@@ -1,0 +1,24 @@
+package dev.joingen.support.input;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An input with {@code dedupe}. */
+public interface Deduplicated<I> extends Input<I> {
+    /** For how long after a row its repeats are dropped. */
+    Duration dedupeWithin();
+
+    /** The values that a repeat has in common with its row. */
+    List<@Nullable Object> dedupeValues(I row);
+
+    /** The input's filter. It applies before dedupe, so {@link #accepts} takes every row that comes out of that. */
+    default boolean entersDedupe(I row) {
+        return true;
+    }
+
+    @Override
+    default boolean wants(I row) {
+        return entersDedupe(row);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.joingen.support.job;
+
+import dev.joingen.support.DataException;
+import dev.joingen.support.input.Input;
+import dev.joingen.support.serial.SerializedType;
+import dev.joingen.support.serial.TransportSerializer;
+import dev.joingen.support.serial.Wire;
+import dev.joingen.support.time.Watermarks;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source makes of one record: a row, or the report of why there is none.
+ *
+ * @param stop in place of both, the position at which a part of a finite source has ended
+ */
+public record SourceRecord<T>(
+        @Nullable T row,
+        @Nullable Rejected rejected,
+        @Nullable String stop) {
+    public SourceRecord(@Nullable T row, @Nullable Rejected rejected) {
+        this(row, rejected, null);
+    }
+
+    /** See {@code Job.afterSuccess}. */
+    public static <T> SourceRecord<T> stoppedAt(String position) {
+        return new SourceRecord<>(null, null, position);
+    }
+
+    /**
+     * A record that cannot take part.
+     *
+     * @param at where it is, such as {@code orders.csv:17}
+     */
+    public record Rejected(String at, String error, String raw) {
+        /** For a job that has no sink for rejects. */
+        public DataException failure() {
+            return new DataException(
+                    at + ": " + error
+                            + "\nTo set such rows aside and go on, give the spec a sink for them: rejects: {file: out/rejects}");
+        }
+    }
+
+    /** The row, unless it lacks what the join needs. One that the filter drops may. */
+    public static <T> SourceRecord<T> checked(T row, Input<T> input, Supplier<String> at, Supplier<String> raw) {
+        String problem = input.problem(row);
+        if (problem == null
+                && input.timeSettings().maxAhead() != null
+                && Watermarks.isTooFarAhead(
+                        input.time(row), input.timeSettings().maxAhead())) {
+            problem = input.timeSettings().field() + " is " + input.time(row)
+                    + ", further ahead of the wall clock than max_ahead allows";
+        }
+        return problem == null || !input.wants(row)
+                ? new SourceRecord<>(row, null)
+                : new SourceRecord<>(null, new Rejected(at.get(), problem, raw.get()));
+    }
+
+    public static <T> TypeInformation<SourceRecord<T>> type(Input<T> input) {
+        return new SerializedType<>(SourceRecord.class, new Serializer<>(input.serializer()));
+    }
+
+    private static final class Serializer<T> extends TransportSerializer<SourceRecord<T>> {
+        private static final long serialVersionUID = 1L;
+
+        private final TypeSerializer<T> rows;
+
+        Serializer(TypeSerializer<T> rows) {
+            this.rows = rows;
+        }
+
+        @Override
+        public void serialize(SourceRecord<T> read, DataOutputView out) throws IOException {
+            Wire.writeNullable(read.row(), out, rows::serialize);
+            Wire.writeNullable(read.rejected(), out, Serializer::writeRejected);
+            if (read.stop() != null) {
+                Wire.writeString(read.stop(), out);
+            }
+        }
+
+        private static void writeRejected(Rejected rejected, DataOutputView out) throws IOException {
+            Wire.writeString(rejected.at(), out);
+            Wire.writeString(rejected.error(), out);
+            Wire.writeString(rejected.raw(), out);
+        }
+
+        @Override
+        public SourceRecord<T> deserialize(DataInputView in) throws IOException {
+            T row = Wire.readNullable(in, rows::deserialize);
+            Rejected rejected = Wire.readNullable(in, Serializer::readRejected);
+            return row == null && rejected == null ? stoppedAt(Wire.readString(in)) : new SourceRecord<>(row, rejected);
+        }
+
+        private static Rejected readRejected(DataInputView in) throws IOException {
+            return new Rejected(Wire.readString(in), Wire.readString(in), Wire.readString(in));
+        }
+
+        @Override
+        protected List<Object> parts() {
+            return List.of(rows);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package dev.joingen.support.operator;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** A join's condition, and what it makes of the rows that it brings together. */
+public interface JoinLogic<K, L, R, O> extends Serializable {
+    /** Whether a pair with equal keys, within the time bound, passes the condition. */
+    default boolean matches(K key, L left, R right) {
+        return true;
+    }
+
+    default Match match() {
+        return Match.ALL;
+    }
+
+    /**
+     * The result, or null if the output's filter drops it.
+     *
+     * @param key null for a row with a NULL key
+     * @param left null when a right row has no partner
+     * @param right null when a left row has no partner, and in a semi join
+     * @param windowStart 0 where the join has no windows, like {@code windowEnd}
+     */
+    @Nullable
+    O result(@Nullable K key, @Nullable L left, @Nullable R right, long windowStart, long windowEnd);
+}

@@ -1,0 +1,133 @@
+package dev.joingen.support.operator;
+
+import dev.joingen.support.metrics.RowCounter;
+import dev.joingen.support.time.Timed;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.ObjLongConsumer;
+import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Emits and counts what becomes of a join's rows, as its type asks. */
+public final class ResultEmitter<K, L, R, O> {
+    private final JoinType type;
+    private final JoinLogic<K, L, R, O> logic;
+    private final ObjLongConsumer<O> output;
+    private final BitSet matchedRights = new BitSet();
+    private @Nullable RowCounter matched;
+    private @Nullable RowCounter unmatchedLeft;
+    private @Nullable RowCounter unmatchedRight;
+
+    /** The output gets each result with its time. */
+    public ResultEmitter(JoinType type, JoinLogic<K, L, R, O> logic, ObjLongConsumer<O> output) {
+        this.type = type;
+        this.logic = logic;
+        this.output = output;
+    }
+
+    /** Results that go to an operator's output. */
+    public static <K, L, R, O> ResultEmitter<K, L, R, O> into(
+            Output<StreamRecord<O>> output, Step<?, ?, K, L, R, O> step) {
+        StreamRecord<O> record = new StreamRecord<>(null);
+        return new ResultEmitter<>(step.type(), step.logic(), (row, time) -> output.collect(record.replace(row, time)));
+    }
+
+    /** Counts in the step's name. */
+    public ResultEmitter<K, L, R, O> counted(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
+        matched = new RowCounter(context, RowCounter.Kind.MATCHED, step.name());
+        if (type.countsUnmatchedLeft()) {
+            unmatchedLeft = new RowCounter(
+                    context, RowCounter.Kind.UNMATCHED, step.left().name());
+        }
+        if (type.emitsUnmatchedRight()) {
+            unmatchedRight = new RowCounter(
+                    context, RowCounter.Kind.UNMATCHED, step.right().name());
+        }
+        return this;
+    }
+
+    /** Joins the rows of one key in one window. */
+    public void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
+        Match match = logic.match();
+        matchedRights.clear();
+        for (int index = 0; index < lefts.size(); index++) {
+            L left = lefts.get(index);
+            if (key == null || !pair(key, left, rights, match, start, end, stamp)) {
+                unmatchedLeft(key, left, start, end, stamp);
+            }
+        }
+        if (type.emitsUnmatchedRight()) {
+            for (int i = matchedRights.nextClearBit(0); i < rights.size(); i = matchedRights.nextClearBit(i + 1)) {
+                unmatchedRight(key, rights.get(i), start, end, stamp);
+            }
+        }
+    }
+
+    /** Returns whether the left row has a partner. The right rows are in time order. */
+    private boolean pair(K key, L left, List<R> rights, Match match, long start, long end, long stamp) {
+        boolean once = match == Match.ONCE;
+        boolean all = match == Match.ALL && type.emitsPairs();
+        boolean found = false;
+        for (int next = once ? matchedRights.nextClearBit(0) : 0; next < rights.size() && (all || !found); next++) {
+            int i = match == Match.LAST ? rights.size() - 1 - next : next;
+            if (!(once && matchedRights.get(i)) && logic.matches(key, left, rights.get(i))) {
+                found = true;
+                if (once || type.emitsUnmatchedRight()) {
+                    matchedRights.set(i);
+                }
+                match(key, left, rights.get(i), start, end, stamp);
+            }
+        }
+        return found;
+    }
+
+    /** Joins a left row of a temporal join with the newest version at its time, if there is one. */
+    public void version(JoinSide<?, K, R> versions, K key, L left, @Nullable R newest, @Nullable Duration maxAge) {
+        long time = ((Timed) left).time();
+        boolean valid = newest != null
+                && !versions.isDeletion(newest)
+                && (maxAge == null || time - ((Timed) newest).time() <= maxAge.toMillis());
+        if (newest != null && valid && logic.matches(key, left, newest)) {
+            match(key, left, newest, 0, 0, time);
+        } else {
+            unmatchedLeft(key, left, 0, 0, time);
+        }
+    }
+
+    /** A pair. In a semi or anti join, only a left row's first. */
+    public void match(K key, L left, R right, long start, long end, long stamp) {
+        count(matched);
+        if (type != JoinType.ANTI) {
+            emit(logic.result(key, left, type == JoinType.SEMI ? null : right, start, end), stamp);
+        }
+    }
+
+    public void unmatchedLeft(@Nullable K key, L left, long start, long end, long stamp) {
+        count(unmatchedLeft);
+        if (type.emitsUnmatchedLeft()) {
+            emit(logic.result(key, left, null, start, end), stamp);
+        }
+    }
+
+    public void unmatchedRight(@Nullable K key, R right, long start, long end, long stamp) {
+        count(unmatchedRight);
+        if (type.emitsUnmatchedRight()) {
+            emit(logic.result(key, null, right, start, end), stamp);
+        }
+    }
+
+    private static void count(@Nullable RowCounter count) {
+        if (count != null) {
+            count.add();
+        }
+    }
+
+    private void emit(@Nullable O row, long stamp) {
+        if (row != null) {
+            output.accept(row, stamp);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The strategies on Flink's own DataStream operators. */
+@NullMarked
+package dev.joingen.support.operator.stock;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The native temporal join. */
+@NullMarked
+package dev.joingen.support.operator.temporal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,144 @@
+package dev.joingen.support.operator.timed;
+
+import dev.joingen.support.operator.ResultEmitter;
+import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.operator.Step;
+import dev.joingen.support.time.JoinClock;
+import dev.joingen.support.time.LatenessCheck;
+import dev.joingen.support.time.SavedClocks;
+import dev.joingen.support.time.Timed;
+import dev.joingen.support.time.Timing;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/**
+ * The part of a timed join that is the same on every strategy. It keeps the clock, reports late rows, and settles rows
+ * with a NULL key. A subclass gets the rest.
+ */
+public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Timed, O> extends SelfKeyedOperator<O>
+        implements TwoInputStreamOperator<ArrivingRow<A, K, L>, ArrivingRow<B, K, R>, O> {
+    private static final long serialVersionUID = 1L;
+
+    protected final Step<A, B, K, L, R, O> step;
+    private final Timing timing;
+    private final Timing leftTiming;
+
+    protected transient JoinClock clock;
+    protected transient ResultEmitter<K, L, R, O> results;
+    private transient LatenessCheck<A> leftGate;
+    private transient LatenessCheck<B> rightGate;
+    transient SavedClocks savedClocks;
+    private transient long reached;
+
+    protected TimedJoinOperator(Step<A, B, K, L, R, O> step, Timing timing) {
+        this.step = step;
+        this.timing = timing;
+        this.leftTiming = timing.left();
+    }
+
+    /** Takes a row that is on time. */
+    protected abstract void left(K key, L row) throws Exception;
+
+    protected abstract void right(K key, R row) throws Exception;
+
+    /** Emits all that the join's watermark makes final, and returns the output's watermark. */
+    protected abstract long reach(long watermark) throws Exception;
+
+    protected long greatestSavedBucket() {
+        return Long.MIN_VALUE;
+    }
+
+    /** Whether this operator knows of all matched and unmatched rows, or shares their count with one that does. */
+    protected boolean counts() {
+        return true;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        clock = new JoinClock();
+        savedClocks = new SavedClocks(context, getRuntimeContext().getTaskInfo(), clock);
+        reached = Long.MIN_VALUE;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        results = ResultEmitter.into(output, step);
+        if (counts()) {
+            results.counted(step, getRuntimeContext());
+        }
+        leftGate = new LatenessCheck<>(step.left(), clock::left, output, this);
+        rightGate = new LatenessCheck<>(step.right(), clock::right, output, this);
+        StalledWatermarkLogger.watch(step, clock, getProcessingTimeService());
+    }
+
+    @Override
+    public void processElement1(StreamRecord<ArrivingRow<A, K, L>> record) throws Exception {
+        ArrivingRow<A, K, L> arrival = record.getValue();
+        L row = arrival.kept();
+        K key = arrival.key();
+        if (!leftGate.admits(arrival.whole(), row.time(), leftTiming.firstDue(row.time()))) {
+            return;
+        }
+        if (key != null) {
+            left(key, row);
+        } else {
+            leftTiming.alone(row.time(), (start, end, stamp) -> results.unmatchedLeft(null, row, start, end, stamp));
+        }
+    }
+
+    @Override
+    public void processElement2(StreamRecord<ArrivingRow<B, K, R>> record) throws Exception {
+        ArrivingRow<B, K, R> arrival = record.getValue();
+        R row = arrival.kept();
+        K key = arrival.key();
+        boolean onTime =
+                arrival.filtered() || rightGate.admits(arrival.whole(), row.time(), timing.firstDue(row.time()));
+        // A late version is reported and still kept, so that rows not yet emitted get no stale value.
+        if (!onTime && !(timing instanceof Timing.Versions)) {
+            return;
+        }
+        if (key != null) {
+            right(key, row);
+        } else {
+            timing.alone(row.time(), (start, end, stamp) -> results.unmatchedRight(null, row, start, end, stamp));
+        }
+    }
+
+    @Override
+    public void processWatermark1(Watermark mark) throws Exception {
+        clock.advanceLeft(mark.getTimestamp());
+        super.processWatermark1(mark);
+        advance();
+    }
+
+    @Override
+    public void processWatermark2(Watermark mark) throws Exception {
+        clock.advanceRight(mark.getTimestamp());
+        super.processWatermark2(mark);
+        advance();
+    }
+
+    @Override
+    public void processWatermark(Watermark combined) throws Exception {
+        clock.advanceCombined(combined.getTimestamp());
+        advance();
+    }
+
+    private void advance() throws Exception {
+        if (clock.watermark() > reached) {
+            reached = clock.watermark();
+            output.emitWatermark(new Watermark(reach(reached)));
+        }
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        savedClocks.save(clock, greatestSavedBucket());
+    }
+}

@@ -1,0 +1,5 @@
+/** What generated records call. */
+@NullMarked
+package dev.joingen.support.row;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,6 +1,0 @@
-package dev.joingen.support.serial;
-
-/** A value that knows about how much heap it takes. */
-public interface Sized {
-    long footprint();
-}

@@ -1,0 +1,33 @@
+package dev.joingen.support.state;
+
+import dev.joingen.support.time.Timed;
+
+/** A row that a join holds, and whether it has found a partner. */
+public final class HeldRow<T extends Timed> {
+    static final int UNSAVED = -1;
+
+    private final T row;
+    private final long time;
+    boolean matched;
+    boolean matchSaved;
+
+    /** The row's place among its lane's saved rows, by which a later chunk can mark it. */
+    int position = UNSAVED;
+
+    HeldRow(T row) {
+        this.row = row;
+        this.time = row.time();
+    }
+
+    public T row() {
+        return row;
+    }
+
+    public long time() {
+        return time;
+    }
+
+    public boolean matched() {
+        return matched;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.joingen.support.state;
+
+import dev.joingen.support.time.Timed;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+
+/** One input's rows in a cell, in time order. Rows of equal time stay in their order of arrival. */
+public final class SortedRows<T extends Timed> {
+    /** A row that belongs further back than this is appended, and the lane is sorted when it is next read. */
+    private static final int FURTHEST_INSERT = 4_096;
+
+    private static final Comparator<HeldRow<?>> BY_TIME = Comparator.comparingLong(HeldRow::time);
+
+    /** It never changes: a row that is added to it gets a new lane. */
+    private static final SortedRows<Timed> EMPTY = new SortedRows<>(0);
+
+    private HeldRow<T>[] rows;
+    private int size;
+    private boolean sorted = true;
+    private int saved;
+    private boolean changed;
+
+    @SuppressWarnings("unchecked")
+    private SortedRows(int capacity) {
+        rows = (HeldRow<T>[]) new HeldRow<?>[capacity];
+    }
+
+    @SuppressWarnings("unchecked")
+    static <T extends Timed> SortedRows<T> empty() {
+        return (SortedRows<T>) EMPTY;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public HeldRow<T> get(int index) {
+        sort();
+        return rows[index];
+    }
+
+    /** The index of the first row at or after the time, or the size if there is none. */
+    public int indexAt(long time) {
+        sort();
+        int low = 0;
+        int high = size;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (rows[middle].time() < time) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /** Adds the rows with times in {@code [start, end)} to the list. */
+    public void copyTo(List<T> list, long start, long end) {
+        for (int i = indexAt(start); i < size && rows[i].time() < end; i++) {
+            list.add(rows[i].row());
+        }
+    }
+
+    public void markMatched(HeldRow<T> row) {
+        changed |= !row.matched;
+        row.matched = true;
+    }
+
+    long firstTimeAt(long time) {
+        int index = indexAt(time);
+        return index < size ? rows[index].time() : Long.MAX_VALUE;
+    }
+
+    long lastTime() {
+        return size == 0 ? Long.MIN_VALUE : get(size - 1).time();
+    }
+
+    /** This lane, or a new one, with the row. */
+    SortedRows<T> with(T row, boolean matched) {
+        SortedRows<T> lane = size == 0 ? new SortedRows<>(2) : this;
+        HeldRow<T> held = new HeldRow<>(row);
+        held.matched = matched;
+        lane.insert(held);
+        lane.changed = true;
+        return lane;
+    }
+
+    private void insert(HeldRow<T> held) {
+        if (size == rows.length) {
+            rows = Arrays.copyOf(rows, 2 * size);
+        }
+        int index = size;
+        if (sorted && held.time() < lastTime()) {
+            int place = indexAt(held.time() + 1);
+            sorted = size - place <= FURTHEST_INSERT;
+            index = sorted ? place : size;
+            System.arraycopy(rows, index, rows, index + 1, size - index);
+        }
+        rows[index] = held;
+        size++;
+    }
+
+    boolean changed() {
+        return changed;
+    }
+
+    /** What the state backend lacks: new rows, and marks on any row. */
+    Chunk.Part<T> changes() {
+        if (!changed) {
+            return Chunk.Part.empty();
+        }
+        if (size == 1 && saved == 0) {
+            return new Chunk.Part<>(List.of(rows[0].row()), rows[0].matched ? List.of(0) : List.of());
+        }
+        List<T> added = new ArrayList<>(size - saved);
+        List<Integer> marks = new ArrayList<>(0);
+        for (int i = 0; i < size; i++) {
+            HeldRow<T> held = rows[i];
+            boolean isNew = held.position == HeldRow.UNSAVED;
+            if (held.matched && !held.matchSaved) {
+                marks.add(isNew ? added.size() : held.position - saved);
+            }
+            if (isNew) {
+                added.add(held.row());
+            }
+        }
+        return new Chunk.Part<>(added, marks);
+    }
+
+    /** The backend now has what {@link #changes} gave. */
+    void markSaved() {
+        for (int i = 0; changed && i < size; i++) {
+            rows[i].position = rows[i].position == HeldRow.UNSAVED ? saved++ : rows[i].position;
+            rows[i].matchSaved = rows[i].matched;
+        }
+        changed = false;
+    }
+
+    /** Makes {@link #changes} give the whole lane. */
+    void markUnsaved() {
+        for (int i = 0; i < size; i++) {
+            rows[i].position = HeldRow.UNSAVED;
+            rows[i].matchSaved = false;
+            changed = true;
+        }
+        saved = 0;
+    }
+
+    /** A lane with the saved rows, and after them those of this one, which came since. */
+    <C> SortedRows<T> after(List<C> chunks, Function<C, Chunk.Part<T>> parts) {
+        int count = 0;
+        for (C chunk : chunks) {
+            count += parts.apply(chunk).rows().size();
+        }
+        if (count == 0) {
+            return this;
+        }
+        SortedRows<T> all = new SortedRows<>(count + size);
+        for (C chunk : chunks) {
+            all.append(parts.apply(chunk));
+        }
+        System.arraycopy(rows, 0, all.rows, count, size);
+        all.saved = count;
+        all.size += size;
+        all.sorted = all.size == 1;
+        all.changed = changed;
+        return all;
+    }
+
+    private void append(Chunk.Part<T> part) {
+        int base = size;
+        for (T row : part.rows()) {
+            rows[size] = new HeldRow<>(row);
+            rows[size].position = size;
+            size++;
+        }
+        for (int mark : part.marks()) {
+            rows[base + mark].matched = true;
+            rows[base + mark].matchSaved = true;
+        }
+    }
+
+    private void sort() {
+        if (!sorted) {
+            Arrays.sort(rows, 0, size, BY_TIME);
+            sorted = true;
+        }
+    }
+}

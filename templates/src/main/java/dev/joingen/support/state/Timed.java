@@ -1,7 +1,0 @@
-package dev.joingen.support.state;
-
-/** The part of an input row that a join keeps. */
-public interface Timed {
-    /** The row's event time, in milliseconds since the epoch. */
-    long time();
-}

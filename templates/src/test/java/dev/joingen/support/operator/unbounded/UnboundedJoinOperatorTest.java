@@ -1,0 +1,161 @@
+package dev.joingen.support.operator.unbounded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.Event;
+import dev.joingen.support.metrics.RowCounter;
+import dev.joingen.support.operator.JoinLogic;
+import dev.joingen.support.operator.JoinType;
+import dev.joingen.support.operator.Keyed;
+import dev.joingen.support.operator.Step;
+import dev.joingen.support.operator.changelog.Delta;
+import dev.joingen.support.operator.changelog.RetentionPolicy;
+import java.time.Duration;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The order and kinds of a changelog's entries, and what a ttl does. */
+class UnboundedJoinOperatorTest {
+    private static final RetentionPolicy ONE = RetentionPolicy.forever(RetentionPolicy.Layout.ONE_ROW);
+    private static final RetentionPolicy COUNTED = RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED);
+
+    private KeyedTwoInputStreamOperatorTestHarness<String, Delta<String, Event>, Delta<String, Event>, Change<String>>
+            harness;
+
+    private record Logic() implements JoinLogic<String, Event, Event, String> {
+        @Override
+        public String result(String key, Event left, Event right, long start, long end) {
+            return (left == null ? "" : left.id()) + "/" + (right == null ? "" : right.id());
+        }
+    }
+
+    private void open(RetentionPolicy left, RetentionPolicy right, OperatorSubtaskState state) throws Exception {
+        Step<Event, Event, String, Event, Event, String> step = new Step<>(
+                "test",
+                JoinType.LEFT,
+                new Event.Side("a"),
+                new Event.Side("b"),
+                new Logic(),
+                Types.STRING,
+                Types.STRING);
+        harness = new KeyedTwoInputStreamOperatorTestHarness<>(
+                new UnboundedJoinOperator<>(step, left, right, null),
+                new Delta.Route<>(),
+                new Delta.Route<>(),
+                Types.STRING);
+        harness.setup(Change.serializer(StringSerializer.INSTANCE));
+        harness.initializeState(state);
+        harness.open();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        harness.close();
+    }
+
+    private static Delta<String, Event> delta(int id) {
+        return Delta.of(new Keyed<>("k", new Event(Math.abs(id), "k", 0)), "", id > 0);
+    }
+
+    /** What comes of adding the row with the id, or of deleting the one with the negated id. */
+    private List<String> left(int id) throws Exception {
+        harness.processElement1(delta(id), 0);
+        return drain();
+    }
+
+    private List<String> right(int id) throws Exception {
+        harness.processElement2(delta(id), 0);
+        return drain();
+    }
+
+    private List<String> drain() {
+        List<String> changes = harness.extractOutputValues().stream()
+                .map(change -> change.kind().shortString() + " " + change.row())
+                .toList();
+        harness.getOutput().clear();
+        return changes;
+    }
+
+    @Test
+    void aPaddedRowGoesWithItsFirstMatchAndReturnsAfterItsLast() throws Exception {
+        open(COUNTED, COUNTED, null);
+        assertThat(left(1)).containsExactly("+I 1/");
+        assertThat(right(7)).containsExactly("-D 1/", "+I 1/7");
+        assertThat(right(7)).containsExactly("+I 1/7");
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        harness.close();
+        open(COUNTED, COUNTED, state);
+        assertThat(right(-8)).isEmpty();
+        assertThat(right(-7)).containsExactly("-D 1/7");
+        assertThat(right(-7)).containsExactly("-D 1/7", "+I 1/");
+        assertThat(left(-1)).containsExactly("-D 1/");
+        state = harness.snapshot(2, 0);
+        harness.close();
+        open(COUNTED, COUNTED, state);
+        assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void anUpdateDoesNotPassThroughThePaddedRow() throws Exception {
+        open(ONE, ONE, null);
+        assertThat(right(7)).isEmpty();
+        assertThat(left(1)).containsExactly("+I 1/7");
+        assertThat(right(8)).containsExactly("-U 1/7", "+U 1/8");
+        assertThat(right(8)).isEmpty();
+    }
+
+    @Test
+    void aRowExpiresItsTtlAfterItWasWrittenHoweverOftenItMatches() throws Exception {
+        open(new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofSeconds(10)), COUNTED, null);
+        left(1);
+        harness.advanceTime(9_999);
+        assertThat(right(7)).containsExactly("-D 1/", "+I 1/7");
+        assertThat(right(6)).containsExactly("+I 1/6");
+        assertThat(right(-6)).containsExactly("-D 1/6");
+        harness.advanceTime(1);
+        assertThat(right(8)).isEmpty();
+        assertThat(left(-1)).isEmpty();
+        assertThat(left(2)).containsExactlyInAnyOrder("+I 2/7", "+I 2/8");
+    }
+
+    private Object expired() {
+        return harness.getOperator() instanceof UnboundedJoinOperator<?, ?, ?, ?> operator
+                ? operator.getRuntimeContext()
+                        .getLongCounter(RowCounter.Kind.EXPIRED.accumulator("a"))
+                        .getLocalValue()
+                : null;
+    }
+
+    @Test
+    void rowsAreCountedWhenTheyExpireThoughNothingAsksForThem() throws Exception {
+        RetentionPolicy keep = new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofSeconds(64));
+        open(keep, COUNTED, null);
+        harness.setProcessingTime(1_000);
+        left(1);
+        left(2);
+        left(2);
+        left(3);
+        left(-3);
+        harness.setProcessingTime(30_000);
+        left(1);
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        harness.close();
+        open(keep, COUNTED, state);
+
+        harness.setProcessingTime(64_999);
+        harness.snapshot(2, 0);
+        assertThat(expired()).isEqualTo(0L);
+        harness.setProcessingTime(66_000);
+        harness.snapshot(3, 0);
+        assertThat(expired()).as("both copies of row 2").isEqualTo(2L);
+        harness.setProcessingTime(95_000);
+        left(4);
+        assertThat(expired()).as("and both of row 1, which was written again").isEqualTo(4L);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.joingen.support.operator.upsert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.support.Change;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Rows are texts whose first letter is their primary key. */
+class UpsertMaterializerTest {
+    private KeyedOneInputStreamOperatorTestHarness<String, Change<String>, Change<String>> settle;
+
+    private void open(boolean transactional, @Nullable OperatorSubtaskState saved) throws Exception {
+        settle = new KeyedOneInputStreamOperatorTestHarness<>(
+                new UpsertMaterializer<>(StringSerializer.INSTANCE, null, transactional),
+                change -> change.row().substring(0, 1),
+                Types.STRING);
+        settle.setup(Change.serializer(StringSerializer.INSTANCE));
+        if (saved != null) {
+            settle.setRestoredCheckpointId(1);
+            settle.initializeState(saved);
+        }
+        settle.open();
+    }
+
+    @AfterEach
+    void close() throws Exception {
+        settle.close();
+    }
+
+    private void apply(String... changes) throws Exception {
+        for (String change : changes) {
+            settle.processElement(
+                    change.startsWith("+") ? Change.insert(change.substring(1)) : Change.delete(change.substring(1)),
+                    0);
+        }
+    }
+
+    private OperatorSubtaskState checkpoint(long number) throws Exception {
+        settle.prepareSnapshotPreBarrier(number);
+        return settle.snapshot(number, 0);
+    }
+
+    private List<String> written() {
+        List<String> written = settle.extractOutputValues().stream()
+                .map(change -> (change.adds() ? "+" : "-") + change.row())
+                .toList();
+        settle.getOutput().clear();
+        return written;
+    }
+
+    @Test
+    void aRetractionAndItsSuccessorMayComeInEitherOrder() throws Exception {
+        open(true, null);
+        apply("+a1", "+b1", "+c1");
+        checkpoint(1);
+        assertThat(written()).containsExactlyInAnyOrder("+a1", "+b1", "+c1");
+        apply("-a1", "+a2", "+b2", "-b1", "-c1");
+        checkpoint(2);
+        assertThat(written()).containsExactlyInAnyOrder("+a2", "+b2", "-c1");
+    }
+
+    @Test
+    void aKeyIsWrittenOnlyOnceACompleteCheckpointKnowsThatItChanged() throws Exception {
+        open(false, null);
+        apply("+a1");
+        settle.processWatermark(Long.MAX_VALUE);
+        checkpoint(1);
+        apply("+b1");
+        assertThat(written()).isEmpty();
+        settle.notifyOfCompletedCheckpoint(1);
+        assertThat(written()).containsExactly("+a1");
+        settle.endInput();
+        assertThat(written()).containsExactly("+b1");
+    }
+
+    /** The sink has a2, which the restored job never makes. */
+    @Test
+    void aRestoreMendsWhatWasWrittenAfterItsCheckpoint() throws Exception {
+        open(false, null);
+        apply("+a1", "-a1");
+        OperatorSubtaskState saved = checkpoint(1);
+        apply("+a2");
+        settle.notifyOfCompletedCheckpoint(1);
+        assertThat(written()).containsExactly("+a2");
+        settle.close();
+
+        open(false, saved);
+        checkpoint(2);
+        settle.notifyOfCompletedCheckpoint(2);
+        assertThat(written()).containsExactly("-a1");
+    }
+}
