@@ -37,7 +37,7 @@ public final class Emitter {
         Records records = new Records(types);
         plan.rowTypes()
                 .forEach((type, row) -> add(records.visible(
-                                row, Serializers.NESTED, Snippets.doc("A value of the type " + type + "."), true)));
+                        row, Serializers.NESTED, Snippets.doc("A value of the type " + type + "."), true)));
         if (plan.outputs().get(0).isProjected()) {
             add(new OutputsClass(plan, types).emit());
         }
@@ -55,15 +55,17 @@ public final class Emitter {
         return files;
     }
 
-    private void add(TypeSpec type) { add(type.toBuilder()); }
+    private void add(TypeSpec type) {
+        add(type.toBuilder());
+    }
 
-/** Records must come as builders, since JavaPoet's {@code toBuilder} loses their components. */
-private void add(TypeSpec.Builder builder) {
+    /** Records must come as builders, since JavaPoet's {@code toBuilder} loses their components. */
+    private void add(TypeSpec.Builder builder) {
         AnnotationSpec generated = AnnotationSpec.builder(Generated.class)
                 .addMember("value", "$S", "joingen")
                 .build();
         TypeSpec type = builder.addAnnotation(generated).build();
-JavaFile file = JavaFile.builder(plan.spec().packageName(), type)
+        JavaFile file = JavaFile.builder(plan.spec().packageName(), type)
                 .addFileComment("$L", header())
                 .skipJavaLangImports(true)
                 .indent("    ")

@@ -1,6 +1,7 @@
 package dev.joingen.it.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.joingen.explain.Rates;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -235,43 +235,51 @@ class UpgradeTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            interval  | keys: [k]            | keys: {k + 100: k + 100}
-            interval  | k: long              | k: int
-            interval  | note: string         | note: int
-            interval  | to: 10s              | to: 20s
-            window    | size: 10s            | size: 5s
-            window    | keys: [k]            | keys: [k], strategy: cogroup
-            temporal  | deep, note           | deep, extra, note
-            interval  | job: {               | job: {max_parallelism: 64,
-            unbounded | forever              | 1d
-            counted   | deep, note           | deep, extra, note
+            interval  | keys: [k]            | keys: {k + 100: k + 100}    |
+            interval  | k: long              | k: int                      | must be compatible with the previous key serializer
+            interval  | note: string         | note: int                   | note was saved as string, and is now int
+            interval  | to: 10s              | to: 20s                     |
+            window    | size: 10s            | size: 5s                    |
+            window    | keys: [k]            | keys: [k], strategy: cogroup| Cannot map checkpoint/savepoint state for operator
+            temporal  | deep, note           | deep, extra, note           | extra is not null, but saved rows may have no value
+            interval  | job: {               | job: {max_parallelism: 64,  | Max parallelism mismatch
+            unbounded | forever              | 1d                          |
+            counted   | deep, note           | deep, extra, note           | the key schema has changed
             """)
-    void aChangeThatIsStoppedWouldFailOrGiveWrongRows(String name, String from, String to) throws Exception {
+    void aChangeThatIsStoppedWouldFailOrGiveWrongRows(String name, String from, String to, String failure)
+            throws Exception {
         String spec = changed(name, from, to);
-        assertStopped(name, name.equals("temporal") ? spec.replace("extra: string", "extra: string not null") : spec);
+        assertStopped(
+                name,
+                name.equals("temporal") ? spec.replace("extra: string", "extra: string not null") : spec,
+                failure);
     }
 
     @Test
     void aRenamedInputOrFieldWouldFailOrGiveWrongRows() throws Exception {
-        assertStopped("interval", changed("interval", "  r:\n", "  s:\n").replace("right: r", "right: s"));
+        assertStopped(
+                "interval",
+                changed("interval", "  r:\n", "  s:\n").replace("right: r", "right: s"),
+                "Cannot map checkpoint/savepoint state for operator");
         dir = dir.resolve("field");
         assertStopped(
                 "window",
                 changed("window", "rid: int", "renamed: {type: int, from: rid}")
-                        .replace("note, rid]", "note, renamed AS rid]"));
+                        .replace("note, rid]", "note, renamed AS rid]"),
+                null);
     }
 
-    private void assertStopped(String name, String spec) throws Exception {
+    /** The restore fails with the given cause. Without one, it succeeds and gives wrong rows. */
+    private void assertStopped(String name, String spec, String failure) throws Exception {
         assertThat(Release.of(spec).mayFollow(Release.of(SPECS.get(name)))).isFalse();
         Release.Run before = before(SPECS.get(name));
-        List<JsonNode> later;
-        try {
-            later = after(spec, before.savepoint(), "rocksdb");
-        } catch (ExecutionException e) {
-            System.out.println(
-                    "CAUSE " + name + " " + org.apache.commons.lang3.exception.ExceptionUtils.getRootCauseMessage(e));
+        if (failure != null) {
+            assertThatThrownBy(() -> after(spec, before.savepoint(), "rocksdb"))
+                    .rootCause()
+                    .hasMessageContaining(failure);
             return;
         }
+        List<JsonNode> later = after(spec, before.savepoint(), "rocksdb");
         assertThat(table(Stream.concat(before.rows().stream(), later.stream()))).isNotEqualTo(joined(13, 8));
     }
 

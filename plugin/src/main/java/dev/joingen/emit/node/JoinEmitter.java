@@ -89,9 +89,7 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
         TypeSpec.Builder result = node.number() < plan.steps().size()
                 ? records.between(node)
                 : records.visible(
-                                node.result(),
-                                "result",
-                                "A row of the result of {@link " + plan.joinClass() + "}.",
-                                false); return List.of(new StepClass(types, node).emit().toBuilder(), result);
+                        node.result(), "result", "A row of the result of {@link " + plan.joinClass() + "}.", false);
+        return List.of(new StepClass(types, node).emit().toBuilder(), result);
     }
 }

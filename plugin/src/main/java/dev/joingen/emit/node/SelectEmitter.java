@@ -37,7 +37,8 @@ record SelectEmitter(JavaTypes types, SelectNode node) implements NodeEmitter {
         String name = node.output().name();
         return node.isProjected()
                 ? List.of(new Records(types)
-                        .visible(node.row(), "output " + name, Snippets.doc("A row of the output " + name + "."), false))
+                        .visible(
+                                node.row(), "output " + name, Snippets.doc("A row of the output " + name + "."), false))
                 : List.of();
     }
 }

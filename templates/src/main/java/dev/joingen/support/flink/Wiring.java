@@ -7,7 +7,7 @@ import org.apache.flink.streaming.api.operators.ChainingStrategy;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
-/** What Flink's stream API makes awkward. */
+/** Helpers that add operators to a stream, where Flink's own API would change the order of rows or cause a warning. */
 public final class Wiring {
     private Wiring() {}
 

@@ -28,7 +28,7 @@ public interface MessageFormat extends Serializable {
         return false;
     }
 
-    /** Bytes that are at fault give a {@link BadValue}. Any other failure may pass. */
+    /** Bytes that are at fault give a {@link BadValue}. Any other failure may be transient. */
     interface Reader {
         @Nullable
         Object read(byte[] message) throws IOException;

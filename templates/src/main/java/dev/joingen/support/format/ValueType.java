@@ -9,7 +9,7 @@ public interface ValueType<T> {
     /** The type as a source has it: for a time with a format, a number or a string. */
     Structure structure();
 
-    /** A value to stand where a record needs one and it is of no account. */
+    /** A placeholder, for a field that cannot be NULL and whose value is never read. */
     T blank();
 
     /** The same type, for a field that its {@link Notices} can name. */

@@ -18,7 +18,7 @@ public interface JoinSide<I, K, S> extends Input<I> {
     @Nullable
     K key(I row);
 
-    /** The time is of no account where the bound needs none. */
+    /** The fields to keep. The time is ignored where the bound needs none. */
     S keep(I row, long time);
 
     RowSerializer<S> keptSerializer();

@@ -15,14 +15,14 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     /** Whether the state backend may hold chunks of this cell. */
     boolean saved;
 
-    /** Whether all of those chunks are in the lanes. Rows can be added without reading them. */
+    /** Whether all of those chunks are in memory. Rows can be added without reading them. */
     boolean complete;
 
     /** Whether the backend has yet to learn of the cell, or of its progress. */
     boolean changed;
 
-    /** Whether a checkpoint's image has had the cell since it was last saved. */
-    boolean imaged;
+    /** Whether a buffer snapshot has held the cell since it was last saved. */
+    boolean snapshotted;
 
     /** The cell's place among the buffer's timers. */
     BufferTimers.@Nullable Slot<K, L, R> slot;

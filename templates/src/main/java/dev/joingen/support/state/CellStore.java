@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Cells may be woken in any order, more than once, and before they are due.
  */
 public final class CellStore<K, L extends Timed, R extends Timed> {
-    /** A cell, one of its lanes, a small key, and its places in the table and among the timers. */
+    /** A cell, its rows of one input, a small key, and its places in the table and among the timers. */
     private static final int CELL_BYTES = 200;
 
     private static final int HELD_BYTES = 40;
@@ -35,8 +35,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private final Buffer<K, Cell<K, L, R>> cells;
     private final BufferTimers<K, L, R> dueCells = new BufferTimers<>();
     private final PackedLists<K, Chunk<L, R>> chunks;
-    private final SharedTimers<K, Chunk<L, R>> alarms;
-    private final BufferSnapshot<K, Chunk<L, R>> image;
+    private final SharedTimers<K, Chunk<L, R>> sharedTimers;
+    private final BufferSnapshot<K, Chunk<L, R>> snapshot;
     private boolean overflowed;
 
     /** The timers are those of an operator that hands each one to {@link #onTimer}. */
@@ -54,12 +54,12 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         this.held = held;
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows, rightRows);
         chunks = new PackedLists<>(operator, "cells", serializer);
-        alarms = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
-        image = new BufferSnapshot<>(operator, "buffer", serializer);
-        image.restore(this::restore);
+        sharedTimers = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
+        snapshot = new BufferSnapshot<>(operator, "buffer", serializer);
+        snapshot.restore(this::restore);
     }
 
-    /** The cell, to add rows and timers to. It reads nothing, so its lanes may lack the rows that were saved. */
+    /** The cell, to add rows and timers to. It reads nothing, so it may lack the rows that were saved. */
     public Cell<K, L, R> forAdding(K key, long bucket) {
         Cell<K, L, R> cell = resident(key, bucket);
         cell.changed |= !cell.complete || !cell.saved;
@@ -80,7 +80,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
         List<Chunk<L, R>> saved = chunks.get(key, bucket);
         if (saved.isEmpty() && (partial == null || !partial.hasChanges())) {
-            // It was only the alarm of a cell that has been deleted since.
+            // The timer was left over from a cell that has been deleted since.
             if (partial != null) {
                 dueCells.remove(partial);
                 cells.remove(partial);
@@ -130,13 +130,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     /** Wakes the cells of the timer's list that are due. The others will be soon, so the buffer takes their timers over. */
     public void onTimer(InternalTimer<K, Long> timer, long watermark, ThrowingConsumer<Cell<K, L, R>, Exception> wake)
             throws Exception {
-        for (KeyedEntry<K, Chunk<L, R>> alarm : alarms.take(timer)) {
-            if (alarm.due() > watermark) {
-                Cell<K, L, R> cell = cells.get(alarm.key(), alarm.bucket());
-                schedule(cell != null ? cell : admit(alarm.key(), alarm.bucket(), true), alarm.due());
+        for (KeyedEntry<K, Chunk<L, R>> timed : sharedTimers.take(timer)) {
+            if (timed.due() > watermark) {
+                Cell<K, L, R> cell = cells.get(timed.key(), timed.bucket());
+                schedule(cell != null ? cell : admit(timed.key(), timed.bucket(), true), timed.due());
                 continue;
             }
-            Cell<K, L, R> cell = find(alarm.key(), alarm.bucket());
+            Cell<K, L, R> cell = find(timed.key(), timed.bucket());
             if (cell != null) {
                 wake.accept(cell);
                 trim();
@@ -172,22 +172,22 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     /**
      * Completes keyed state, for a checkpoint. Where the buffer overflows, a cell that outlives a checkpoint is bound for the
-     * backend anyway, so it is saved now and not imaged again and again.
+     * backend anyway, so it is saved now and not copied into one buffer snapshot after another.
      */
     public void snapshot() throws Exception {
         List<KeyedEntry<K, Chunk<L, R>>> young = new ArrayList<>();
         List<Cell<K, L, R>> old = new ArrayList<>();
         cells.forEach(cell -> {
-            if (overflowed && cell.imaged) {
+            if (overflowed && cell.snapshotted) {
                 old.add(cell);
             } else if (cell.hasChanges() || cell.due() != Cell.NEVER) {
                 young.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), cell.changes()));
-                cell.imaged = true;
+                cell.snapshotted = true;
             }
         });
         save(old);
         old.stream().filter(cell -> !cell.complete).forEach(cells::remove);
-        image.save(young);
+        snapshot.save(young);
         overflowed = false;
     }
 
@@ -201,9 +201,9 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
                 due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
                 dueCells.remove(cell);
             }
-            cell.imaged = false;
+            cell.snapshotted = false;
         }
-        alarms.set(due);
+        sharedTimers.set(due);
     }
 
     /** RocksDB reads a list from its newest file back to the last one that replaced it, so a list is replaced where that is cheap. */
@@ -228,7 +228,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
                 due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
             }
         }
-        alarms.set(due);
+        sharedTimers.set(due);
     }
 
     public long bufferedBytes() {

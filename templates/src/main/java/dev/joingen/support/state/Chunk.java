@@ -5,7 +5,7 @@ import java.util.List;
 /** What changed in a cell between two saves. Keyed state holds a list of these, and only ever appends to it. */
 public record Chunk<L, R>(Part<L> left, Part<R> right, long progress) {
     /**
-     * One lane's changes.
+     * The changes to one input's rows.
      *
      * @param marks the rows that have matched, counted from this part's first row: a negative mark names a row of
      *     an earlier chunk

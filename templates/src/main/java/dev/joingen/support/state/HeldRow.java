@@ -11,7 +11,7 @@ public final class HeldRow<T extends Timed> {
     boolean matched;
     boolean matchSaved;
 
-    /** The row's place among its lane's saved rows, by which a later chunk can mark it. */
+    /** The row's place among the saved rows of its cell and input, by which a later chunk can mark it. */
     int position = UNSAVED;
 
     HeldRow(T row) {

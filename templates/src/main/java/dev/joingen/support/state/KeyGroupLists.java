@@ -14,7 +14,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * rescale still moves each entry with its key. A list is filed under any one of the group's keys.
  */
 final class KeyGroupLists<K, V> {
-    /** So many entries are packed together. */
+    /** The number of entries that are packed into one element of a list. */
     private static final int PAGE = 512;
 
     private final PackedLists<K, List<KeyedEntry<K, V>>> pages;

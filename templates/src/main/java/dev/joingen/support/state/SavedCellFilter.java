@@ -1,8 +1,7 @@
 package dev.joingen.support.state;
 
 /**
- * Remembers which cells have been saved, so that a look for any other reads nothing from keyed state. A wrong yes costs one read;
- * there is no wrong no.
+ * Remembers which cells have been saved, so that a look for any other reads nothing from keyed state. A false positive costs one read, and there are no false negatives.
  *
  * <p>It is two Bloom filters, of which the newer is being filled. Buckets grow with time, so the older one is dropped once its
  * buckets are past, and all of those then count as saved.

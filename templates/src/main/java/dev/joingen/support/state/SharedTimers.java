@@ -5,11 +5,12 @@ import java.util.List;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
 
-/** When the cells that have left the buffer are due. Many of them share one list and one of Flink's timers. */
+/** When the cells that have left the buffer are due. Cells that are due at about the same time share one list and one
+ * Flink timer, since each timer is an entry in RocksDB. */
 final class SharedTimers<K, V> {
     private static final int LONGEST_LIST = 512;
 
-    /** The buffer takes over a list's alarms that are not due yet, so a list of different times is kept short. */
+    /** The buffer takes over a list's entries that are not due yet, so a list of different times is kept short. */
     private static final int LONGEST_MIXED_LIST = 32;
 
     private final KeyGroupLists<K, V> lists;
@@ -20,8 +21,8 @@ final class SharedTimers<K, V> {
         this.timers = timers;
     }
 
-    void set(List<KeyedEntry<K, V>> alarms) throws Exception {
-        for (List<KeyedEntry<K, V>> group : lists.byGroup(alarms).values()) {
+    void set(List<KeyedEntry<K, V>> entries) throws Exception {
+        for (List<KeyedEntry<K, V>> group : lists.byGroup(entries).values()) {
             group.sort(Comparator.comparingLong(KeyedEntry::due));
             for (int from = 0, to; from < group.size(); from = to) {
                 KeyedEntry<K, V> first = group.get(from);
@@ -36,7 +37,7 @@ final class SharedTimers<K, V> {
         }
     }
 
-    /** All alarms of the timer's list, the first of which is due. They are no longer set. */
+    /** All entries of the timer's list, the first of which is due. They are no longer set. */
     List<KeyedEntry<K, V>> take(InternalTimer<K, Long> timer) throws Exception {
         return lists.take(timer.getKey(), timer.getNamespace());
     }

@@ -9,12 +9,12 @@ import java.util.function.Function;
 
 /** One input's rows in a cell, in time order. Rows of equal time stay in their order of arrival. */
 public final class SortedRows<T extends Timed> {
-    /** A row that belongs further back than this is appended, and the lane is sorted when it is next read. */
+    /** A row that belongs further back than this is appended, and the rows are sorted when they are next read. */
     private static final int FURTHEST_INSERT = 4_096;
 
     private static final Comparator<HeldRow<?>> BY_TIME = Comparator.comparingLong(HeldRow::time);
 
-    /** It never changes: a row that is added to it gets a new lane. */
+    /** Shared, and never changed: adding a row to it returns a new instance. */
     private static final SortedRows<Timed> EMPTY = new SortedRows<>(0);
 
     private HeldRow<T>[] rows;
@@ -79,14 +79,14 @@ public final class SortedRows<T extends Timed> {
         return size == 0 ? Long.MIN_VALUE : get(size - 1).time();
     }
 
-    /** This lane, or a new one, with the row. */
+    /** Adds the row. Returns this instance, or a new one if this is the shared empty one. */
     SortedRows<T> with(T row, boolean matched) {
-        SortedRows<T> lane = size == 0 ? new SortedRows<>(2) : this;
+        SortedRows<T> grown = size == 0 ? new SortedRows<>(2) : this;
         HeldRow<T> held = new HeldRow<>(row);
         held.matched = matched;
-        lane.insert(held);
-        lane.changed = true;
-        return lane;
+        grown.insert(held);
+        grown.changed = true;
+        return grown;
     }
 
     private void insert(HeldRow<T> held) {
@@ -140,7 +140,7 @@ public final class SortedRows<T extends Timed> {
         changed = false;
     }
 
-    /** Makes {@link #changes} give the whole lane. */
+    /** Makes {@link #changes} give all rows. */
     void markUnsaved() {
         for (int i = 0; i < size; i++) {
             rows[i].position = HeldRow.UNSAVED;
@@ -150,7 +150,7 @@ public final class SortedRows<T extends Timed> {
         saved = 0;
     }
 
-    /** A lane with the saved rows, and after them those of this one, which came since. */
+    /** The saved rows, followed by the rows of this instance, which arrived since. */
     <C> SortedRows<T> after(List<C> chunks, Function<C, Chunk.Part<T>> parts) {
         int count = 0;
         for (C chunk : chunks) {

@@ -5,7 +5,8 @@ import java.time.Duration;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
-/** A ttl goes by the wall clock. Over inputs that end, it would let the machine's speed decide the result, so there it is of no effect. */
+/** Turns a ttl off where all inputs are bounded. A ttl goes by the wall clock, so the machine's speed would otherwise
+ * decide such a job's result. */
 public final class Ttl {
     /** The ttl of state that must not expire. State with a ttl is stored in another form than state without, and a savepoint must still fit. */
     public static final Duration NEVER = Duration.ofDays(365L * 1_000);

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes changes to a table, a batch in a transaction. What may pass is an {@link IOException}; all else ends the job. */
+/** Writes changes to a table, a batch in a transaction. Transient failures are thrown as
+ * {@link IOException}, so that they are retried. Any other failure ends the job. */
 final class BatchWriter<T> {
     private static final Logger LOG = LoggerFactory.getLogger(BatchWriter.class);
     private static final Duration TIMEOUT = Duration.ofMinutes(2);

@@ -17,7 +17,7 @@ import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The options that JDBC sources and sinks share. It has no text of its own, since it holds a password. */
+/** The options that JDBC sources and sinks share. It has no {@code toString}, since it holds a password. */
 public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable {
     private static final long serialVersionUID = 1L;
 

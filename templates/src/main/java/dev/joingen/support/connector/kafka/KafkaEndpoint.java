@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** The options that Kafka sources and sinks share. It has no text of its own, since its properties hold secrets. */
+/** The options that Kafka sources and sinks share. It has no {@code toString}, since its properties hold secrets. */
 public abstract class KafkaEndpoint<S extends KafkaEndpoint<S>> {
     final List<String> topics;
     final Properties properties = new Properties();

@@ -17,7 +17,7 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** The options that connector sources and sinks share. It has no text of its own, since its options hold secrets. */
+/** The options that connector sources and sinks share. It has no {@code toString}, since its options hold secrets. */
 public abstract class ConnectorTable<S extends ConnectorTable<S>> {
     private final String connector;
     private final Map<String, String> options = new LinkedHashMap<>();

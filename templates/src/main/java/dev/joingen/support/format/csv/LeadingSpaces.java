@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** Warns of a column of text whose values all begin with a space, as in {@code 1, Ada}. No such value equals {@code Ada}. */
 final class LeadingSpaces {
-    /** So many rows settle it. */
+    /** The number of rows that are looked at. */
     private static final int ROWS = 100;
 
     private final Notices notices;

@@ -57,7 +57,7 @@ public final class Deltas {
         private transient Counter in;
         private transient @Nullable ExpiryCounter expiry;
 
-        /** It counts the rows that expire if neither the join nor a tracker does. */
+        /** It counts the rows that expire if neither the join nor a {@code ChangelogNormalizer} does. */
         Prepare(JoinSide<I, K, S> side, RetentionPolicy retention, boolean countsExpiry) {
             this.side = side;
             this.retention = retention;

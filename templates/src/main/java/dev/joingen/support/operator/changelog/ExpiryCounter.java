@@ -78,7 +78,7 @@ public final class ExpiryCounter {
                         ttl, position, new RowCounter(context, RowCounter.Kind.EXPIRED, input), store, now, listener);
     }
 
-    /** A row that has not expired gives way to another. Either may be missing. */
+    /** Records that one row replaces another that has not expired. Either may be missing. */
     public void replace(@Nullable StoredRow<?> before, @Nullable StoredRow<?> after, long now) {
         if (before != null && before.written() >= since) {
             tally(before.written(), -before.copies());

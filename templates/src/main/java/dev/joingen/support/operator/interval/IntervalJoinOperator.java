@@ -89,16 +89,18 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
             if (cell == null) {
                 continue;
             }
-            SortedRows<R> lane = cell.right();
-            for (int i = lane.indexAt(first); i < lane.size() && lane.get(i).time() <= last; i++) {
-                HeldRow<R> right = lane.get(i);
+            SortedRows<R> sorted = cell.right();
+            for (int i = sorted.indexAt(first);
+                    i < sorted.size() && sorted.get(i).time() <= last;
+                    i++) {
+                HeldRow<R> right = sorted.get(i);
                 if (step.logic().matches(key, left, right.row())) {
                     results.match(key, left, right.row(), 0, 0, left.time());
                     if (!step.type().emitsPairs()) {
                         return true;
                     }
                     if (step.type().emitsUnmatchedRight()) {
-                        lane.markMatched(right);
+                        sorted.markMatched(right);
                     }
                     matched = true;
                 }
@@ -116,14 +118,16 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
             if (cell == null) {
                 continue;
             }
-            SortedRows<L> lane = cell.left();
-            for (int i = lane.indexAt(first); i < lane.size() && lane.get(i).time() <= last; i++) {
-                HeldRow<L> left = lane.get(i);
+            SortedRows<L> sorted = cell.left();
+            for (int i = sorted.indexAt(first);
+                    i < sorted.size() && sorted.get(i).time() <= last;
+                    i++) {
+                HeldRow<L> left = sorted.get(i);
                 if ((step.type().emitsPairs() || !left.matched())
                         && step.logic().matches(key, left.row(), right)) {
                     results.match(key, left.row(), right, 0, 0, left.time());
                     if (step.type().countsUnmatchedLeft()) {
-                        lane.markMatched(left);
+                        sorted.markMatched(left);
                     }
                     matched = true;
                 }
@@ -151,11 +155,16 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
      * @param prompt whether unmatched rows are emitted, so that each must be settled on time; a count can wait
      */
     private <T extends Timed> void expire(
-            Cell<K, L, R> cell, SortedRows<T> lane, long reach, long watermark, boolean prompt, Consumer<T> unmatched) {
+            Cell<K, L, R> cell,
+            SortedRows<T> sorted,
+            long reach,
+            long watermark,
+            boolean prompt,
+            Consumer<T> unmatched) {
         long due = cell.lastTime() + reach;
         if (prompt || due <= watermark) {
-            for (int i = lane.indexAt(cell.progress() + 1); i < lane.size(); i++) {
-                HeldRow<T> held = lane.get(i);
+            for (int i = sorted.indexAt(cell.progress() + 1); i < sorted.size(); i++) {
+                HeldRow<T> held = sorted.get(i);
                 if (held.matched()) {
                     continue;
                 }

@@ -142,13 +142,13 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
     }
 
     /** The index of the first row that outlives the watermark. */
-    private static int alive(SortedRows<?> lane, long life, long watermark) {
+    private static int alive(SortedRows<?> held, long life, long watermark) {
         long through = TimestampAdjuster.moved(watermark, -life);
-        return through == Long.MAX_VALUE ? lane.size() : lane.indexAt(through + 1);
+        return through == Long.MAX_VALUE ? held.size() : held.indexAt(through + 1);
     }
 
-    private static long end(SortedRows<?> lane, int index, long life) {
-        return index < lane.size() ? lane.get(index).time() + life : NEVER;
+    private static long end(SortedRows<?> held, int index, long life) {
+        return index < held.size() ? held.get(index).time() + life : NEVER;
     }
 
     private Cell<K, L, R> rewritten(Cell<K, L, R> old, int firstLeft, int firstRight) {

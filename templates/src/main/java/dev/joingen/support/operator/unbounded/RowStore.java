@@ -32,7 +32,7 @@ final class RowStore<K, S> {
     private final long largestGroup;
     private final BackendRows<S> saved;
     private final Buffer<K, BufferedRows<K, S>> groups;
-    private final BufferSnapshot<K, UnsavedChange<S>> image;
+    private final BufferSnapshot<K, UnsavedChange<S>> snapshot;
 
     /** The footprint is that of a row. */
     RowStore(
@@ -52,8 +52,8 @@ final class RowStore<K, S> {
         this.largestGroup = bufferBytes / 16;
         this.saved = BackendRows.open(operator.getRuntimeContext(), name, retention, rows);
         this.groups = new Buffer<>(bufferBytes, restored ? 0 : Long.MIN_VALUE);
-        this.image = new BufferSnapshot<>(operator, name + " buffer", new UnsavedChange.Serializer<>(rows));
-        image.restore(list -> {
+        this.snapshot = new BufferSnapshot<>(operator, name + " buffer", new UnsavedChange.Serializer<>(rows));
+        snapshot.restore(list -> {
             for (KeyedEntry<K, UnsavedChange<S>> parked : list) {
                 UnsavedChange<S> change = requireNonNull(parked.value());
                 operator.setCurrentKey(parked.key());
@@ -112,7 +112,7 @@ final class RowStore<K, S> {
                 entry.changed = group.saved;
             }
             if (entry.stored == null) {
-                // Or a busy key's deletions would be passed over again and again.
+                // Otherwise each read of a busy key would skip the same deleted entries again.
                 save(group, entry);
                 remove(group, entry);
                 continue;
@@ -174,7 +174,7 @@ final class RowStore<K, S> {
                 }
             }
         });
-        image.save(all);
+        snapshot.save(all);
     }
 
     long bufferedBytes() {

@@ -181,7 +181,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
             if (!Objects.equals(goes, comes)) {
                 emitAlone(key, goes, matches, -1);
                 int found = pairAll(key, goes, comes, others);
-                // Copies share a count, which must stay the one by which the earlier ones were emitted.
+                // Equal rows share one match count. It must stay the count with which the earlier copies were emitted.
                 matches = counted && old != null ? matches : found;
                 emitAlone(key, comes, matches, 1);
             }

@@ -8,11 +8,11 @@ import java.util.TreeMap;
 /**
  * The starts of the sessions that have not been emitted, which the output's watermark must stay behind.
  *
- * <p>Each is noted until a watermark at which its session will be looked at again. A note thus lapses by itself, and
- * does no harm in a subtask that no longer has its key.
+ * <p>Each start is recorded until the watermark at which its session is next examined, and then expires. So an entry
+ * needs no removal, and does no harm in a subtask that lost its key in a rescale.
  */
 final class OpenSessions {
-    /** From the watermark at which a note lapses to its start. A note that another outlasts and precedes is dropped. */
+    /** Starts by the watermark at which they expire. An entry is dropped if another starts earlier and expires later. */
     private final NavigableMap<Long, Long> starts = new TreeMap<>();
 
     void note(long start, long until) {
