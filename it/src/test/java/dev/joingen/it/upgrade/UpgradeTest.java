@@ -1,7 +1,7 @@
 package dev.joingen.it.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.joingen.explain.Rates;
@@ -19,6 +19,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.assertj.core.data.Percentage;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -274,9 +275,8 @@ class UpgradeTest {
         assertThat(Release.of(spec).mayFollow(Release.of(SPECS.get(name)))).isFalse();
         Release.Run before = before(SPECS.get(name));
         if (failure != null) {
-            assertThatThrownBy(() -> after(spec, before.savepoint(), "rocksdb"))
-                    .rootCause()
-                    .hasMessageContaining(failure);
+            Throwable thrown = catchThrowable(() -> after(spec, before.savepoint(), "rocksdb"));
+            assertThat(ExceptionUtils.getRootCauseMessage(thrown)).contains(failure);
             return;
         }
         List<JsonNode> later = after(spec, before.savepoint(), "rocksdb");
