@@ -15,6 +15,12 @@
     <module>reconciliation</module>
     <module>attribution</module>
     <module>currency</module>
+    <module>nexmark-q4</module>
+    <module>nexmark-q7</module>
+    <module>nexmark-q9</module>
+    <module>click-through</module>
+    <module>product-sales</module>
+    <module>order-clicks</module>
     <module>embedded</module>
   </modules>
 

@@ -52,7 +52,7 @@ final class BoundRules {
         }
         Input first = step.left().traits().visible().get(0);
         if (before.isEmpty()) {
-            checkStream(first, bound.retracts());
+            checkStream(first, bound.retracts() || (!first.isDeclared() && !bound.needsTime()));
         }
         if (bound.rightRole() != Bound.RightRole.TABLE) {
             checkStream(step.rightInput(), bound.retracts() || bound.rightRole() == Bound.RightRole.VERSIONS);
@@ -76,7 +76,12 @@ final class BoundRules {
     }
 
     private void checkStream(Input input, boolean mayChange) {
-        if (input.isChanging() && !mayChange) {
+        if (input.isChanging() && !input.isDeclared() && bound.needsTime()) {
+            diagnostics.error(
+                    span,
+                    "the view " + input.name() + " changes, so it has no time for " + article() + " join",
+                    "use an unbounded join, or give the view's group a window");
+        } else if (input.isChanging() && !mayChange) {
             diagnostics.error(
                     input.span(),
                     input.name() + " is a changing input, which " + article() + " join cannot take here",
@@ -91,7 +96,14 @@ final class BoundRules {
     }
 
     private void requireTime(Input input) {
-        if (input.time() == null && inputs.isSound(input)) {
+        if (input.time() == null && !input.isDeclared()) {
+            if (!input.isChanging()) {
+                diagnostics.error(
+                        span,
+                        "the view " + input.name() + " has no time for " + article() + " join",
+                        "give the input that it reads a time");
+            }
+        } else if (input.time() == null && inputs.isSound(input)) {
             String field = input.fields().stream()
                     .filter(one -> one.type() == Type.Simple.TIMESTAMP)
                     .map(Field::name)
@@ -120,10 +132,7 @@ final class BoundRules {
 
     /** Some stock operators emit rows behind their watermark by a distance that has no bound. */
     private void checkKeepsTime(Join earlier) {
-        boolean outerSql = earlier.strategy() == Strategy.SQL
-                && earlier.bound() instanceof Bound.Interval
-                && earlier.type() != JoinType.INNER;
-        if (outerSql || (earlier.bound() instanceof Bound.Session && earlier.strategy() != Strategy.NATIVE)) {
+        if (earlier.bound() instanceof Bound.Session && earlier.strategy() != Strategy.NATIVE) {
             diagnostics.error(
                     earlier.span(),
                     "on the strategy " + earlier.strategy() + ", rows of this step would be late for the " + bound.key()

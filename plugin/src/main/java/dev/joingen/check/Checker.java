@@ -1,19 +1,23 @@
 package dev.joingen.check;
 
-import dev.joingen.check.expr.Scope;
+import dev.joingen.check.expr.Session;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.model.JavaNames;
 import dev.joingen.model.Strategy;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Join;
 import dev.joingen.relation.Output;
 import dev.joingen.relation.SpecTest;
+import dev.joingen.relation.Usage;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.SpecReader;
 import dev.joingen.spec.Value;
 import dev.joingen.spec.Workspace;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +27,14 @@ public final class Checker {
     private final Workspace workspace;
     private final Diagnostics diagnostics;
     private final String defaultPackage;
-    private final BiFunction<String, Integer, Optional<Strategy>> locked;
+    private final BiFunction<String, String, Optional<Strategy>> locked;
 
     /** The function gives the strategy that {@code auto} stays with, for a join's qualified name and a step's number. */
     public Checker(
             Workspace workspace,
             Diagnostics diagnostics,
             String defaultPackage,
-            BiFunction<String, Integer, Optional<Strategy>> locked) {
+            BiFunction<String, String, Optional<Strategy>> locked) {
         this.locked = locked;
         this.workspace = workspace;
         this.diagnostics = diagnostics;
@@ -46,15 +50,24 @@ public final class Checker {
         }
         String name = diagnostics.attempt(() -> className(spec));
         String packageName = diagnostics.attempt(() -> packageName(spec));
-        Inputs inputs = new Inputs(spec.inputs(), spec.functions(), diagnostics);
-        Steps steps = new Steps(inputs, step -> locked.apply(packageName + "." + name, step), diagnostics);
-        spec.steps().forEach(steps::add);
-        Scope result = steps.result();
-        List<Output> outputs = result == null
-                ? List.of()
-                : spec.outputs().stream()
-                        .map(output -> new Outputs(steps.relation(), result, diagnostics).check(output, file.start()))
-                        .toList();
+        Inputs inputs = new Inputs(
+                spec.inputs(),
+                new Session(spec.functions(), Objects.requireNonNullElse(spec.zone(), ZoneId.of("UTC"))),
+                diagnostics);
+        Sources sources =
+                new Sources(inputs, spec.views(), step -> locked.apply(packageName + "." + name, step), diagnostics);
+        Rows joined = sources.join("", spec.steps());
+        List<Output> outputs = new Outputs(sources, diagnostics).check(spec.outputs(), joined);
+        if (!outputs.isEmpty() && (joined != null || spec.steps().isEmpty())) {
+            sources.reportUnread();
+        }
+        if (!spec.steps().isEmpty()
+                && spec.outputs().stream().allMatch(output -> output.block().from() != null)) {
+            diagnostics.error(
+                    spec.steps().get(0).span(),
+                    "no output reads this join, since each has a from",
+                    "remove it, or make it a view's");
+        }
         if (diagnostics.errors() > errors || name == null || packageName == null || outputs.isEmpty()) {
             return null;
         }
@@ -63,12 +76,15 @@ public final class Checker {
                 name,
                 packageName,
                 spec.description(),
-                steps.inputs(),
+                joined == null ? null : (Join) joined.relation(),
                 outputs,
+                new Usage(outputs),
+                spec.zone(),
                 spec.late(),
                 spec.rejects(),
                 spec.job(),
                 List.of());
+        new UsageRules(diagnostics, checked.usage()).check();
         checkEnds(checked);
         new Traps(checked, spec.allowed(), diagnostics).check();
         List<SpecTest> tests = new SpecTests(checked, diagnostics).check(spec.tests());

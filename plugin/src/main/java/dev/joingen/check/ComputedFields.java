@@ -4,12 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
+import dev.joingen.check.expr.Session;
 import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.function.Zoning;
 import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
-import dev.joingen.model.JavaFunction;
 import dev.joingen.model.Type;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
@@ -24,11 +25,11 @@ final class ComputedFields {
     private static final int MOST_PARTS = 4_000;
 
     private final Map<Field, Formula> formulas = new LinkedHashMap<>();
-    private final Map<String, List<JavaFunction>> functions;
+    private final Session session;
     private final Diagnostics diagnostics;
 
-    ComputedFields(Map<String, List<JavaFunction>> functions, Diagnostics diagnostics) {
-        this.functions = functions;
+    ComputedFields(Session session, Diagnostics diagnostics) {
+        this.session = session;
         this.diagnostics = diagnostics;
     }
 
@@ -43,8 +44,7 @@ final class ComputedFields {
     @Nullable
     Field add(Spec.Field written, Scope.Table known) {
         Value.Text text = requireNonNull(written.expr());
-        Formula formula =
-                new Formulas(diagnostics).value(text, new Scope(List.of(known), Scope.Window.NONE, functions));
+        Formula formula = new Formulas(diagnostics).value(text, new Scope(List.of(known), Scope.Window.NONE, session));
         if (formula == null) {
             return null;
         }
@@ -72,7 +72,12 @@ final class ComputedFields {
                     null,
                     Field.Metadata.COMPUTED,
                     written.description().isEmpty() ? formula.text() : written.description());
-            formulas.put(field, formula.with(Coercion.cast(expr, type)));
+            formulas.put(
+                    field,
+                    formula.with(
+                            type.equals(expr.type())
+                                    ? expr
+                                    : new Zoning(session.zone()).applyToTop(Coercion.cast(expr, type))));
             return field;
         }
         return null;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
+import dev.joingen.check.expr.Session;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.model.Field;
-import dev.joingen.model.JavaFunction;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
 import dev.joingen.spec.Spec;
@@ -27,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 /** A spec's inputs, checked each by itself. */
 final class Inputs {
     private final Diagnostics diagnostics;
-    private final Map<String, List<JavaFunction>> functions;
+    private final Session session;
     private final ComputedFields computed;
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final Map<String, Scope.Table> tables = new LinkedHashMap<>();
     private final Set<String> unsound = new HashSet<>();
 
-    Inputs(List<Spec.Input> written, Map<String, List<JavaFunction>> functions, Diagnostics diagnostics) {
-        this.functions = functions;
-        this.computed = new ComputedFields(functions, diagnostics);
+    Inputs(List<Spec.Input> written, Session session, Diagnostics diagnostics) {
+        this.session = session;
+        this.computed = new ComputedFields(session, diagnostics);
         this.diagnostics = diagnostics;
         written.forEach(input -> tables.put(input.name().text(), table(input)));
         written.forEach(input -> inputs.put(input.name().text(), check(input)));
@@ -45,15 +45,14 @@ final class Inputs {
         return inputs.values();
     }
 
-    /** The input, or null if there is none, which is then reported. */
     @Nullable
-    Input named(Value.@Nullable Text name) {
-        Input input = name == null ? null : inputs.get(name.text());
-        if (name != null && input == null && !inputs.isEmpty()) {
-            diagnostics.error(
-                    name.span(), "there is no input '" + name.text() + "'", Hints.choose(name.text(), inputs.keySet()));
-        }
-        return input;
+    Input named(String name) {
+        return inputs.get(name);
+    }
+
+    /** Lets expressions see a view's fields. */
+    void addView(Input view) {
+        tables.put(view.name(), new Scope.Table(view.name(), view.fields(), false, null, field -> false));
     }
 
     /** Whether the input had no error, so that what it lacks is really missing. */
@@ -71,7 +70,7 @@ final class Inputs {
         tables.values().stream()
                 .filter(table -> shown.stream().noneMatch(one -> one.name().equals(table.name())))
                 .forEach(table -> all.add(table.hiddenBecause(reason)));
-        return new Scope(all, Scope.Window.NONE, functions);
+        return new Scope(all, Scope.Window.NONE, session);
     }
 
     private Scope.Table table(Spec.Input input) {
@@ -135,7 +134,8 @@ final class Inputs {
                 computed.of(table.name()),
                 dedupe(input, table),
                 input.origin(),
-                input.readerSchema());
+                input.readerSchema(),
+                Input.Kind.DECLARED);
         new SourceRules(diagnostics, input, checked).check();
         if (!input.sound() || diagnostics.errors() > errors) {
             unsound.add(table.name());
@@ -199,7 +199,7 @@ final class Inputs {
                 by.add(field);
             }
         }
-        return new Input.Dedupe(by, dedupe.within());
+        return new Input.Dedupe(by, dedupe.within(), dedupe.keepsLast());
     }
 
     private List<Field> primaryKey(List<Value.Text> names, Scope.Table table) {

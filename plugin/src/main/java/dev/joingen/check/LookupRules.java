@@ -15,6 +15,13 @@ record LookupRules(Diagnostics diagnostics, Join step, Bound.Lookup lookup, Span
     void check() {
         Input table = step.rightInput();
         Endpoint source = table.source();
+        if (!table.isDeclared()) {
+            diagnostics.error(
+                    span,
+                    "a view is a stream, which cannot be asked for a key",
+                    "use a temporal or an unbounded join, or look up in an input");
+            return;
+        }
         if (table.isChanging()) {
             diagnostics.error(
                     table.span(),

@@ -1,59 +1,40 @@
 package dev.joingen.check;
 
-import dev.joingen.check.expr.Formulas;
-import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
-import dev.joingen.diagnostic.Mistake;
-import dev.joingen.diagnostic.Span;
-import dev.joingen.model.Expr;
-import dev.joingen.model.Field;
-import dev.joingen.model.Formula;
-import dev.joingen.model.Type;
 import dev.joingen.relation.Output;
-import dev.joingen.relation.Relation;
 import dev.joingen.relation.Select;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Checks an output against the result of the last step. */
-final class Outputs {
-    private static final Pattern STAR = Pattern.compile("\\s*(?:(?:`(.+)`|([^\\s`]+))\\s*\\.\\s*)?\\*\\s*");
-
-    private final Relation joined;
-    private final Scope scope;
-    private final Diagnostics diagnostics;
-
-    /** A column whose name may yet get its input's before it. */
-    private record Candidate(
-            String name, Formula formula, @Nullable String input) {}
-
-    Outputs(Relation joined, Scope scope, Diagnostics diagnostics) {
-        this.joined = joined;
-        this.scope = scope;
-        this.diagnostics = diagnostics;
+/** Checks the outputs, each over its {@code from} or over the spec's join. */
+record Outputs(Sources sources, Diagnostics diagnostics) {
+    /** It is empty if any output has an error. The join's rows are null if it has one, or if the spec has no join. */
+    List<Output> check(List<Spec.Output> written, @Nullable Rows joined) {
+        long readersOfJoin =
+                written.stream().filter(output -> output.block().from() == null).count();
+        List<Output> outputs = new ArrayList<>();
+        for (Spec.Output output : written) {
+            Rows rows = output.block().from() == null
+                    ? joined
+                    : sources.named(output.block().from());
+            Blocks.Checked block =
+                    rows == null ? null : new Blocks(diagnostics).check(output.block(), rows, readersOfJoin == 1);
+            if (block != null) {
+                outputs.add(new Output(output.name(), block.select(), primaryKey(output, block), output.sink()));
+            }
+        }
+        return outputs.size() == written.size() ? outputs : List.of();
     }
 
-    Output check(Spec.Output output, Span start) {
-        int errors = diagnostics.errors();
-        List<Candidate> candidates = new ArrayList<>();
-        List<Value.Text> items = output.select().isEmpty() ? List.of(new Value.Text("*", start)) : output.select();
-        for (Value.Text item : items) {
-            candidates.addAll(Objects.requireNonNullElse(diagnostics.attempt(() -> candidates(item)), List.of()));
-        }
-        List<Select.Column> columns = named(candidates);
-        List<String> names = columns.stream().map(Select.Column::name).toList();
-        for (Value.Text key : diagnostics.errors() == errors ? output.primaryKey() : List.<Value.Text>of()) {
+    /** A changelog of groups has their key, unless the output names another. */
+    private List<String> primaryKey(Spec.Output output, Blocks.Checked block) {
+        List<String> names =
+                block.select().columns().stream().map(Select.Column::name).toList();
+        for (Value.Text key : output.primaryKey()) {
             if (!names.contains(key.text())) {
                 diagnostics.error(
                         key.span(), "the output has no column '" + key.text() + "'", Hints.choose(key.text(), names));
@@ -64,68 +45,8 @@ final class Outputs {
                         "it makes Kafka, JDBC and connector sinks upsert");
             }
         }
-        return new Output(
-                output.name(),
-                new Select(joined, columns, new Formulas(diagnostics).test(output.where(), scope, "where")),
-                output.primaryKey().stream().map(Value.Text::text).distinct().toList(),
-                output.sink());
-    }
-
-    private List<Candidate> candidates(Value.Text item) {
-        Matcher star = STAR.matcher(item.text());
-        if (star.matches()) {
-            return all(star.group(1) != null ? star.group(1) : star.group(2), item.span());
-        }
-        Formulas.Item read = new Formulas(diagnostics).item(item, scope);
-        if (read == null) {
-            return List.of();
-        }
-        if (read.name() == null) {
-            throw new Mistake(item.span(), "this column needs a name", "add AS and a name");
-        }
-        if (read.formula().type() == Type.Simple.NULL) {
-            throw new Mistake(
-                    item.span(), "NULL alone has no type", "write CAST(NULL AS STRING), or with another type");
-        }
-        return List.of(new Candidate(read.name(), read.formula(), null));
-    }
-
-    private List<Candidate> all(@Nullable String input, Span span) {
-        List<Candidate> all = new ArrayList<>();
-        for (Scope.Table table : input == null ? scope.visible() : List.of(scope.table(input, span))) {
-            for (Field field :
-                    table.fields().stream().filter(one -> !one.isArrival()).toList()) {
-                Formula formula = new Formula(table.ref(field), table.name() + "." + field.name(), span);
-                all.add(new Candidate(field.name(), formula, table.name()));
-            }
-        }
-        if (input == null && scope.window() != Scope.Window.NONE) {
-            for (Expr.WindowBound bound : List.of(scope.bound(false), scope.bound(true))) {
-                all.add(new Candidate(bound.name(), new Formula(bound, bound.name(), span), null));
-            }
-        }
-        return all;
-    }
-
-    /** Where a name that came from a star clashes, it gets its input's before it. */
-    private List<Select.Column> named(List<Candidate> candidates) {
-        Map<String, Long> counts =
-                candidates.stream().collect(Collectors.groupingBy(Candidate::name, Collectors.counting()));
-        Set<String> taken = new HashSet<>();
-        List<Select.Column> columns = new ArrayList<>();
-        for (Candidate candidate : candidates) {
-            String name = candidate.name();
-            if (candidate.input() != null && counts.getOrDefault(name, 0L) > 1) {
-                do {
-                    name = candidate.input() + "_" + name;
-                } while (counts.containsKey(name) || taken.contains(name));
-            }
-            if (!taken.add(name)) {
-                diagnostics.error(
-                        candidate.formula().span(), "duplicate column '" + name + "'", "give it another name with AS");
-            }
-            columns.add(new Select.Column(name, candidate.formula()));
-        }
-        return columns;
+        return output.primaryKey().isEmpty() && output.sink().kind().hasKeys()
+                ? block.key()
+                : output.primaryKey().stream().map(Value.Text::text).distinct().toList();
     }
 }

@@ -24,11 +24,11 @@ record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
 
     private void check(Output output) {
         Endpoint sink = output.sink();
-        boolean changelog = spec.givesChanges();
+        boolean changelog = output.changes();
         if (changelog && sink.kind().hasKeys() && output.primaryKey().isEmpty()) {
             diagnostics.error(
                     sink.span(),
-                    "an unbounded join takes rows back, and a " + sink.kind() + " sink needs a key to find them by",
+                    "this output takes rows back, and a " + sink.kind() + " sink needs a key to find them by",
                     "add primary_key to the output, with the columns that tell its rows apart");
         }
         for (Select.Column column : output.columns()) {

@@ -16,6 +16,7 @@ import dev.joingen.relation.SpecTest;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,6 +39,7 @@ final class SpecTests {
     private final Diagnostics diagnostics;
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final List<Input> timed;
+    private final TestValueParser parser;
     private int values;
 
     SpecTests(CheckedSpec spec, Diagnostics diagnostics) {
@@ -45,6 +47,7 @@ final class SpecTests {
         this.diagnostics = diagnostics;
         spec.inputs().forEach(input -> inputs.put(input.name(), input));
         this.timed = spec.timedInputs();
+        this.parser = new TestValueParser(Objects.requireNonNullElse(spec.zone(), ZoneOffset.UTC));
     }
 
     List<SpecTest> check(List<Spec.Test> tests) {
@@ -209,7 +212,7 @@ final class SpecTests {
                         null,
                         ""))
                 .toList();
-        return named(row, columns, spec.givesChanges(), "the output has no column");
+        return named(row, columns, output.changes(), "the output has no column");
     }
 
     private Map<String, SpecTest.Datum> named(Value row, List<Field> fields, boolean mayHaveOp, String owner) {
@@ -228,7 +231,7 @@ final class SpecTests {
                             name,
                             index < 0
                                     ? op(value)
-                                    : TestValueParser.read(
+                                    : parser.read(
                                             value,
                                             fields.get(index).type(),
                                             fields.get(index).format()));
@@ -259,7 +262,7 @@ final class SpecTests {
         }
         List<SpecTest.Act> marks = new ArrayList<>();
         times.forEach((input, value) -> {
-            String time = TestValueParser.read(
+            String time = parser.read(
                             value,
                             Type.Simple.TIMESTAMP,
                             requireNonNull(input.time()).field().format())

@@ -15,21 +15,22 @@ import dev.joingen.model.Strategy;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import dev.joingen.relation.Relation;
-import dev.joingen.relation.Scan;
 import dev.joingen.relation.StrategyTable;
 import dev.joingen.relation.Traits;
 import dev.joingen.spec.Spec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a join's steps in order, and follows what the result so far holds. */
 final class Steps {
+    private final String view;
+    private final Sources sources;
     private final Inputs inputs;
-    private final IntFunction<Optional<Strategy>> locked;
+    private final Function<String, Optional<Strategy>> locked;
     private final Diagnostics diagnostics;
     private final Formulas formulas;
 
@@ -44,61 +45,67 @@ final class Steps {
     /** Set once a step's inputs or type are unknown, since all that follows would only repeat the error. */
     private boolean lost;
 
-    Steps(Inputs inputs, IntFunction<Optional<Strategy>> locked, Diagnostics diagnostics) {
+    /** The view's name is empty for the spec's own join. */
+    Steps(
+            String view,
+            Sources sources,
+            Inputs inputs,
+            Function<String, Optional<Strategy>> locked,
+            Diagnostics diagnostics) {
+        this.view = view;
+        this.sources = sources;
         this.locked = locked;
         this.inputs = inputs;
         this.diagnostics = diagnostics;
         this.formulas = new Formulas(diagnostics);
     }
 
-    /** The result of the last step, once {@link #result} has given a scope. */
-    Relation relation() {
-        return requireNonNull(relation);
-    }
-
-    List<Input> inputs() {
-        return joined;
-    }
-
-    /** What the output can use, or null if that is not known. */
+    /** What the steps give, or null if an error leaves that unknown. */
     @Nullable
-    Scope result() {
-        if (lost || joined.isEmpty()) {
+    Rows result() {
+        if (lost || relation == null) {
             return null;
         }
-        inputs.all().stream()
-                .filter(input -> !joined.contains(input))
-                .forEach(input -> diagnostics.error(
-                        input.span(), "no join uses the input " + input.name(), "join it, or remove it"));
-        Scope scope = inputs.scope(result, "no join uses it");
-        return new Scope(scope.tables(), window, scope.functions());
+        Rows.Bounds bounds = relation.joins().stream()
+                .map(Join::bound)
+                .filter(bound -> window == Scope.Window.PRESENT && bound instanceof Bound.Window)
+                .reduce((earlier, later) -> later)
+                .map(bound -> Rows.Bounds.own((Bound.Window) bound))
+                .orElse(null);
+        return Rows.of(
+                relation, inputs.scope(result, "this join does not use it").withWindow(window), bounds);
     }
 
     void add(Spec.Step step) {
         if (joined.isEmpty() && !lost) {
-            Input first = inputs.named(step.left());
+            Rows first = sources.named(step.left());
             lost = first == null;
             if (first != null) {
-                joined.add(first);
-                relation = Scan.of(first);
-                result.add(inputs.table(first));
+                relation = first.relation();
+                joined.add(inputOf(relation));
+                result.add(inputs.table(inputOf(relation)));
             }
         }
-        Input right = inputs.named(step.right());
-        if (right != null && joined.contains(right)) {
+        Rows right = sources.named(step.right());
+        if (right != null && joined.contains(inputOf(right.relation()))) {
             diagnostics.error(
                     requireNonNull(step.right()).span(),
-                    right.name() + " is already in the join",
-                    "to join a stream with itself, declare a second input with the same source");
+                    inputOf(right.relation()).name() + " is already in the join",
+                    "to join a stream with itself, declare a second input with the same source, or a view of it");
             lost = true;
         }
         lost |= right == null;
         if (right != null && !lost) {
-            check(step, right);
+            check(step, right.relation());
         }
     }
 
-    private void check(Spec.Step step, Input right) {
+    private static Input inputOf(Relation source) {
+        return source.traits().visible().get(0);
+    }
+
+    private void check(Spec.Step step, Relation scan) {
+        Input right = inputOf(scan);
         Scope.Table rightTable = inputs.table(right);
         Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left");
         Scope rightScope =
@@ -114,15 +121,15 @@ final class Steps {
             Strategy usual = strategy(step, type, bound, right);
             Strategy strategy = step.strategy() != null
                     ? usual
-                    : locked.apply(joined.size())
+                    : locked.apply(Join.label(view, joined.size()))
                             .filter(StrategyTable.supporting(bound, type, step.match(), right)::contains)
                             .orElse(usual);
             Join.Choice choice = step.strategy() != null
                     ? Join.Choice.ASKED
                     : strategy == usual ? Join.Choice.FASTEST : Join.Choice.LOCKED;
-            Relation left = relation();
-            Relation scan = Scan.of(right);
+            Relation left = requireNonNull(relation);
             Join done = new Join(
+                    view,
                     joined.size(),
                     left,
                     scan,

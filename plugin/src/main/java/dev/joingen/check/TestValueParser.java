@@ -12,7 +12,7 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -27,10 +27,15 @@ public final class TestValueParser {
 
     private static final int LONGEST = 20_000;
 
-    private TestValueParser() {}
+    private final ZoneId zone;
+
+    /** The zone is where a time without an offset is. */
+    public TestValueParser(ZoneId zone) {
+        this.zone = zone;
+    }
 
     /** A time can be ISO-8601, or else in the format that its field has in the source. */
-    public static SpecTest.Datum read(Value value, Type type, @Nullable String format) {
+    public SpecTest.Datum read(Value value, Type type, @Nullable String format) {
         if (value instanceof Value.Text text && text.span().text().matches("null|NULL|Null|~|")) {
             return new SpecTest.Datum(type, null);
         }
@@ -94,7 +99,7 @@ public final class TestValueParser {
         throw new Mistake(value.span(), "this takes keys with values", "such as {id: 1}");
     }
 
-    private static List<SpecTest.Datum> parts(Value value, Type type) {
+    private List<SpecTest.Datum> parts(Value value, Type type) {
         if (type instanceof Type.RowOf row) {
             Map<String, Value> given =
                     named(value, row.members().stream().map(Type.Member::name).toList(), "the row has no member");
@@ -119,7 +124,7 @@ public final class TestValueParser {
                 .toList();
     }
 
-    private static String simple(String text, Type type, @Nullable String format) {
+    private String simple(String text, Type type, @Nullable String format) {
         if (type instanceof Type.Decimal decimal) {
             BigDecimal number = number(text).setScale(decimal.scale(), RoundingMode.UNNECESSARY);
             return require(number.precision() <= decimal.precision(), number.toPlainString());
@@ -146,17 +151,17 @@ public final class TestValueParser {
         return new BigDecimal(require(text.matches("[+-]?[\\d.]{1,100}([eE][+-]?\\d{1,3})?"), text));
     }
 
-    private static Instant timestamp(String text, @Nullable String format) {
+    private Instant timestamp(String text, @Nullable String format) {
         if (format == null || text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*")) {
             try {
-                return TimeFormat.ISO.parse(text, ZoneOffset.UTC);
+                return TimeFormat.ISO.parse(text, zone);
             } catch (BadValue e) {
                 if (format == null) {
                     throw e;
                 }
             }
         }
-        return TimeFormat.of(format).parse(text, ZoneOffset.UTC);
+        return TimeFormat.of(format).parse(text, zone);
     }
 
     private static String require(boolean fits, String text) {

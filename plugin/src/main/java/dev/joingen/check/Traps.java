@@ -5,20 +5,30 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.check.expr.Padding;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.function.Zoning;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Formula;
+import dev.joingen.relation.Aggregate;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
-import dev.joingen.relation.Output;
+import dev.joingen.relation.Relation;
+import dev.joingen.relation.Select;
+import dev.joingen.relation.Unnest;
+import dev.joingen.spec.References;
 import dev.joingen.spec.Trap;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Warns of what is valid, and in production usually a mistake. */
 record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
@@ -44,14 +54,25 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
                         "set ttl to the longest time for which a row can find a partner");
             }
         }
+        spec.groupings()
+                .filter(grouping -> grouping.kind() == Grouping.Kind.CHANGELOG
+                        && grouping.ttl() == null
+                        && !grouping.by().isEmpty()
+                        && (spec.isEndless() || !spec.hasJob()))
+                .forEach(grouping -> warn(
+                        Trap.TTL_FOREVER,
+                        grouping.span(),
+                        "with ttl: forever, the state grows with every new group",
+                        "set ttl to the longest time for which a group can be without a new row"));
         spec.streams().forEach(this::filteredKey);
+        utcExpressions();
         if (spec.hasJob()) {
             endlessSources();
         }
     }
 
     private void outerWhere(Join step) {
-        Formula where = spec.unnamedOutput().map(Output::where).orElse(null);
+        Formula where = whereAfter(step);
         Map<String, Set<String>> padded = new LinkedHashMap<>();
         if (step.type().padsRight()) {
             padded.put(step.rightInput().name(), Set.of(step.rightInput().name()));
@@ -126,5 +147,46 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
         if (!allowed.contains(trap)) {
             diagnostics.warning(span, message, fix + "; if it is meant, add allow: [" + trap + "] to the spec");
         }
+    }
+
+    /** The where of the one block that reads the step's join. Among several outputs, one may well want only the pairs. */
+    private @Nullable Formula whereAfter(Join step) {
+        if (step.view().isEmpty() && spec.unnamedOutput().isEmpty()) {
+            return null;
+        }
+        Predicate<Relation> isItsJoin =
+                rows -> (rows instanceof Unnest unnest ? unnest.input() : rows) instanceof Join last
+                        && last.view().equals(step.view());
+        return Stream.concat(
+                        spec.all(Select.class)
+                                .filter(select -> isItsJoin.test(select.input()))
+                                .map(Select::where),
+                        spec.all(Aggregate.class)
+                                .filter(aggregate -> isItsJoin.test(aggregate.input()))
+                                .map(Aggregate::where))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void utcExpressions() {
+        if (spec.zone() != null) {
+            return;
+        }
+        spec.inputs().stream()
+                .filter(input -> input.source() != null
+                        && !input.source().text("zone").matches("|Z|UTC|GMT|Etc/(UTC|GMT)|[+-]00:00"))
+                .findFirst()
+                .ifPresent(input -> {
+                    String zone = requireNonNull(input.source()).text("zone");
+                    spec.formulas()
+                            .filter(Zoning::matters)
+                            .forEach(formula -> warn(
+                                    Trap.UTC_EXPRESSION,
+                                    formula.span(),
+                                    "this expression goes by UTC, although " + input.name() + " is read in " + zone,
+                                    "give the spec a zone, such as zone: "
+                                            + (References.areIn(zone) ? "Europe/Paris" : zone)));
+                });
     }
 }

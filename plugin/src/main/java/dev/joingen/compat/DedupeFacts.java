@@ -17,7 +17,8 @@ record DedupeFacts(DedupeNode node) implements NodeFacts {
         return Stream.of(new Fact(
                 "dedupe of " + input.name(),
                 Notation.ofFields(node.relation().by()) + " within "
-                        + Notation.of(node.relation().within()),
+                        + Notation.of(node.relation().within())
+                        + (input.dedupe() != null && input.dedupe().keepsLast() ? " keep last" : ""),
                 input.span()));
     }
 }

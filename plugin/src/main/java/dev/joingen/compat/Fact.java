@@ -11,23 +11,34 @@ import java.util.stream.Stream;
  * @param span where the spec says it
  */
 record Fact(String name, String value, Span span) {
+    private static final String STEP = "step \\d+( of .+)?";
+
     /** The kinds of facts, by the part of the name that tells them, each with what a change to it would do. */
     enum Kind {
         STEPS("steps", true, "the operators have other names, so the savepoint does not load"),
         INPUTS(
-                "step \\d+ inputs",
+                STEP + " inputs",
                 true,
                 "the state is filed under the inputs' names and sides, so the savepoint does not load"),
-        STRATEGY("step \\d+ strategy", true, "each strategy has state of its own, so the savepoint does not load"),
-        BOUND("step \\d+ bound", true, "saved rows are filed by the old bound, so they would pair wrongly or get lost"),
-        TYPE("step \\d+ type", true, "the state lacks what the new type must know of the saved rows"),
-        KEYS("step \\d+ keys", true, "saved rows are filed by the old keys, so they would meet the wrong partners"),
-        EXPIRY("step \\d+ expiry", false, "state that expires has another format, so the savepoint does not load"),
-        CONDITION("step \\d+ condition", false, "rows that came out under the old condition would not be taken back"),
-        QUERY("step \\d+ query", false, "a savepoint of Flink SQL fits only the same query"),
-        FLINK("step \\d+ flink", false, "a savepoint of Flink SQL fits only the same version of Flink"),
-        KEEPS("(step \\d+|dedupe) keeps .*", false, "the saved rows cannot be read that way"),
+        STRATEGY(STEP + " strategy", true, "each strategy has state of its own, so the savepoint does not load"),
+        BOUND(STEP + " bound", true, "saved rows are filed by the old bound, so they would pair wrongly or get lost"),
+        TYPE(STEP + " type", true, "the state lacks what the new type must know of the saved rows"),
+        KEYS(STEP + " keys", true, "saved rows are filed by the old keys, so they would meet the wrong partners"),
+        EXPIRY(
+                STEP + " expiry|expiry of .*",
+                false,
+                "state that expires has another format, so the savepoint does not load"),
+        CONDITION(STEP + " condition", false, "rows that came out under the old condition would not be taken back"),
+        QUERY(STEP + " query", false, "a savepoint of Flink SQL fits only the same query"),
+        FLINK(STEP + " flink", false, "a savepoint of Flink SQL fits only the same version of Flink"),
+        KEEPS("(" + STEP + "|dedupe|changes) keeps .*", false, "the saved rows cannot be read that way"),
         DEDUPE("dedupe of .*", false, "rows that wait there are filed by the old fields and time"),
+        GATE("gate of .*", false, "the savepoint has the watermark of an operator that would be gone"),
+        GROUPS("(group|top) of .*", false, "saved groups are filed by the old keys and windows"),
+        AGGREGATES("aggregates of .*", false, "saved groups have accumulated something else"),
+        RANKED_ROWS("ranked rows of .*", false, "the saved rows were chosen and stored by the old columns"),
+        UNNEST("unnest of .*", false, "rows that came out before would not be taken back"),
+        VIEW("view .*", false, "rows that came out of it before would not be taken back"),
         OUTPUT("output .*", false, "the savepoint may have state of its sink"),
         FORMULA("formula of .*", false, "saved rows are filed by what the old formula gave"),
         TIME("time of .*", false, "saved rows have the old time, so they would pair wrongly"),

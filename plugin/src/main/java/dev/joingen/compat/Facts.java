@@ -4,17 +4,24 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Setting;
+import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
 import dev.joingen.plan.GateNode;
 import dev.joingen.plan.HoldBackNode;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
+import dev.joingen.plan.NormalizeNode;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
+import dev.joingen.plan.SharedInput;
 import dev.joingen.plan.StampNode;
+import dev.joingen.plan.TopNode;
+import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -33,14 +40,14 @@ final class Facts {
         Span start = spec.file().start();
         add(new Fact("steps", Integer.toString(plan.steps().size()), start));
         // The steps come first in the file.
-        Stream.concat(plan.steps().stream(), plan.nodes().stream()).distinct().forEach(node -> {
+        Stream.concat(plan.steps().stream(), plan.nodes().stream()).forEach(node -> {
             NodeFacts own = node.accept(new OfNode(plan, flink));
             own.facts().forEach(this::add);
             node.stored()
                     .forEach(rows -> add(own.owner() + " keeps " + rows.input().name(), rows));
         });
-        SelectFacts.connector("late", spec.late()).forEach(this::add);
-        SelectFacts.connector("rejects", spec.rejects()).forEach(this::add);
+        OutputFacts.connector("late", spec.late()).forEach(this::add);
+        OutputFacts.connector("rejects", spec.rejects()).forEach(this::add);
         Setting most = spec.job().get("max_parallelism");
         if (most != null) {
             add(new Fact(
@@ -102,7 +109,10 @@ final class Facts {
 
         @Override
         public NodeFacts gate(GateNode gate) {
-            return Stream::empty;
+            Input input = gate.side().input();
+            return () -> gate.side() instanceof SharedInput && !gate.bounds().isEmpty()
+                    ? Stream.of(new Fact("gate of " + input.name(), "is shared", input.span()))
+                    : Stream.empty();
         }
 
         @Override
@@ -117,7 +127,32 @@ final class Facts {
 
         @Override
         public NodeFacts select(SelectNode select) {
-            return new SelectFacts(plan.spec(), select.output());
+            return () -> new BlockFacts(plan.spec()).of(select);
+        }
+
+        @Override
+        public NodeFacts normalize(NormalizeNode normalize) {
+            return new NormalizeFacts(normalize);
+        }
+
+        @Override
+        public NodeFacts aggregate(AggregateNode aggregate) {
+            return () -> new BlockFacts(plan.spec()).of(aggregate);
+        }
+
+        @Override
+        public NodeFacts top(TopNode top) {
+            return () -> new BlockFacts(plan.spec()).of(top);
+        }
+
+        @Override
+        public NodeFacts view(ViewNode view) {
+            return () -> new BlockFacts(plan.spec()).of(view);
+        }
+
+        @Override
+        public NodeFacts output(OutputNode output) {
+            return new OutputFacts(plan.spec(), output.output());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.compat;
 
+import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -43,10 +44,10 @@ final class Format1 {
     static Map<String, String> upgrade(Map<String, String> locked, Plan plan, Facts today) {
         Map<String, String> facts = new LinkedHashMap<>(locked);
         facts.replaceAll((name, value) -> Fact.Kind.of(name).orElseThrow() == Fact.Kind.BOUND ? bound(value) : value);
-        for (int i = 0; i < plan.steps().size(); i++) {
-            Fact query = today.all().get("step " + (i + 1) + " query");
-            if (query != null) {
-                facts.replace(query.name(), new Format1Query(plan.steps().get(i)).hash(), query.value());
+        for (JoinNode step : plan.steps()) {
+            Fact query = today.all().get(step.label() + " query");
+            if (query != null && !step.needsTimeOrder()) {
+                facts.replace(query.name(), new Format1Query(step).hash(), query.value());
             }
         }
         return facts;

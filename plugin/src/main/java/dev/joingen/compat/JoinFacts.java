@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record JoinFacts(JoinNode step, String flink) implements NodeFacts {
     @Override
     public String owner() {
-        return "step " + step.number();
+        return step.label();
     }
 
     @Override
@@ -57,6 +57,10 @@ record JoinFacts(JoinNode step, String flink) implements NodeFacts {
                     Notation.of(checked.condition().expr()),
                     checked.condition().span()));
         }
+        JoinNode.Each each = step.each();
+        if (each != null && step.bound() instanceof Bound.Interval) {
+            facts.add(new Fact("aggregates of " + step.label(), Notation.ofCalls(each.calls()), span));
+        }
         if (step.strategy() == Strategy.SQL) {
             facts.add(new Fact(prefix + "query", query(), span));
             facts.add(new Fact(prefix + "flink", flink, span));
@@ -82,6 +86,7 @@ record JoinFacts(JoinNode step, String flink) implements NodeFacts {
                 .distinct()
                 .toList();
         return "condition=" + (condition == null ? "none" : Notation.of(condition.expr()))
-                + (ttls.size() == 1 ? "" : " ttl=" + String.join(",", ttls));
+                + (ttls.size() == 1 ? "" : " ttl=" + String.join(",", ttls))
+                + (step.needsTimeOrder() ? " in time order" : "");
     }
 }

@@ -92,8 +92,8 @@ public record Lock(int format, Map<String, Map<String, String>> joins) {
     }
 
     /** The strategy that a join's step had, counted from 1. */
-    public Optional<Strategy> strategy(String join, int step) {
-        String name = joins.getOrDefault(join, Map.of()).get("step " + step + " strategy");
+    public Optional<Strategy> strategy(String join, String step) {
+        String name = joins.getOrDefault(join, Map.of()).get(step + " strategy");
         return Stream.of(Strategy.values())
                 .filter(strategy -> Notation.of(strategy).equals(name))
                 .findFirst();

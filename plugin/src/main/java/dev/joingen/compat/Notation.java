@@ -2,6 +2,7 @@ package dev.joingen.compat;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Expr;
@@ -13,8 +14,11 @@ import dev.joingen.model.Match;
 import dev.joingen.model.Op;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
+import dev.joingen.relation.Grouping;
+import dev.joingen.relation.Select;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -199,7 +203,52 @@ final class Notation {
             case ELEMENT -> "ELEMENT";
             case MAP_VALUE -> "MAP_VALUE";
             case MEMBER -> "MEMBER";
+            case ARRAY -> "ARRAY";
+            case ROW -> "ROW";
             case FUNCTION -> "FUNCTION";
         };
+    }
+
+    static String of(Grouping grouping) {
+        String keys = grouping.by().stream().map(Notation::typed).collect(joining(", ", "by (", ") "));
+        return keys
+                + switch (grouping.kind()) {
+                    case WINDOWS -> of(Objects.requireNonNull(grouping.window()));
+                    case SAME_WINDOWS -> "same windows";
+                    case EACH -> "each";
+                    case CHANGELOG -> "changelog";
+                };
+    }
+
+    static String ofCalls(List<AggregateCall> calls) {
+        return calls.isEmpty() ? "none" : calls.stream().map(Notation::of).collect(joining(", "));
+    }
+
+    private static String of(AggregateCall call) {
+        String kind = switch (call.kind()) {
+            case COUNT -> "COUNT";
+            case SUM -> "SUM";
+            case MIN -> "MIN";
+            case MAX -> "MAX";
+            case COUNT_DISTINCT -> "COUNT_DISTINCT";
+            case SUM_DISTINCT -> "SUM_DISTINCT";
+            case ARRAY -> "ARRAY";
+            case ARRAY_DISTINCT -> "ARRAY_DISTINCT";
+        };
+        return kind + "(" + (call.value() == null ? "" : typed(call.value()))
+                + call.descending().stream()
+                        .map(descending -> descending ? " desc" : " asc")
+                        .collect(joining()) + ")" + ofWhere(call.filter());
+    }
+
+    static String ofColumns(List<Select.Column> columns) {
+        return columns.stream()
+                .map(column -> column.name() + " = " + typed(column.formula()))
+                .collect(joining(", "));
+    }
+
+    /** It is empty without a test. */
+    static String ofWhere(@Nullable Formula test) {
+        return test == null ? "" : " if " + of(test.expr());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Field;
 import dev.joingen.model.Setting;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
@@ -17,7 +18,7 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
     @Override
     public Stream<Fact> facts() {
         Stream.Builder<Fact> facts = Stream.builder();
-        SidePlan side = scan.side();
+        InputPlan side = scan.side();
         Input input = side.input();
         if (side.role() == SidePlan.Role.TABLE) {
             return Stream.empty();
@@ -31,12 +32,7 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
 
         // Saved rows keep the values that the old formula gave, which matters where they are filed by them.
         Stream<Field> filing = Stream.of(
-                        plan.spec().steps().stream()
-                                .flatMap(step -> step.keys().stream())
-                                .flatMap(key -> Stream.concat(
-                                        key.left().expr().fields(),
-                                        key.right().expr().fields()))
-                                .filter(input.fields()::contains),
+                        new BlockFacts(plan.spec()).filingFields().filter(input.fields()::contains),
                         Stream.ofNullable(input.time()).map(Input.Time::field),
                         Stream.ofNullable(input.dedupe()).flatMap(dedupe -> dedupe.by().stream()))
                 .flatMap(fields -> fields);

@@ -98,7 +98,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         || (change.before() == null
                                 ? isNewField(after, all)
                                 : change.before().equals(after + Notation.NOT_NULL));
-            case CONNECTOR, OUTPUT, SUPPORT_PACKAGE -> change.before() == null;
+            case CONNECTOR, OUTPUT, SUPPORT_PACKAGE, GATE -> change.before() == null;
             default -> false;
         };
     }

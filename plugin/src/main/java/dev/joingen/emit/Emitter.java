@@ -6,7 +6,6 @@ import com.palantir.javapoet.TypeSpec;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.node.NodeEmitter;
-import dev.joingen.emit.node.OutputsClass;
 import dev.joingen.emit.record.Records;
 import dev.joingen.emit.record.Serializers;
 import dev.joingen.plan.Plan;
@@ -38,8 +37,9 @@ public final class Emitter {
         plan.rowTypes()
                 .forEach((type, row) -> add(records.visible(
                         row, Serializers.NESTED, Snippets.doc("A value of the type " + type + "."), true)));
-        if (plan.outputs().get(0).isProjected()) {
-            add(new OutputsClass(plan, types).emit());
+        plan.declared().forEach(record -> add(records.declared(record)));
+        if (plan.tablesClass() != null) {
+            add(new TablesClass(plan, types).emit(plan.tablesClass()));
         }
 
         add(new JoinClass(plan, types).emit());

@@ -12,7 +12,7 @@ import dev.joingen.format.Use;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Names;
 import dev.joingen.model.Setting;
-import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.template.Template;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -34,8 +34,8 @@ final class Endpoints {
 
     Endpoints(JavaTypes types) {
         this.types = types;
-        this.locals =
-                new Names(types.plan().inputs().stream().map(SidePlan::variable).toArray(String[]::new));
+        this.locals = new Names(
+                types.plan().inputs().stream().map(InputPlan::variable).toArray(String[]::new));
     }
 
     /** Declares the variables that the sources and sinks so far use. */
@@ -43,7 +43,7 @@ final class Endpoints {
         return declarations.build();
     }
 
-    CodeBlock source(SidePlan side) {
+    CodeBlock source(InputPlan side) {
         Endpoint source = requireNonNull(side.input().source());
         CodeBlock readerSchema = types.plan()
                 .readerSchema(side)

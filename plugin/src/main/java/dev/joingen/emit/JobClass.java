@@ -10,9 +10,10 @@ import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Settings;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Endpoint;
+import dev.joingen.plan.InputPlan;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
-import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Input;
@@ -114,8 +115,8 @@ final class JobClass {
     private CodeBlock sources() {
         CodeBlock.Builder code = CodeBlock.builder();
         for (ScanNode scan : plan.scans()) {
-            SidePlan side = scan.side();
-            SidePlan first = scan.readAs();
+            InputPlan side = scan.side();
+            InputPlan first = scan.readAs();
             code.add(Snippets.comment(scan.sentence()));
             if (first != null) {
                 code.addStatement(
@@ -145,18 +146,16 @@ final class JobClass {
         return code.build();
     }
 
-    private CodeBlock write(SelectNode output) {
+    private CodeBlock write(OutputNode output) {
+        boolean changes = output.output().changes();
         CodeBlock shape = shapes.supplier(output.row());
         CodeBlock role = Snippets.string(output.output().role());
         CodeBlock rows = CodeBlock.of("joined.$L()", output.accessor());
         if (!output.output().upserts()) {
             return CodeBlock.of(
-                    ".write(job, $L, $L, $L)",
-                    role,
-                    rows,
-                    plan.givesChanges() ? shapes.changesSupplier(output.row()) : shape);
+                    ".write(job, $L, $L, $L)", role, rows, changes ? shapes.changesSupplier(output.row()) : shape);
         }
-        if (!plan.givesChanges()) {
+        if (!changes) {
             return CodeBlock.of(
                     ".upsert(job, $L, $T.ofRows($L, $L))", role, types.support(Template.UPSERTS), rows, shape);
         }
@@ -191,7 +190,7 @@ final class JobClass {
         if (late != null) {
             code.add(Snippets.comment("Reports the rows that came too late."))
                     .addStatement("job.lateTo($L)", endpoints.reportSink(late));
-            for (SidePlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
+            for (InputPlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
                 code.addStatement(
                         "job.reportLate($L,$Wjoined.$LWithWatermark(),$W$L)",
                         types.side(side),

@@ -10,9 +10,10 @@ import com.palantir.javapoet.TypeSpec;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.node.NodeEmitter;
-import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.template.Template;
 import java.util.List;
@@ -63,7 +64,10 @@ final class JoinClass {
     }
 
     private String summary() {
-        String steps = plan.steps().stream().map(JoinNode::sentence).collect(joining(" "));
+        String steps = plan.nodes().stream()
+                .filter(node -> node.ownClass().isPresent() && !(node instanceof ScanNode))
+                .map(Node::sentence)
+                .collect(joining(" "));
         String description = plan.spec().description();
         return description.isEmpty()
                 ? Snippets.doc(steps)
@@ -71,12 +75,12 @@ final class JoinClass {
     }
 
     /** A method with options, and one without. */
-    private List<MethodSpec> joins(String name, String what, Function<SidePlan, TypeName> parameter, CodeBlock body) {
+    private List<MethodSpec> joins(String name, String what, Function<InputPlan, TypeName> parameter, CodeBlock body) {
         MethodSpec.Builder start = MethodSpec.methodBuilder(name)
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(result.name());
         plan.inputs().forEach(side -> start.addParameter(parameter.apply(side), side.variable()));
-        String inputs = plan.inputs().stream().map(SidePlan::variable).collect(joining(", "));
+        String inputs = plan.inputs().stream().map(InputPlan::variable).collect(joining(", "));
         return List.of(
                 start.build().toBuilder()
                         .addJavadoc("Joins the $L, by their own watermarks.\n", what)
@@ -89,19 +93,19 @@ final class JoinClass {
     }
 
     /** The class of a stream's rows, if it is the user's own. */
-    private static Optional<ClassName> ownClass(SidePlan side) {
+    private static Optional<ClassName> ownClass(InputPlan side) {
         return Optional.ofNullable(side.input().origin())
                 .filter(origin -> side.role() != SidePlan.Role.TABLE)
                 .map(origin -> JavaTypes.of(origin.place()));
     }
 
-    private TypeName own(SidePlan side) {
+    private TypeName own(InputPlan side) {
         return ownClass(side)
                 .map(row -> types.stream(row, side.input().isChanging()))
                 .orElse(types.given(side));
     }
 
-    private CodeBlock copied(SidePlan side) {
+    private CodeBlock copied(InputPlan side) {
         return ownClass(side).isEmpty()
                 ? CodeBlock.of("$L", side.variable())
                 : CodeBlock.of(
@@ -130,13 +134,13 @@ final class JoinClass {
     }
 
     /** The input whose elements are those of the side's stream. */
-    private CodeBlock input(SidePlan side) {
+    private CodeBlock input(InputPlan side) {
         return side.input().isChanging()
                 ? CodeBlock.of("new $T<>($L)", types.support(Template.CHANGELOG_INPUT), types.side(side))
                 : types.side(side);
     }
 
-    private MethodSpec watermarks(SidePlan side) {
+    private MethodSpec watermarks(InputPlan side) {
         TypeName element = types.element(
                 ownClass(side).orElse(types.record(side.row())), side.input().isChanging());
         CodeBlock from = CodeBlock.of("$T::from", types.record(side.row()));

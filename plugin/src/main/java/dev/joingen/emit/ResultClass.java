@@ -10,11 +10,10 @@ import com.palantir.javapoet.TypeSpec;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.node.NodeEmitter;
+import dev.joingen.plan.InputPlan;
+import dev.joingen.plan.NamedResult;
 import dev.joingen.plan.Plan;
-import dev.joingen.plan.SelectNode;
-import dev.joingen.plan.SidePlan;
 import dev.joingen.template.Template;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +24,7 @@ import javax.lang.model.element.Modifier;
 /** Emits the class that holds the streams which come out of a join. */
 record ResultClass(Plan plan, JavaTypes types) {
     /** The name of the method that gives an input's late rows. */
-    static String late(SidePlan side) {
+    static String late(InputPlan side) {
         return "late" + side.variable().substring(0, 1).toUpperCase(Locale.ROOT)
                 + side.variable().substring(1);
     }
@@ -45,47 +44,42 @@ record ResultClass(Plan plan, JavaTypes types) {
     /** The expression that makes a result at the end of the wiring. */
     CodeBlock construct() {
         Stream<CodeBlock> arguments = Stream.concat(
-                Stream.of(NodeEmitter.of(plan.lastStep(), types).rows()),
+                plan.results().stream()
+                        .map(result -> NodeEmitter.of(result.node(), types).rows()),
                 kept().stream().map(NodeEmitter.Variable::kept));
         return CodeBlock.of("new $T($L)", name(), arguments.collect(CodeBlock.joining(",$W")));
     }
 
     TypeSpec emit() {
-        TypeName rows = types.stream(types.record(plan.result()), plan.givesChanges());
+
         TypeSpec.Builder type = TypeSpec.classBuilder(name())
                 .addJavadoc("The streams that come out of the join.\n")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL);
-        Map<String, TypeName> fields = new LinkedHashMap<>(Map.of("rows", rows));
+        Map<String, TypeName> fields = new LinkedHashMap<>();
+        plan.results().forEach(result -> fields.put(result.accessor(), streamOf(result)));
         kept().forEach(variable -> fields.put(variable.name(), requireNonNull(variable.type())));
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE);
         fields.forEach((name, kind) -> {
             type.addField(kind, name, Modifier.PRIVATE, Modifier.FINAL);
             constructor.addParameter(kind, name).addStatement("this.$1L = $1L", name);
         });
-        List<MethodSpec> outputs = new ArrayList<>();
-        for (SelectNode output :
-                plan.outputs().stream().filter(SelectNode::isProjected).toList()) {
-            TypeName stream = types.stream(types.record(output.row()), plan.givesChanges());
-
-            outputs.add(accessor(
-                            output.accessor(),
-                            stream,
-                            "The output " + output.output().name() + ".")
-                    .addStatement("return $L", output.accessor())
+        type.addMethod(constructor.build());
+        for (NamedResult result : plan.results()) {
+            String doc = result.description()
+                    + (result.changes() ? " It is a changelog: no row is taken back before it has been added." : "");
+            type.addMethod(accessor(result.accessor(), streamOf(result), doc)
+                    .addStatement("return $L", result.accessor())
                     .build());
         }
-        String doc = plan.givesChanges()
-                ? "The result's changelog. No row is taken back before it has been added."
-                : "The joined rows.";
-        type.addMethod(constructor.build())
-                .addMethod(
-                        accessor("rows", rows, doc).addStatement("return rows").build())
-                .addMethods(outputs);
         plan.inputs().stream().filter(plan::canBeLate).forEach(side -> addLate(side, type));
         return type.build();
     }
 
-    private void addLate(SidePlan side, TypeSpec.Builder type) {
+    private TypeName streamOf(NamedResult result) {
+        return types.stream(types.record(result.row()), result.changes());
+    }
+
+    private void addLate(InputPlan side, TypeSpec.Builder type) {
         ClassName row = types.record(side.row());
         ClassName late = types.support(Template.LATE);
         List<CodeBlock> places = plan.lateAt(side).stream()

@@ -15,9 +15,11 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Type;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.SpecTest;
 import dev.joingen.template.Template;
@@ -42,7 +44,7 @@ public final class TestsClass {
     public TestsClass(Plan plan) {
         this.plan = plan;
         this.types = new JavaTypes(plan);
-        this.inputs = plan.inputs().stream().map(SidePlan::input).toList();
+        this.inputs = plan.inputs().stream().map(InputPlan::input).toList();
         this.rows = types.support(Template.ROWS);
         this.script = types.support(Template.SCRIPT);
     }
@@ -124,9 +126,11 @@ public final class TestsClass {
                         "return new $T($L, $L, $L, $L, $T::wire);\n",
                         subject,
                         list(ports),
-                        list(plan.steps().stream().map(this::rule).toList()),
+                        list(explainedSteps().stream().map(this::rule).toList()),
                         list(columns),
-                        plan.givesChanges(),
+                        list(plan.spec().outputs().stream()
+                                .map(output -> CodeBlock.of("$L", output.changes()))
+                                .toList()),
                         name())
                 .build();
     }
@@ -163,7 +167,7 @@ public final class TestsClass {
 
     private MethodSpec wire() {
         List<CodeBlock> given = new ArrayList<>();
-        for (SidePlan side : plan.inputs()) {
+        for (InputPlan side : plan.inputs()) {
             CodeBlock type = CodeBlock.of("$T.TYPE", types.record(side.row()));
             given.add(
                     side.role() == SidePlan.Role.TABLE
@@ -248,7 +252,7 @@ public final class TestsClass {
     }
 
     /** The time of arrival comes after the given fields. */
-    private CodeBlock record(SidePlan side, List<SpecTest.Datum> values, boolean deletion) {
+    private CodeBlock record(InputPlan side, List<SpecTest.Datum> values, boolean deletion) {
         int given = side.input().given().size();
         Input.Time time = side.input().time();
         boolean keyAlone = deletion
@@ -310,5 +314,13 @@ public final class TestsClass {
 
     private static CodeBlock list(List<CodeBlock> elements) {
         return CodeBlock.of("$T.of($L)", List.class, CodeBlock.join(elements, ",\n"));
+    }
+
+    /** A failed test says why rows did not join only where the spec is one join, which takes all inputs directly. */
+    private List<JoinNode> explainedSteps() {
+        boolean plain = plan.all(ViewNode.class).findAny().isEmpty()
+                && plan.inputs().stream().allMatch(SidePlan.class::isInstance)
+                && plan.steps().stream().allMatch(step -> step.each() == null);
+        return plain ? plan.steps() : List.of();
     }
 }

@@ -48,7 +48,16 @@ public record Explanation(Plan plan, Rates rates) {
     /** Those of the join as a whole. */
     List<Topic> topics() {
         Map<String, List<String>> sentences = new LinkedHashMap<>();
-        Stream.of(NodeTopics.SOURCE, NodeTopics.TIME, NodeTopics.DEDUPE, NodeTopics.LATE, NodeTopics.OUTPUT)
+        Stream.of(
+                        NodeTopics.SOURCE,
+                        NodeTopics.TIME,
+                        NodeTopics.DEDUPE,
+                        "View",
+                        "Unnest",
+                        "Group",
+                        "Top",
+                        NodeTopics.LATE,
+                        NodeTopics.OUTPUT)
                 .forEach(name -> sentences.put(name, new ArrayList<>()));
         Stream.of(
                         plan.nodes().stream().flatMap(node -> node.accept(new NodeTopics(plan)).stream()),

@@ -3,11 +3,30 @@ package dev.joingen.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Endpoint;
+import dev.joingen.plan.AggregateNode;
+import dev.joingen.plan.DedupeNode;
+import dev.joingen.plan.GateNode;
+import dev.joingen.plan.HoldBackNode;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Node;
+import dev.joingen.plan.NormalizeNode;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.ScanNode;
+import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
-import dev.joingen.relation.CheckedSpec;
+import dev.joingen.plan.StampNode;
+import dev.joingen.plan.TopNode;
+import dev.joingen.plan.ViewNode;
+import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Draws the way of a plan's rows: inputs on the left, then its steps, then its sinks. */
 final class FlowPicture {
@@ -18,6 +37,10 @@ final class FlowPicture {
     private static final int LONGEST_TEXT = 27;
 
     private final Svg svg = new Svg();
+    private final List<Box> drawn = new ArrayList<>();
+
+    /** What a box says. Its kind is its style. */
+    private record Label(String kind, String title, String detail) {}
 
     /** A box's top left corner. */
     private record Box(long x, long y) {}
@@ -28,71 +51,133 @@ final class FlowPicture {
         return new FlowPicture().draw(plan);
     }
 
+    /** A node that has no box of its own stands for the box before it. */
     private String draw(Plan plan) {
-        CheckedSpec join = plan.spec();
-        Box last = input(plan.inputs().get(0), 0);
-        int steps = plan.steps().size();
-        for (int i = 0; i < steps; i++) {
-            JoinNode step = plan.steps().get(i);
-            Box box = box(
-                    "step",
-                    i + 1,
-                    i + (i == 0 ? 0.5 : 1),
-                    step.type() + " " + step.bound().key() + " join",
-                    step.strategy() + ", on " + step.keysText());
-            arrow("flow", last, box);
-            arrow("flow", input(step.right(), i + 1), box);
-            last = box;
+        Map<Node, Box> boxes = new IdentityHashMap<>();
+        for (Node node : plan.nodes()) {
+            List<Box> before = node.inputs().stream()
+                    .map(input -> requireNonNull(boxes.get(input)))
+                    .toList();
+            boxes.put(
+                    node,
+                    label(plan, node).map(label -> box(label, before, "flow")).orElseGet(() -> before.get(0)));
         }
-        boolean late = plan.inputs().stream().anyMatch(plan::needsWatermarks);
-        int ends = join.outputs().size() + (late ? 1 : 0);
-        double row = Math.max(0, (steps == 1 ? 0.5 : steps) - (ends - 1) / 2.0);
-        for (Output output : join.outputs()) {
-            String title = !output.name().isEmpty() ? output.name() : plan.givesChanges() ? "changelog" : "output";
-            arrow(
-                    "flow",
-                    last,
-                    box(
-                            "end",
-                            steps + 1,
-                            row + join.outputs().indexOf(output),
-                            title,
-                            join.hasJob() ? EndpointText.of(output.sink()) : "a DataStream"));
-        }
-        if (late) {
-            boolean kept = join.late() != null && join.late().kind() != Endpoint.Kind.DROP;
-            arrow(
-                    "aside",
-                    last,
-                    box(
-                            "end",
-                            steps + 1,
-                            row + ends - 1,
-                            "late rows",
-                            !join.hasJob()
-                                    ? "a DataStream"
-                                    : kept ? EndpointText.of(requireNonNull(join.late())) : "counted and dropped"));
+        if (plan.inputs().stream().anyMatch(plan::needsWatermarks)) {
+            Endpoint late = plan.spec().late();
+            String sink =
+                    late == null || late.kind() == Endpoint.Kind.DROP ? "counted and dropped" : EndpointText.of(late);
+            List<Box> gates = plan.nodes().stream()
+                    .filter(node -> !node.lateInputs().isEmpty())
+                    .map(node -> requireNonNull(boxes.get(node)))
+                    .toList();
+            box(
+                    new Label("end", "late rows", plan.spec().hasJob() ? sink : "a DataStream"),
+                    gates.subList(gates.size() - 1, gates.size()),
+                    "aside");
         }
         return svg.markup(
-                "The data flow of " + join.name(),
-                (long) COLUMN * (steps + 1) + WIDTH + 4,
-                Math.round(ROW * Math.max(steps, row + ends - 1)) + HEIGHT + 4);
+                "The data flow of " + plan.spec().name(),
+                drawn.stream().mapToLong(Box::x).max().orElseThrow() + WIDTH + 2,
+                drawn.stream().mapToLong(Box::y).max().orElseThrow() + HEIGHT + 2);
     }
 
-    private Box input(SidePlan side, int row) {
-        Endpoint source = side.input().source();
-        return box(
-                "end",
-                0,
-                row,
-                side.input().name(),
-                source != null
-                        ? EndpointText.of(source)
-                        : side.role() == SidePlan.Role.TABLE ? "a LookupTable" : "a DataStream");
+    private static Optional<Label> label(Plan plan, Node node) {
+        return Optional.ofNullable(node.accept(new Node.Visitor<@Nullable Label>() {
+            @Override
+            public Label scan(ScanNode scan) {
+                Input input = scan.side().input();
+                return new Label(
+                        "end",
+                        input.name(),
+                        input.source() != null
+                                ? EndpointText.of(input.source())
+                                : scan.side().role() == SidePlan.Role.TABLE ? "a LookupTable" : "a DataStream");
+            }
+
+            @Override
+            public @Nullable Label stamp(StampNode stamp) {
+                return null;
+            }
+
+            @Override
+            public @Nullable Label dedupe(DedupeNode dedupe) {
+                return null;
+            }
+
+            @Override
+            public @Nullable Label gate(GateNode gate) {
+                return null;
+            }
+
+            @Override
+            public @Nullable Label normalize(NormalizeNode normalize) {
+                return null;
+            }
+
+            @Override
+            public Label join(JoinNode step) {
+                return new Label(
+                        "step",
+                        step.type() + " " + step.bound().key() + " join",
+                        step.strategy() + ", on " + step.keysText());
+            }
+
+            @Override
+            public @Nullable Label holdBack(HoldBackNode holdBack) {
+                return null;
+            }
+
+            @Override
+            public @Nullable Label select(SelectNode select) {
+                return select.unnest() == null
+                        ? null
+                        : new Label("step", "unnest", select.unnest().array().text());
+            }
+
+            @Override
+            public Label aggregate(AggregateNode aggregate) {
+                return new Label("step", "group", aggregate.grouping().sentence());
+            }
+
+            @Override
+            public Label top(TopNode top) {
+                return new Label(
+                        "step", "top " + top.relation().rows(), top.grouping().sentence());
+            }
+
+            @Override
+            public Label view(ViewNode view) {
+                return new Label("end", view.relation().input().name(), "a view");
+            }
+
+            @Override
+            public Label output(OutputNode node) {
+                Output output = node.output();
+                return new Label(
+                        "end",
+                        !output.name().isEmpty() ? output.name() : output.changes() ? "changelog" : "output",
+                        plan.spec().hasJob() ? EndpointText.of(output.sink()) : "a DataStream");
+            }
+        }));
     }
 
-    private Box box(String kind, int column, double row, String title, String detail) {
-        Box box = new Box(2 + (long) COLUMN * column, 2 + Math.round(ROW * row));
+    /** A box stands right of those that feed it, as near to their middle as there is room. */
+    private Box box(Label label, List<Box> before, String arrows) {
+        long x = before.stream().mapToLong(one -> one.x() + COLUMN).max().orElse(2);
+        long y = Math.round(before.stream().mapToLong(Box::y).average().orElse(2));
+        for (Box other : drawn.stream()
+                .filter(one -> one.x() == x)
+                .sorted(Comparator.comparingLong(Box::y))
+                .toList()) {
+            y = Math.abs(other.y() - y) < ROW ? other.y() + ROW : y;
+        }
+        Box box = box(label.kind(), new Box(x, y), label.title(), label.detail());
+        before.forEach(from -> arrow(arrows, from, box));
+        return box;
+    }
+
+    private Box box(String kind, Box box, String title, String detail) {
+        drawn.add(box);
         svg.box(kind, box.x(), box.y(), WIDTH, HEIGHT);
         svg.text("strong", box.x() + 10, box.y() + 20, title, LONGEST_TEXT - 5);
         svg.text("note", box.x() + 10, box.y() + 38, detail, LONGEST_TEXT);

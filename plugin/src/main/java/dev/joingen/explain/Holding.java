@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Bound;
 import dev.joingen.model.Strategy;
+import dev.joingen.plan.DedupeNode;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.ScanNode;
 import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.Collections;
@@ -47,16 +50,33 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
 
     /** How far the step's watermark is behind the newest row. */
     static Duration delay(Plan plan, JoinNode step) {
-        int index = step.number() - 1;
-        Input.Time right = step.right().timed() ? step.right().input().time() : null;
-        Input.Time first = step.left().input().time();
-        Duration left = first == null ? Duration.ZERO : first.delay();
-        if (index > 0) {
-            JoinNode before = plan.steps().get(index - 1);
-            boolean waits = before.bound().needsTime() && !step.sharesWindow();
-            left = waits ? requireNonNull(of(plan, before, true).time()) : delay(plan, before);
+        Duration left =
+                step.sharesWindow() ? delay(plan, previous(step.leftNode())) : delayOfRows(plan, step.leftNode());
+        return Collections.max(
+                List.of(left, step.right().timed() ? delayOfRows(plan, step.rightNode()) : Duration.ZERO));
+    }
+
+    private static JoinNode previous(Node rows) {
+        return rows instanceof JoinNode step ? step : previous(rows.inputs().get(0));
+    }
+
+    /** About how far the watermark of a node's rows is behind the newest rows of the inputs. */
+    static Duration delayOfRows(Plan plan, Node rows) {
+        if (rows instanceof ScanNode scan) {
+            return Optional.ofNullable(scan.side().input().time())
+                    .map(Input.Time::delay)
+                    .orElse(Duration.ZERO);
         }
-        return Collections.max(List.of(left, right == null ? Duration.ZERO : right.delay()));
+        if (rows instanceof JoinNode step) {
+            return step.bound().needsTime()
+                    ? requireNonNull(of(plan, step, true).time())
+                    : delay(plan, step);
+        }
+        Duration before = delayOfRows(plan, rows.inputs().get(0));
+        return rows instanceof DedupeNode dedupe
+                        && requireNonNull(dedupe.side().input().dedupe()).keepsLast()
+                ? before.plus(dedupe.relation().within())
+                : before;
     }
 
     /** Stock operators hold a row once in each window, and on average half of a row's windows are still open. */

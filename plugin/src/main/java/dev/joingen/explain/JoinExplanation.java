@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /** What a step keeps, and when its rows come out. */
 record JoinExplanation(Plan plan, JoinNode step) {
     String headline() {
-        return (plan.steps().size() == 1 ? "" : "Step " + step.number() + ". ")
+        return (plan.steps().size() == 1 ? "" : "S" + step.label().substring(1) + ". ")
                 + step.sentence()
                 + (step.condition() == null
                         ? ""
@@ -27,7 +27,14 @@ record JoinExplanation(Plan plan, JoinNode step) {
     List<Topic> topics() {
         return List.of(
                 new Topic("Strategy", strategy(step.relation())),
-                new Topic("State", state(true), state(false)),
+                new Topic(
+                        "State",
+                        state(true),
+                        state(false),
+                        step.each() != null && step.bound() instanceof Bound.Interval
+                                ? "A left row also has the accumulator of its pairs."
+                                        + GroupText.keptValues(step.each().calls(), false)
+                                : ""),
                 new Topic("Matched", matched()),
                 new Topic(
                         "Unmatched",
@@ -91,6 +98,12 @@ record JoinExplanation(Plan plan, JoinNode step) {
         String row = "A row of " + step.left().input().name() + " that has a partner";
         if (step.type() == JoinType.ANTI) {
             return row + " is left out.";
+        }
+        if (step.each() != null) {
+            return row + " comes out once"
+                    + (step.bound() instanceof Bound.Interval interval
+                            ? ", when no more can come:" + once(interval.last(), "its time")
+                            : " for each of its windows, when that closes.");
         }
         String atOnce = " as soon as both rows are there.";
         return (step.type() == JoinType.SEMI ? row + " comes out once" : "A pair comes out")

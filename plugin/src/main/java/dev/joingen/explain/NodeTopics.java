@@ -4,16 +4,22 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Bound;
 import dev.joingen.model.Words;
+import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
 import dev.joingen.plan.GateNode;
 import dev.joingen.plan.HoldBackNode;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
+import dev.joingen.plan.NormalizeNode;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StampNode;
+import dev.joingen.plan.TopNode;
+import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
 import java.util.List;
@@ -43,12 +49,12 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
 
     @Override
     public List<Topic> gate(GateNode gate) {
-        return lateUnlessDeduplicated(gate, gate.bound());
+        return lateUnlessDeduplicated(gate, gate.bounds().stream().allMatch(Bound.FixedWindow.class::isInstance));
     }
 
     @Override
     public List<Topic> join(JoinNode join) {
-        return lateUnlessDeduplicated(join, join.bound());
+        return lateUnlessDeduplicated(join, join.bound() instanceof Bound.FixedWindow);
     }
 
     @Override
@@ -57,14 +63,43 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
     }
 
     @Override
+    public List<Topic> normalize(NormalizeNode normalize) {
+        return List.of(new Topic(SOURCE, normalize.sentence()));
+    }
+
+    @Override
     public List<Topic> select(SelectNode select) {
-        Output output = select.output();
+        return select.unnest() == null ? List.of() : List.of(new Topic("Unnest", select.sentence()));
+    }
+
+    @Override
+    public List<Topic> aggregate(AggregateNode aggregate) {
+        return List.of(new GroupText(plan).of(aggregate));
+    }
+
+    @Override
+    public List<Topic> top(TopNode top) {
+        return List.of(new GroupText(plan).of(top));
+    }
+
+    @Override
+    public List<Topic> view(ViewNode view) {
+        Input input = view.relation().input();
+        return List.of(new Topic(
+                "View",
+                input.name() + (input.isChanging() ? " is a changelog, and has no time." : " only appends.")
+                        + " It is computed once, however many read it."));
+    }
+
+    @Override
+    public List<Topic> output(OutputNode node) {
+        Output output = node.output();
         String sink = plan.spec().hasJob()
                 ? " It goes to " + EndpointText.of(output.sink())
                         + (output.upserts() ? ", as upserts by " + Words.list(output.primaryKey(), "and") : "") + "."
                 : "";
         String sentence = (output.name().isEmpty() ? "It" : output.name())
-                + (plan.givesChanges()
+                + (output.changes()
                         ? " is a changelog: it retracts rows that no longer hold."
                         : " only appends: no row is ever retracted.")
                 + (output.where() == null
@@ -75,14 +110,14 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
     }
 
     /** A row that is on time for its dedupe is on time for what follows. */
-    private List<Topic> lateUnlessDeduplicated(Node node, Bound bound) {
+    private List<Topic> lateUnlessDeduplicated(Node node, boolean byWindow) {
         return node.lateInputs().stream()
                 .filter(side -> side.input().dedupe() == null)
-                .map(side -> late(side, bound instanceof Bound.FixedWindow))
+                .map(side -> late(side, byWindow))
                 .toList();
     }
 
-    private Topic late(SidePlan side, boolean byWindow) {
+    private Topic late(InputPlan side, boolean byWindow) {
         if (!plan.needsWatermarks(side)) {
             return new Topic(LATE);
         }

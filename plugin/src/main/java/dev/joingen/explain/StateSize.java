@@ -4,8 +4,10 @@ import dev.joingen.model.Bound;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
+import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -42,8 +44,12 @@ public record StateSize(Plan plan, Rates rates) {
 
     /** A step is taken to emit as many rows as its left input has. */
     private Optional<Double> rate(JoinNode step, boolean left) {
-        return Optional.ofNullable(rates.perSecond()
-                .get((left ? plan.steps().get(0).left() : step.right()).input().name()));
+        Node rows = left ? step.leftNode() : step.rightNode();
+        while (!(rows instanceof ScanNode)) {
+            rows = rows.inputs().get(0);
+        }
+        return Optional.ofNullable(
+                rates.perSecond().get(((ScanNode) rows).side().input().name()));
     }
 
     /** Nothing, if no input of the plan has a rate. */

@@ -5,9 +5,11 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Op;
 import dev.joingen.model.Type;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one call, as the checker hands them to a function. A method throws a {@link Mistake} at one that does not fit. */
@@ -17,6 +19,9 @@ public interface Arguments {
 
     /** The function's name, as it was called. */
     String name();
+
+    /** The spec's time zone. */
+    ZoneId zone();
 
     int count();
 
@@ -44,6 +49,15 @@ public interface Arguments {
 
     /** The argument as the target of a CAST. */
     Optional<Type> typeName(int index);
+
+    /** The argument in capitals, if it is a bare word, such as the HOUR of {@code EXTRACT(HOUR FROM t)}. */
+    Optional<String> word(int index);
+
+    /** The name that the argument would have as a column, if it has one. */
+    Optional<String> naturalName(int index);
+
+    /** The arguments at these places, cast to the one type that holds them all. */
+    List<Expr> alike(IntStream indexes);
 
     /** The argument's text, if it is a string literal. */
     default Optional<String> literalText(int index) {

@@ -5,6 +5,7 @@ import dev.joingen.model.Expr;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -22,7 +23,8 @@ public record BuiltIn(List<String> names, Group group, List<Signature> signature
         STRINGS,
         TIMES,
         CHOICES,
-        CONVERSIONS
+        CONVERSIONS,
+        PARTS
     }
 
     /** A function whose types are fixed. A call takes the first signature that its arguments fit. */
@@ -35,6 +37,17 @@ public record BuiltIn(List<String> names, Group group, List<Signature> signature
     /** A function whose result's type depends on its arguments, or that checks more than their types. */
     static BuiltIn withRule(String name, Group group, Function<Arguments, Expr> rule) {
         return new BuiltIn(List.of(name), group, List.of(), rule);
+    }
+
+    /** The check gets the argument if that is a literal text, and throws an IllegalArgumentException if the function cannot take it. */
+    BuiltIn checking(int index, Consumer<String> check) {
+        return new BuiltIn(names, group, signatures, arguments -> {
+            Expr call = rule.apply(arguments);
+            if (index < arguments.count()) {
+                LiteralChecks.apply(arguments, index, check);
+            }
+            return call;
+        });
     }
 
     BuiltIn alsoCalled(String alias) {

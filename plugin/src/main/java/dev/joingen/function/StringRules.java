@@ -2,8 +2,12 @@ package dev.joingen.function;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Expr;
+import dev.joingen.model.Op;
 import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Strings;
+import dev.joingen.support.expr.Texts;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Types the string functions that have a syntax of their own. */
 final class StringRules {
@@ -22,5 +26,22 @@ final class StringRules {
 
     private static Signature trimming(String method) {
         return Signature.of(Simple.STRING, Strings.class, method, Simple.STRING, Simple.STRING);
+    }
+
+    static Expr concat(Arguments arguments) {
+        arguments.requireCount(1, Integer.MAX_VALUE);
+        return IntStream.range(0, arguments.count())
+                .mapToObj(i -> arguments.as(i, Simple.STRING))
+                .reduce((a, b) -> Expr.Call.strict(Op.CONCAT, Simple.STRING, a, b))
+                .orElseThrow();
+    }
+
+    static Expr concatWithSeparator(Arguments arguments) {
+        arguments.requireCount(2, Integer.MAX_VALUE);
+        List<Expr> parts = IntStream.range(1, arguments.count())
+                .mapToObj(i -> arguments.as(i, Simple.STRING))
+                .toList();
+        return Signature.of(Simple.STRING, Texts.class, "joined")
+                .call("CONCAT_WS", arguments.zone(), arguments.as(0, Simple.STRING), PartRules.arrayOf(parts));
     }
 }

@@ -1,17 +1,29 @@
 package dev.joingen.function;
 
+import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Type.Simple;
+import dev.joingen.support.expr.Calendars;
+import dev.joingen.support.expr.TimeTexts;
 import dev.joingen.support.expr.Times;
-import java.time.DateTimeException;
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import dev.joingen.support.expr.Zones;
+import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
+import java.util.Locale;
+import java.util.function.Function;
 
 /** Types the functions of times that take a unit or a pattern. */
 final class TimeRules {
+    static final String MONTHS_BETWEEN = "MONTHS_BETWEEN";
+    static final String FORMAT_IN_UTC = "DATE_FORMAT";
+
+    private static final List<String> PARTS = List.of(
+            "YEAR", "QUARTER", "MONTH", "WEEK", "DOY", "DAY", "DOW", "ISODOW", "HOUR", "MINUTE", "SECOND", "EPOCH");
+    private static final List<String> ROUNDING_UNITS =
+            List.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND");
+
     private TimeRules() {}
 
     static Expr difference(Arguments arguments) {
@@ -31,27 +43,111 @@ final class TimeRules {
                         Simple.TIMESTAMP,
                         Simple.INT)
                 .call(
-                        unit.months() ? "MONTHS_BETWEEN" : "UNITS_BETWEEN",
-                        List.of(
-                                arguments.as(1, Simple.TIMESTAMP),
-                                arguments.as(2, Simple.TIMESTAMP),
-                                Expr.Literal.of(unit.amount())));
+                        unit.months() ? MONTHS_BETWEEN : "UNITS_BETWEEN",
+                        arguments.zone(),
+                        arguments.as(1, Simple.TIMESTAMP),
+                        arguments.as(2, Simple.TIMESTAMP),
+                        Expr.Literal.of(unit.amount()));
     }
 
     /** A literal pattern is tried now. Any other can fail on a row. */
     static Expr format(Arguments arguments) {
         arguments.requireCount(2, 2);
-        Optional<String> pattern = arguments.literalText(1);
-        try {
-            pattern.ifPresent(text ->
-                    DateTimeFormatter.ofPattern(text).formatTo(LocalDateTime.MIN.withYear(2000), new StringBuilder()));
-        } catch (IllegalArgumentException | DateTimeException e) {
+        LiteralChecks.apply(arguments, 1, LiteralChecks::timePattern);
+        boolean utc = new Zoning(arguments.zone()).isUtc();
+        Signature format =
+                Signature.of(Simple.STRING, utc ? Times.class : Zones.class, "format", Simple.TIMESTAMP, Simple.STRING);
+        format = arguments.literalText(1).isPresent() ? format : format.orFails();
+        return utc ? format.call(FORMAT_IN_UTC, arguments) : format.inZone().call("DATE_FORMAT_IN", arguments);
+    }
+
+    static Expr extract(Arguments arguments) {
+        arguments.requireCount(2, 2);
+        return part(unit(arguments, 0, PARTS), arguments, 1);
+    }
+
+    /** The rule of a function such as {@code YEAR(t)}, which is short for an {@code EXTRACT}. */
+    static Function<Arguments, Expr> extracting(String unit) {
+        return arguments -> {
+            arguments.requireCount(1, 1);
+            return part(unit, arguments, 0);
+        };
+    }
+
+    private static Expr part(String unit, Arguments arguments, int time) {
+        return Signature.of(Simple.LONG, Calendars.class, "extract")
+                .inZone()
+                .call("EXTRACT", arguments.zone(), Expr.Literal.of(unit), arguments.as(time, Simple.TIMESTAMP));
+    }
+
+    /** {@code FLOOR(t TO unit)} or {@code CEIL}. */
+    static Expr round(Arguments arguments, String method) {
+        Expr rounded = Signature.of(Simple.TIMESTAMP, Calendars.class, method)
+                .inZone()
+                .call(
+                        method.toUpperCase(Locale.ROOT) + "_TIME",
+                        arguments.zone(),
+                        arguments.as(0, Simple.TIMESTAMP),
+                        Expr.Literal.of(unit(arguments, 1, ROUNDING_UNITS)));
+        return arguments.value(0).type() == Simple.DATE ? Coercion.cast(rounded, Simple.DATE) : rounded;
+    }
+
+    private static String unit(Arguments arguments, int index, List<String> units) {
+        String word = arguments.word(index).orElse("");
+        if (!units.contains(word)) {
             throw new Mistake(
-                    arguments.span(1),
-                    "this is not a pattern of a date and a time: " + e.getMessage(),
-                    "such as 'yyyy-MM-dd HH:mm'");
+                    arguments.span(index), arguments.name() + " takes a unit of time here", Hints.choose(word, units));
         }
-        Signature format = Signature.of(Simple.STRING, Times.class, "format", Simple.TIMESTAMP, Simple.STRING);
-        return (pattern.isPresent() ? format : format.orFails()).call("DATE_FORMAT", arguments);
+        return word;
+    }
+
+    static Expr add(Arguments arguments) {
+        arguments.requireCount(3, 3);
+        Arguments.TimeUnit unit = arguments
+                .timeUnit(0)
+                .orElseThrow(() -> new Mistake(
+                        arguments.span(0), "TIMESTAMPADD takes a unit first", "such as TIMESTAMPADD(MINUTE, 90, t)"));
+        boolean staysDate = arguments.value(2).type() == Simple.DATE
+                && (unit.months() || unit.amount() >= Duration.ofDays(1).toMillis());
+        Expr count = arguments.as(1, Simple.LONG);
+        if (staysDate) {
+            return Signature.of(Simple.DATE, Calendars.class, unit.months() ? "plusMonths" : "plusDays")
+                    .orFails()
+                    .call(
+                            unit.months() ? "DATE_PLUS_MONTHS" : "DATE_PLUS_DAYS",
+                            arguments.zone(),
+                            arguments.value(2),
+                            count,
+                            Expr.Literal.of(
+                                    unit.months()
+                                            ? unit.amount()
+                                            : Duration.ofMillis(unit.amount()).toDays()));
+        }
+        Signature plus = Signature.of(Simple.TIMESTAMP, Calendars.class, unit.months() ? "plusMonths" : "plusMillis")
+                .orFails();
+        return (unit.months() ? plus.inZone() : plus)
+                .call(
+                        unit.months() ? "ADD_MONTHS" : "ADD_MILLIS",
+                        arguments.zone(),
+                        arguments.as(2, Simple.TIMESTAMP),
+                        count,
+                        Expr.Literal.of(unit.amount()));
+    }
+
+    /** {@code TO_TIMESTAMP_LTZ}. */
+    static Expr ofEpoch(Arguments arguments) {
+        arguments.requireCount(1, 2);
+        Expr precision = arguments.count() == 1 ? Expr.Literal.of(3) : arguments.value(1);
+        boolean seconds = precision.equals(Expr.Literal.of(0));
+        if (!seconds && !precision.equals(Expr.Literal.of(3))) {
+            throw new Mistake(arguments.span(1), "the precision is 0 for seconds, or 3 for milliseconds");
+        }
+        return Signature.of(Simple.TIMESTAMP, TimeTexts.class, "ofEpoch")
+                .orNull()
+                .call(
+                        "TO_TIMESTAMP_LTZ",
+                        arguments.zone(),
+                        Coercion.cast(arguments.number(0), Simple.DOUBLE),
+                        Expr.Literal.of(seconds ? 1_000 : 1));
     }
 }

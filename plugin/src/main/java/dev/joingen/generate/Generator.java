@@ -110,7 +110,10 @@ public final class Generator {
             }
             CheckedSpec checked = new Checker(workspace, diagnostics, defaultPackage, lock::strategy).check(spec);
             if (checked != null) {
-                Plan plan = Planner.plan(checked, Objects.requireNonNullElse(supportPackage, ownSupport(checked)));
+                Plan plan = Planner.plan(
+                        checked,
+                        Objects.requireNonNullElse(supportPackage, ownSupport(checked)),
+                        workspace.hasTableApi());
                 new RecordLimits(diagnostics).check(plan);
                 plans.add(plan);
             }

@@ -9,6 +9,10 @@ import java.util.stream.Stream;
 /** The libraries that generated code may need, and what to tell a project that lacks one. */
 public final class Libraries {
     private static final String FLINK = "org.apache.flink";
+
+    /** Code that only converts to and from the user's tables needs no planner of its own. */
+    private static final String RUNS_A_QUERY = "StreamTableEnvironment.create(";
+
     private static final String PLANNER_LOADER = "table/planner/loader/DelegatePlannerFactory";
     private static final List<Library> OF_CONNECTORS_AND_JOBS = List.of(
             flink("import org.apache.flink.", "streaming/api/datastream/DataStream", "streaming-java"),
@@ -28,8 +32,8 @@ public final class Libraries {
                     "import org.apache.flink.table.",
                     "table/api/bridge/java/StreamTableEnvironment",
                     "table-api-java-bridge"),
-            flink("import org.apache.flink.table.", "table/runtime/typeutils/ExternalTypeInfo", "table-runtime"),
-            flink("import org.apache.flink.table.", PLANNER_LOADER, "table-planner-loader"),
+            flink(RUNS_A_QUERY, "table/runtime/typeutils/ExternalTypeInfo", "table-runtime"),
+            flink(RUNS_A_QUERY, PLANNER_LOADER, "table-planner-loader"),
             new Library(
                     "(\"jdbc:postgresql://",
                     "org/postgresql/Driver.class",

@@ -9,6 +9,7 @@ import dev.joingen.spec.Value;
 import dev.joingen.spec.Workspace;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -82,6 +83,16 @@ public final class ProjectFiles implements Workspace, Closeable {
             }
         }
         return new JavaClass(type, elements(name));
+    }
+
+    @Override
+    public boolean hasTableApi() {
+        try (ClassPath classPath = new ClassPath(dependencies)) {
+            return Stream.of("bridge/java/StreamTableEnvironment", "Table", "DataTypes")
+                    .allMatch(name -> classPath.has("org/apache/flink/table/api/" + name + ".class"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Elements elements(Value.Text name) {

@@ -80,6 +80,10 @@ public sealed interface Expr {
             return new Literal(number == (int) number ? Simple.INT : Simple.LONG, BigDecimal.valueOf(number));
         }
 
+        public static Literal of(String text) {
+            return new Literal(Simple.STRING, text);
+        }
+
         public BigDecimal exact() {
             return (BigDecimal) requireNonNull(value);
         }
@@ -144,7 +148,8 @@ public sealed interface Expr {
 
         @Override
         public boolean nullable() {
-            return routine.givesNull() || args.stream().anyMatch(Expr::nullable);
+            return routine.has(Routine.Trait.GIVES_NULL)
+                    || (!routine.has(Routine.Trait.TAKES_NULL) && args.stream().anyMatch(Expr::nullable));
         }
     }
 
@@ -164,19 +169,36 @@ public sealed interface Expr {
 
     /** Whether some row can make it fail the job. */
     default boolean canThrow() {
-        return parts().anyMatch(part -> (part instanceof Call call && call.throwsItself())
-                || (part instanceof Invocation invocation
-                        && invocation.routine().canThrow()));
+        return parts().anyMatch(part -> part instanceof Call call && call.throwsItself())
+                || calls(Routine.Trait.CAN_THROW);
+    }
+
+    /** Whether it calls a built-in function that has the trait. */
+    default boolean calls(Routine.Trait trait) {
+        return parts().anyMatch(part ->
+                part instanceof Invocation invocation && invocation.routine().has(trait));
     }
 
     /** The same expression with its references and window bounds replaced. */
     default Expr replacing(UnaryOperator<Expr> leaf) {
-        List<Expr> replaced = args().stream().map(arg -> arg.replacing(leaf)).toList();
+        return this instanceof Ref || this instanceof WindowBound
+                ? leaf.apply(this)
+                : withArgs(arg -> arg.replacing(leaf));
+    }
+
+    /** The same expression with each of its own operands replaced. */
+    default Expr withArgs(UnaryOperator<Expr> operand) {
+        List<Expr> replaced = args().stream().map(operand).toList();
         return match(
-                leaf::apply,
-                leaf::apply,
+                ref -> ref,
+                bound -> bound,
                 literal -> literal,
                 call -> new Call(call.op(), replaced, type(), nullable()),
                 invocation -> new Invocation(invocation.routine(), replaced, type()));
+    }
+
+    /** Its references to fields and window bounds. */
+    default Stream<Expr> leaves() {
+        return parts().filter(part -> part instanceof Ref || part instanceof WindowBound);
     }
 }

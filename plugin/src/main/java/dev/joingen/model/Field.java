@@ -18,7 +18,7 @@ public record Field(
         @Nullable String from,
         @Nullable Metadata metadata,
         String description) {
-    /** By their names in the support class, which lacks the last two. */
+    /** By their names in the support class, which has only the first three. */
     public enum Metadata {
         TIMESTAMP,
         PARTITION,
@@ -26,7 +26,11 @@ public record Field(
         /** The time of an input with {@code time: processing}, which the join itself fills in. */
         ARRIVAL,
         /** An expression over the other fields gives it. */
-        COMPUTED
+        COMPUTED,
+        /** The time of a view's rows. */
+        ROW_TIME,
+        /** No input has it: a block makes it, such as a group's key or an aggregate. */
+        DERIVED
     }
 
     /** A field that no source has. */
@@ -44,6 +48,16 @@ public record Field(
                 null,
                 Metadata.ARRIVAL,
                 "When the row reached the join, which sets it.");
+    }
+
+    /** A value that a block makes. */
+    public static Field derived(String owner, String name, Type type, boolean nullable) {
+        return new Field(owner, name, type, nullable, null, null, Metadata.DERIVED, "");
+    }
+
+    /** Whether {@code *} leaves it out. */
+    public boolean isHidden() {
+        return isArrival() || metadata == Metadata.ROW_TIME;
     }
 
     public boolean isComputed() {

@@ -40,6 +40,9 @@ public enum Op {
     MAP_VALUE,
     /** A row and the literal index of a member. */
     MEMBER,
+    /** Makes an array of its operands, as the next makes a row. */
+    ARRAY,
+    ROW,
     /** A literal that holds one of the spec's own functions, and then its arguments. */
     FUNCTION;
 

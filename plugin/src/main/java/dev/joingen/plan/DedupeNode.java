@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 
 /** Drops an input's repeated rows. */
-public record DedupeNode(Node input, Dedupe relation, SidePlan side, String variable) implements Node {
+public record DedupeNode(Node input, Dedupe relation, InputPlan side, String variable) implements Node {
     @Override
-    public List<SidePlan> lateInputs() {
+    public List<InputPlan> lateInputs() {
         return List.of(side);
     }
 
@@ -33,7 +33,10 @@ public record DedupeNode(Node input, Dedupe relation, SidePlan side, String vari
         return "A row of " + side.input().name()
                 + " waits whole for its watermark. It is dropped if a kept row with its "
                 + Words.list(relation.by().stream().map(Field::name).toList(), "and") + " is at most "
-                + Words.length(relation.within()) + " older.";
+                + Words.length(relation.within()) + " older."
+                + (side.input().dedupe() != null && side.input().dedupe().keepsLast()
+                        ? " The last of such a run of rows goes on in the place of the first, once the run is over."
+                        : "");
     }
 
     @Override

@@ -7,9 +7,7 @@ import dev.joingen.model.Formula;
 import dev.joingen.model.Names;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
-import dev.joingen.relation.Select;
 import dev.joingen.relation.Traits;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  * Cuts each step's result down to what later steps use. It goes from the output back to the first step. A step's result
  * becomes an input of its own, and the formulas after it are rewritten to read that.
  */
-record FieldPruner(List<Input> inputs) {
+record FieldPruner(Set<String> takenNames) {
     private static final String TIME = "time";
 
     /** The last step, given what it must compute. */
-    PrunedJoin prune(Join last, Select select) {
-        return prune(last, select.columns().stream().map(Select.Column::formula).toList(), select.where(), null);
+    PrunedJoin prune(Join last, List<Formula> columns, @Nullable Formula where) {
+        return prune(last, columns, where, null);
     }
 
     private PrunedJoin prune(Join step, List<Formula> columns, @Nullable Formula where, @Nullable Input result) {
@@ -113,24 +111,13 @@ record FieldPruner(List<Input> inputs) {
 
     private Input asInput(Join step, Map<Object, Field> fields) {
         Field time = fields.get(TIME);
-        return new Input(
-                nameOf(step),
-                step.span(),
-                "",
-                List.copyOf(fields.values()),
-                time == null ? null : new Input.Time(time, Duration.ZERO, null, null, null),
-                List.of(),
-                null,
-                null,
-                Map.of(),
-                null,
-                null,
-                null);
+        return Input.ofResult(nameOf(step), step.span(), "", List.copyOf(fields.values()), time, false);
     }
 
-    private String nameOf(Join step) {
-        String name = "step " + step.number();
-        while (inputs.stream().map(Input::name).anyMatch(name::equals)) {
+    /** Of the step's result, as the next step's input. */
+    String nameOf(Join step) {
+        String name = step.label();
+        while (takenNames.contains(name)) {
             name += "'";
         }
         return name;

@@ -1,15 +1,10 @@
 package dev.joingen.plan;
 
-import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
-import dev.joingen.model.Names;
 import dev.joingen.model.Op;
 import dev.joingen.model.Strategy;
-import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Join;
-import dev.joingen.relation.Output;
-import dev.joingen.relation.Select;
 import java.util.List;
 import java.util.function.Function;
 
@@ -40,33 +35,5 @@ final class Fusion {
                         .<Expr>map(field -> Expr.Call.strict(Op.CAST, key.type(), new Expr.Ref(field, true)))
                         .orElse(key.expr()))
                 .toList();
-    }
-
-    /** What the last step computes itself. That is the spec's one output, or else every field and window bound that its outputs use. */
-    static Select intoLastStep(CheckedSpec spec) {
-        return spec.unnamedOutput().map(Output::select).orElseGet(() -> leavesOfOutputs(spec));
-    }
-
-    private static Select leavesOfOutputs(CheckedSpec spec) {
-        Span span = spec.file().start();
-        Names names = new Names();
-        List<Select.Column> columns = spec.outputs().stream()
-                .flatMap(output -> output.select().formulas())
-                .flatMap(formula -> formula.expr().parts())
-                .filter(part -> part instanceof Expr.Ref || part instanceof Expr.WindowBound)
-                .distinct()
-                .map(leaf -> {
-                    String text = leaf instanceof Expr.Ref ref
-                            ? ref.field().input() + "." + ref.field().name()
-                            : ((Expr.WindowBound) leaf).name();
-                    return new Select.Column(names.distinct(text), new Formula(leaf, text, span));
-                })
-                .toList();
-        return new Select(
-                spec.joined(),
-                columns.isEmpty()
-                        ? List.of(new Select.Column("one", new Formula(Expr.Literal.of(1), "1", span)))
-                        : columns,
-                null);
     }
 }

@@ -5,14 +5,19 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Sets the first input's late rows aside where a chain begins with lookups, so that none is late for the timed step.
+ * Filters an input and sets its late rows aside, where no join step can: ahead of lookups that a timed step follows, and for a shared input.
  *
- * @param bound that of the first timed step
+ * @param bounds of the operators that go by the input's time. Without any, it only filters.
  */
-public record GateNode(Node input, SidePlan side, Bound bound, String variable) implements Node {
+public record GateNode(Node input, InputPlan side, List<Bound> bounds, String variable) implements Node {
+    public String prefix() {
+        return side.step().name()
+                + (side instanceof SharedInput ? "." + side.input().name() : "");
+    }
+
     @Override
-    public List<SidePlan> lateInputs() {
-        return List.of(side);
+    public List<InputPlan> lateInputs() {
+        return bounds.isEmpty() ? List.of() : List.of(side);
     }
 
     @Override
@@ -22,12 +27,17 @@ public record GateNode(Node input, SidePlan side, Bound bound, String variable) 
 
     @Override
     public Optional<String> uid() {
-        return Optional.of(side.step().name() + ".gate");
+        return bounds.isEmpty() ? Optional.empty() : Optional.of(prefix() + ".gate");
     }
 
     @Override
     public String sentence() {
-        return "Late rows of " + side.input().name() + " are set aside before they are looked up.";
+        String name = side.input().name();
+        if (bounds.isEmpty()) {
+            return "Applies the filter of " + name + ".";
+        }
+        return "Late rows of " + name + " are set aside "
+                + (side instanceof SharedInput ? "once, ahead of all that reads it." : "before they are looked up.");
     }
 
     @Override

@@ -21,9 +21,9 @@ public record HoldBackNode(JoinNode input, Duration length, String variable) imp
     @Override
     public String sentence() {
         return length.isZero()
-                ? "The results of step " + input.number() + " never count as idle, since the step may still hold rows."
-                : "After step " + input.number() + ", the watermark is held back by " + Words.length(length)
-                        + ", so that no result is late for the next step.";
+                ? "The results of " + input.label() + " never count as idle, since the step may still hold rows."
+                : "After " + input.label() + ", the watermark is held back by " + Words.length(length)
+                        + ", so that no result is late for what follows.";
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.joingen.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
@@ -10,6 +11,7 @@ import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Join;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the parts of its key
  * @param columns the values of the result's components
  * @param fusedWithPrevious whether it runs in one operator with the step before it
- * @param feedsTimedStep whether a later step goes by the time of its results
+ * @param feedsTimedStep whether a later step or a window goes by the time of its results
  */
 public record JoinNode(
         Join relation,
@@ -34,11 +36,47 @@ public record JoinNode(
         RecordPlan result,
         List<Formula> columns,
         @Nullable Formula where,
+        @Nullable Each each,
         boolean fusedWithPrevious,
         boolean fusedWithNext,
         boolean feedsTimedStep,
         String variable)
         implements Node {
+    /** With {@code group: {each}}, the columns read the left row and these aggregates of its pairs, and {@code where} tests a pair. */
+    public record Each(List<AggregateCall> calls, @Nullable Formula having) {
+        Stream<Formula> formulas() {
+            return Stream.concat(calls.stream().flatMap(AggregateCall::formulas), Stream.ofNullable(having));
+        }
+    }
+
+    @Override
+    public Stream<Formula> formulas() {
+        return Stream.of(
+                        left.keys().stream(),
+                        right.keys().stream(),
+                        columns.stream(),
+                        Stream.of(condition, where).filter(Objects::nonNull),
+                        Stream.ofNullable(each).flatMap(Each::formulas))
+                .flatMap(formulas -> formulas);
+    }
+
+    /** Whether the strategy sql must get its rows in time order, so that its unmatched rows are on time for what follows. */
+    public boolean needsTimeOrder() {
+        return strategy() == Strategy.SQL
+                && feedsTimedStep
+                && bound() instanceof Bound.Interval
+                && type() != JoinType.INNER;
+    }
+
+    @Override
+    public Optional<String> ownClass() {
+        return Optional.of(className());
+    }
+
+    public String label() {
+        return relation.label();
+    }
+
     public int number() {
         return relation.number();
     }
@@ -119,7 +157,8 @@ public record JoinNode(
                     case LAST -> " A left row pairs only with its latest match.";
                     case ONCE ->
                         " The left rows, in time order, each take their earliest match that none has taken yet.";
-                };
+                }
+                + (each == null ? "" : " A left row gives one result, with aggregates of its pairs.");
     }
 
     /** A native lookup has its table on the heap. Where equal rows are counted, a row is a map's key, which Flink cannot migrate. */
@@ -136,9 +175,10 @@ public record JoinNode(
     }
 
     @Override
-    public List<SidePlan> lateInputs() {
-        return Stream.of(left, right)
-                .filter(side -> side.timed() && side.role() != SidePlan.Role.RESULT)
+    public List<InputPlan> lateInputs() {
+        return Stream.<SidePlan>of(left, right)
+                .filter(SidePlan::canBeLate)
+                .map(InputPlan.class::cast)
                 .toList();
     }
 

@@ -10,6 +10,7 @@ import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
+import dev.joingen.relation.Usage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +19,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans the two sides of one step: which fields each keeps, which it reads from the key instead, and in what layout.
  */
-record KeptFields(PrunedJoin pruned, Naming naming) {
+record KeptFields(PrunedJoin pruned, JoinNode.@Nullable Each each, Naming naming, Usage usage) {
     SidePlan left() {
         return side(pruned.left(), pruned.before() == null ? SidePlan.Role.STREAM : SidePlan.Role.RESULT, true);
     }
@@ -45,7 +47,11 @@ record KeptFields(PrunedJoin pruned, Naming naming) {
                 ? pruned.leftKeys()
                 : step().keys().stream().map(Join.Key::right).toList();
         Map<Field, Integer> inKey = inKey(keys, left);
-        Set<Field> used = Stream.concat(pruned.columns().stream(), Stream.of(pruned.condition(), pruned.where()))
+        Set<Field> used = Stream.of(
+                        pruned.columns().stream(),
+                        Stream.of(pruned.condition(), pruned.where()),
+                        Stream.ofNullable(each).flatMap(JoinNode.Each::formulas))
+                .flatMap(formulas -> formulas)
                 .filter(Objects::nonNull)
                 .flatMap(formula -> formula.expr().fields())
                 .collect(Collectors.toSet());
@@ -70,6 +76,7 @@ record KeptFields(PrunedJoin pruned, Naming naming) {
                 new RecordPlan(left ? "Left" : "Right", kept, input.span()),
                 inKey,
                 timed,
+                input.isDeclared() && usage.entersOneStep(input),
                 retention(input, left));
     }
 

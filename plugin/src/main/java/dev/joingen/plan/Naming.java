@@ -3,12 +3,13 @@ package dev.joingen.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.diagnostic.Span;
-import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
 import dev.joingen.model.JavaNames;
 import dev.joingen.model.Names;
 import dev.joingen.model.Type;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import dev.joingen.relation.Output;
@@ -56,19 +57,26 @@ final class Naming {
             "rows");
 
     private final Map<Type.RowOf, RecordPlan> rowTypes = new LinkedHashMap<>();
-    private final List<StepName> steps = new ArrayList<>();
 
-    // These are by the name of an input, or of an output.
+    /** By a step's label. */
+    private final Map<String, StepName> steps = new HashMap<>();
+
+    // These are by the name of an input, a view or a step's result.
     private final Map<String, RecordPlan> inputRecords = new HashMap<>();
     private final Map<String, String> inputVariables = new HashMap<>();
+    private final Map<String, String> resultClasses = new HashMap<>();
+
+    // These are by the name of an output.
     private final Map<String, RecordPlan> outputRecords = new HashMap<>();
     private final Map<String, String> outputAccessors = new HashMap<>();
 
-    private final RecordPlan result;
+    private final List<DeclaredRecord> declared = new ArrayList<>();
+    private final FieldPruner pruner;
 
-    /** The select is what the last step computes. */
-    Naming(CheckedSpec spec, List<PrunedJoin> chain, Select select) {
+    /** What the spec's own join and its outputs are called is settled here. Blocks and views are named later, as they are planned. */
+    Naming(CheckedSpec spec, FieldPruner pruner) {
         this.spec = spec;
+        this.pruner = pruner;
         this.classes = new Names(Stream.of("Join", "Job", "Row", "Shapes")
                 .map(suffix -> spec.name() + suffix)
                 .toArray(String[]::new));
@@ -78,66 +86,150 @@ final class Naming {
         spec.inputs()
                 .forEach(input ->
                         inputRecords.put(input.name(), record(className(input.name()), input.fields(), input.span())));
+        List<Join> chain = spec.join() == null ? List.of() : spec.join().joins();
         IntStream.rangeClosed(1, chain.size()).forEach(number -> variables.distinct("step" + number));
         IntStream.rangeClosed(1, spec.inputs().size()).forEach(number -> variables.distinct("firsts" + number));
-        chain.forEach(step -> nameStep(
-                step, chain.size() == 1 ? "" : String.valueOf(step.join().number())));
-        this.result = record(spec.name() + "Row", select);
-        spec.outputs().stream().filter(output -> !output.name().isEmpty()).forEach(this::nameOutput);
+        nameSteps(chain, spec.name(), "");
+        spec.outputs().forEach(this::nameOutput);
     }
 
-    private void nameStep(PrunedJoin step, String number) {
-        String className = classes.distinct(spec.name() + "Step" + number);
-        steps.add(new StepName(number.isEmpty() ? spec.name() : spec.name() + "." + number, className));
-        if (step.result() != null) {
-            inputRecords.put(
-                    step.result().name(),
-                    record(
-                            classes.distinct(className + "Row"),
-                            step.result().fields(),
-                            step.join().span()));
+    /** The steps of a view's join. */
+    void nameSteps(List<Join> chain, BlockName view) {
+        nameSteps(chain, spec.name() + "." + view.path(), view.name());
+    }
+
+    private void nameSteps(List<Join> chain, String prefix, String view) {
+        for (Join step : chain) {
+            String number = chain.size() == 1 ? "" : String.valueOf(step.number());
+            String className = classes.distinct(spec.name() + suffix(view) + "Step" + number);
+            steps.put(step.label(), new StepName(number.isEmpty() ? prefix : prefix + "." + number, className));
+            if (step.number() < chain.size()) {
+                resultClasses.put(pruner.nameOf(step), classes.distinct(className + "Row"));
+            }
+            if (step.left() instanceof Join previous) {
+                inputVariables.put(pruner.nameOf(previous), variables.member("after " + pruner.nameOf(previous)));
+            } else {
+                variableOf(step.left().traits().visible().get(0));
+            }
+            variableOf(step.rightInput());
         }
-        String left = step.left().name();
-        String right = step.join().rightInput().name();
-        inputVariables.put(left, variables.member(step.before() == null ? left : "after " + left));
-        inputVariables.put(right, variables.member(right));
+    }
+
+    private void nameOutput(Output output) {
+        String name = output.name();
+        if (name.isEmpty()) {
+            outputRecords.put(name, result(output.columns()));
+            return;
+        }
+        outputAccessors.put(name, accessor("output", name));
+        outputRecords.put(
+                name,
+                declare(
+                        record(className(name + " row"), output.columns()),
+                        "output " + name,
+                        "A row of the output " + name + ".",
+                        true));
     }
 
     /** The result's accessors of late rows begin with "late". */
-    private void nameOutput(Output output) {
-        String name = output.name();
-        outputAccessors.put(
-                name, variables.member(JavaNames.lowerCamel(name).startsWith("late") ? "output " + name : name));
-        outputRecords.put(name, record(className(name + " row"), output.select()));
+    private String accessor(String kind, String name) {
+        return variables.member(JavaNames.lowerCamel(name).startsWith("late") ? kind + " " + name : name);
     }
 
     StepName of(Join step) {
-        return steps.get(step.number() - 1);
+        return requireNonNull(steps.get(step.label()));
     }
 
+    /** For the operators of one key of a block, such as its "group". */
+    StepName of(BlockName block, String part) {
+        return new StepName(
+                spec.name() + "." + block.path() + "." + part,
+                classes.distinct(spec.name() + suffix(block.name()) + suffix(part)));
+    }
+
+    StepName ofShared(Input input) {
+        return new StepName(spec.name(), classes.distinct(spec.name() + suffix(input.name()) + "Input"));
+    }
+
+    /** The record of a declared input, or of a view or a step's result that has been declared. */
     RecordPlan recordOf(Input input) {
         return requireNonNull(inputRecords.get(input.name()));
     }
 
+    /** A view's variable is also its accessor. */
     String variableOf(Input input) {
-        return requireNonNull(inputVariables.get(input.name()));
+        return inputVariables.computeIfAbsent(
+                input.name(), name -> input.isDeclared() ? variables.member(name) : accessor("view", name));
     }
 
     RecordPlan recordOf(Output output) {
-        return outputRecords.getOrDefault(output.name(), result);
+        return requireNonNull(outputRecords.get(output.name()));
     }
 
     String accessorOf(Output output) {
         return outputAccessors.getOrDefault(output.name(), "rows");
     }
 
-    /** The record of the last step's result. */
-    RecordPlan result() {
-        return result;
+    /** Declares the record that {@code rows()} gives. */
+    RecordPlan result(List<Select.Column> columns) {
+        return declare(
+                record(spec.name() + "Row", columns),
+                "result",
+                "A row of the result of " + spec.name() + "Join.",
+                true);
+    }
+
+    RecordPlan declareStepResult(Join step, Input result) {
+        RecordPlan row = record(requireNonNull(resultClasses.get(result.name())), result.fields(), step.span());
+        inputRecords.put(result.name(), row);
+        return declare(
+                row,
+                "result of " + of(step).name(),
+                "What later steps need of a result of " + of(step).className() + ".",
+                false);
+    }
+
+    RecordPlan declareView(Input view) {
+        RecordPlan row = record(className(view.name()), view.fields(), view.span());
+        inputRecords.put(view.name(), row);
+        return declare(
+                row,
+                "view " + view.name(),
+                view.description().isEmpty() ? "A row of the view " + view.name() + "." : view.description(),
+                true);
+    }
+
+    /** Declares the record of the rows that one key of a block, such as its "top", reads. */
+    RecordPlan declareRowsFor(BlockName block, String part, List<Select.Column> columns) {
+        RecordPlan row = record(classes.distinct(spec.name() + suffix(block.name()) + suffix(part) + "Input"), columns);
+        return declare(
+                row,
+                "rows of " + block.path() + "." + part,
+                "What the " + part + " of " + block.label() + " reads of a row.",
+                false);
+    }
+
+    private RecordPlan declare(RecordPlan row, String role, String description, boolean visible) {
+        declared.add(new DeclaredRecord(row, role, description, visible));
+        return row;
+    }
+
+    List<DeclaredRecord> declared() {
+        return declared;
+    }
+
+    /** Declares the records of the rows that the formula makes with ROW. */
+    void declareRowsIn(Formula formula) {
+        formula.expr().parts().forEach(part -> declareRows(part.type(), "tuple", formula.span()));
     }
 
     Map<Type.RowOf, RecordPlan> rowTypes() {
         return rowTypes;
+    }
+
+    /** To be asked last, so that it takes no name that an earlier release gave to another class. */
+    String tablesClass() {
+        return classes.distinct(spec.name() + "Tables");
     }
 
     /** For a variable that no user's code sees. */
@@ -156,20 +248,32 @@ final class Naming {
         return new RecordPlan("Key", parts, step.span());
     }
 
-    private RecordPlan record(String name, Select select) {
-        return record(
-                name,
-                select.columns().stream().map(Naming::asField).toList(),
-                select.columns().get(0).formula().span());
+    /** A group's key. That of a block without {@code by} has one constant part, since a key cannot be empty. */
+    static RecordPlan key(Grouping grouping) {
+        Names names = new Names("footprint");
+        List<RecordPlan.Component> parts = new ArrayList<>();
+        for (Formula key : grouping.by()) {
+            String name = key.expr().fields().findFirst().map(Field::name).orElse("part");
+            parts.add(new RecordPlan.Component(
+                    names.member(name),
+                    "key" + (parts.size() + 1),
+                    key.type(),
+                    key.expr().nullable(),
+                    ""));
+        }
+        return new RecordPlan(
+                "Key",
+                parts.isEmpty()
+                        ? List.of(new RecordPlan.Component("all", "all", Type.Simple.BOOLEAN, false, ""))
+                        : parts,
+                grouping.span());
     }
 
-    static Field asField(Select.Column column) {
-        Expr value = column.formula().expr();
-        String description =
-                value instanceof Expr.Ref ref && !ref.field().description().isEmpty()
-                        ? ref.field().description()
-                        : column.formula().text();
-        return new Field("", column.name(), value.type(), value.nullable(), description);
+    private RecordPlan record(String name, List<Select.Column> columns) {
+        return record(
+                name,
+                columns.stream().map(column -> column.asField("")).toList(),
+                columns.get(0).formula().span());
     }
 
     private RecordPlan record(String name, List<Field> fields, Span span) {
@@ -201,10 +305,13 @@ final class Naming {
     }
 
     /** File names are short, and a character can take four of their bytes. */
-    private String className(String name) {
+    private static String suffix(String name) {
         String suffix = JavaNames.upperCamel(name);
-        int length = Math.min(LONGEST_SUFFIX, suffix.codePointCount(0, suffix.length()));
-        return classes.distinct(
-                spec.name() + (length == 0 ? "Input" : suffix.substring(0, suffix.offsetByCodePoints(0, length))));
+        return suffix.substring(
+                0, suffix.offsetByCodePoints(0, Math.min(LONGEST_SUFFIX, suffix.codePointCount(0, suffix.length()))));
+    }
+
+    private String className(String name) {
+        return classes.distinct(spec.name() + (suffix(name).isEmpty() ? "Input" : suffix(name)));
     }
 }

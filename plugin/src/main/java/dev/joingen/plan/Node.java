@@ -1,11 +1,25 @@
 package dev.joingen.plan;
 
+import dev.joingen.model.Formula;
 import dev.joingen.relation.Input;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A part of a job: one operator, or a few that belong together. A node says what is generated for it, and what it stores. */
-public sealed interface Node permits ScanNode, StampNode, DedupeNode, GateNode, JoinNode, HoldBackNode, SelectNode {
+public sealed interface Node
+        permits ScanNode,
+                StampNode,
+                DedupeNode,
+                GateNode,
+                NormalizeNode,
+                JoinNode,
+                HoldBackNode,
+                SelectNode,
+                AggregateNode,
+                TopNode,
+                ViewNode,
+                OutputNode {
     /** One method for each kind, so that the emitter, the explanation and the lock do not compile until they know a new one. */
     interface Visitor<R> {
         R scan(ScanNode scan);
@@ -20,7 +34,17 @@ public sealed interface Node permits ScanNode, StampNode, DedupeNode, GateNode, 
 
         R holdBack(HoldBackNode holdBack);
 
+        R normalize(NormalizeNode normalize);
+
         R select(SelectNode select);
+
+        R aggregate(AggregateNode aggregate);
+
+        R top(TopNode top);
+
+        R view(ViewNode view);
+
+        R output(OutputNode output);
     }
 
     /**
@@ -40,12 +64,22 @@ public sealed interface Node permits ScanNode, StampNode, DedupeNode, GateNode, 
 
     <R> R accept(Visitor<R> visitor);
 
+    /** The expressions that it evaluates. */
+    default Stream<Formula> formulas() {
+        return Stream.empty();
+    }
+
+    /** The generated class that holds them, if it has one of its own. */
+    default Optional<String> ownClass() {
+        return Optional.empty();
+    }
+
     default List<Stored> stored() {
         return List.of();
     }
 
     /** The spec's inputs whose late rows it sets aside. */
-    default List<SidePlan> lateInputs() {
+    default List<InputPlan> lateInputs() {
         return List.of();
     }
 }

@@ -1,10 +1,9 @@
 package dev.joingen.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.format.Format;
 import dev.joingen.model.Type;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,14 +13,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is generated for a spec.
  *
  * @param nodes each after those that feed it
  * @param rowTypes a record for each distinct {@code row} type
+ * @param tablesClass null unless the project has the Table API
  */
-public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPlan> rowTypes, String supportPackage) {
+public record Plan(
+        CheckedSpec spec,
+        List<Node> nodes,
+        List<NamedResult> results,
+        List<DeclaredRecord> declared,
+        Map<Type.RowOf, RecordPlan> rowTypes,
+        String supportPackage,
+        @Nullable String tablesClass) {
     public String joinClass() {
         return spec.name() + "Join";
     }
@@ -34,10 +42,6 @@ public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPla
         return spec.name() + "Shapes";
     }
 
-    public String outputsClass() {
-        return spec.name() + "Outputs";
-    }
-
     /** Whether an input's rows are of the user's own class. */
     public boolean takesClasses() {
         return spec.streams().anyMatch(input -> input.origin() != null);
@@ -48,7 +52,7 @@ public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPla
         return takesClasses() ? "joinRecords" : "join";
     }
 
-    private <N extends Node> Stream<N> all(Class<N> kind) {
+    public <N extends Node> Stream<N> all(Class<N> kind) {
         return nodes.stream().filter(kind::isInstance).map(kind::cast);
     }
 
@@ -60,51 +64,47 @@ public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPla
         return all(JoinNode.class).toList();
     }
 
-    public List<SelectNode> outputs() {
-        return all(SelectNode.class).toList();
+    public List<OutputNode> outputs() {
+        return all(OutputNode.class).toList();
     }
 
-    /** The sides through which the spec's inputs enter, in order. */
-    public List<SidePlan> inputs() {
-        return all(ScanNode.class).map(ScanNode::side).toList();
+    /** The spec's declared inputs, in order. */
+    public List<InputPlan> inputs() {
+        return all(ScanNode.class)
+                .map(ScanNode::side)
+                .sorted(Comparator.comparingInt(side -> spec.inputs().indexOf(side.input())))
+                .toList();
     }
 
-    /** It is empty for an earlier step's result. */
-    public Optional<ScanNode> scanOf(SidePlan side) {
+    /** It is empty unless this is the plan by which a declared input is read. */
+    public Optional<ScanNode> scanOf(InputPlan side) {
         return all(ScanNode.class).filter(scan -> scan.side().equals(side)).findFirst();
     }
 
-    public JoinNode lastStep() {
-        return steps().get(steps().size() - 1);
-    }
-
-    public RecordPlan result() {
-        return lastStep().result();
-    }
-
-    public boolean givesChanges() {
-        return spec.givesChanges();
-    }
-
     /** The nodes that set the input's late rows aside, the last one first. */
-    public List<Node> lateAt(SidePlan input) {
-        List<Node> places = new ArrayList<>(
-                nodes.stream().filter(node -> node.lateInputs().contains(input)).toList());
+    public List<Node> lateAt(InputPlan input) {
+        List<Node> places = new ArrayList<>(nodes.stream()
+                .filter(node ->
+                        node.lateInputs().stream().anyMatch(side -> side.input().equals(input.input())))
+                .toList());
         Collections.reverse(places);
-        return places;
+        // Where temporal steps share a changing input, each keeps its late versions, and the first reports them.
+        return input instanceof SharedInput && places.size() > 1
+                ? places.subList(places.size() - 1, places.size())
+                : places;
     }
 
-    public boolean canBeLate(SidePlan input) {
+    public boolean canBeLate(InputPlan input) {
         return !lateAt(input).isEmpty();
     }
 
     /** Whether the join goes by the time that the input's rows bring, and so needs their watermarks. */
-    public boolean needsWatermarks(SidePlan input) {
+    public boolean needsWatermarks(InputPlan input) {
         return canBeLate(input) && !input.input().isStampedOnArrival();
     }
 
     /** The resource with the input's own Avro schema, if that schema's defaults and aliases apply to its source. */
-    public Optional<String> readerSchema(SidePlan side) {
+    public Optional<String> readerSchema(InputPlan side) {
         Input input = side.input();
         return input.readerSchema() != null
                         && input.source() != null
@@ -114,24 +114,31 @@ public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPla
                 : Optional.empty();
     }
 
-    /** The longest that an unbounded step keeps a row, unless one keeps some for ever. */
+    /** The longest that an unbounded step keeps a row or a changelog a group, unless some are kept for ever. */
     public Optional<Duration> longestTtl() {
-        List<SidePlan.Retention> kept = all(JoinNode.class)
-                .filter(step -> step.bound().retracts())
-                .flatMap(step -> Stream.of(step.left().retention(), step.right().retention()))
+        List<Optional<Duration>> ttls = Stream.of(
+                        all(JoinNode.class)
+                                .filter(step -> step.bound().retracts())
+                                .flatMap(step -> Stream.of(step.left(), step.right()))
+                                .map(side ->
+                                        Optional.ofNullable(side.retention().ttl())),
+                        spec.groupings()
+                                .filter(grouping -> grouping.kind() == Grouping.Kind.CHANGELOG)
+                                .map(grouping -> Optional.ofNullable(grouping.ttl())),
+                        all(NormalizeNode.class).map(node -> Optional.ofNullable(node.ttl())))
+                .flatMap(some -> some)
                 .toList();
-        return kept.stream().anyMatch(one -> one.ttl() == null)
+        return ttls.contains(Optional.<Duration>empty())
                 ? Optional.empty()
-                : kept.stream().map(one -> requireNonNull(one.ttl())).max(Comparator.naturalOrder());
+                : ttls.stream().flatMap(Optional::stream).max(Comparator.naturalOrder());
     }
 
     /** All top-level records. */
     public List<RecordPlan> records() {
         return Stream.of(
-                        inputs().stream().map(SidePlan::row),
+                        inputs().stream().map(InputPlan::row),
                         rowTypes.values().stream(),
-                        all(JoinNode.class).map(JoinNode::result),
-                        all(SelectNode.class).filter(SelectNode::isProjected).map(SelectNode::row))
+                        declared.stream().map(DeclaredRecord::row))
                 .flatMap(records -> records)
                 .toList();
     }
@@ -141,8 +148,8 @@ public record Plan(CheckedSpec spec, List<Node> nodes, Map<Type.RowOf, RecordPla
         return Stream.of(
                         Stream.of(joinClass(), jobClass(), shapesClass()),
                         records().stream().map(RecordPlan::name),
-                        all(JoinNode.class).map(JoinNode::className),
-                        spec.unnamedOutput().isPresent() ? Stream.<String>empty() : Stream.of(outputsClass()))
+                        nodes.stream().flatMap(node -> node.ownClass().stream()),
+                        Stream.ofNullable(tablesClass))
                 .flatMap(names -> names)
                 .toList();
     }

@@ -1,52 +1,76 @@
 package dev.joingen.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
+import dev.joingen.relation.Aggregate;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Dedupe;
+import dev.joingen.relation.Grouping;
+import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import dev.joingen.relation.Output;
 import dev.joingen.relation.Relation;
 import dev.joingen.relation.Scan;
 import dev.joingen.relation.Select;
-import java.time.Duration;
+import dev.joingen.relation.Top;
+import dev.joingen.relation.Unnest;
+import dev.joingen.relation.View;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs the passes over a spec's relations, and makes a node of each from what they have decided. */
+/**
+ * Makes the nodes for a spec's relations, from the outputs back. A {@code select} gets no node of its own where the operator before it can
+ * compute it.
+ */
 public final class Planner {
     private final CheckedSpec spec;
-    private final Select fused;
-    private final List<PrunedJoin> chain;
+    private final FieldPruner pruner;
     private final Naming naming;
-    private final HoldBackPlanner holdBacks;
-    private final SourcePlanner sources;
+    private final InputPlanner inputs;
     private final List<Node> nodes = new ArrayList<>();
+    private final List<NamedResult> results = new ArrayList<>();
+    private final Map<String, ViewNode> views = new HashMap<>();
+
+    /** The results of the spec's own join, where several outputs share them. */
+    private @Nullable Readable sharedJoin;
+
+    /** Rows in a record, with the way to make a formula read that. */
+    private record Readable(Node node, RecordPlan row, UnaryOperator<Formula> reader) {}
 
     private Planner(CheckedSpec spec) {
         this.spec = spec;
-        this.fused = Fusion.intoLastStep(spec);
-        List<Join> steps = spec.steps();
-        this.chain = new FieldPruner(spec.inputs())
-                .prune(steps.get(steps.size() - 1), fused)
-                .chain();
-        this.naming = new Naming(spec, chain, fused);
-        this.holdBacks = new HoldBackPlanner(steps);
-        this.sources = new SourcePlanner(spec);
+        this.pruner = new FieldPruner(
+                Stream.concat(spec.inputs().stream(), spec.all(View.class).map(View::input))
+                        .map(Input::name)
+                        .collect(Collectors.toSet()));
+        this.naming = new Naming(spec, pruner);
+        this.inputs = new InputPlanner(spec, naming, nodes);
     }
 
-    /** The support package is where the generated code finds the support classes. */
-    public static Plan plan(CheckedSpec spec, String supportPackage) {
+    /** The support package is where the generated code finds the support classes. With {@code tableApi}, the project can compile against that. */
+    public static Plan plan(CheckedSpec spec, String supportPackage, boolean tableApi) {
         Planner planner = new Planner(spec);
-        Node joined = planner.join(spec.steps().size());
-        spec.outputs().forEach(output -> planner.select(joined, output));
-        return new Plan(spec, List.copyOf(planner.nodes), planner.naming.rowTypes(), supportPackage);
+        if (spec.join() != null && spec.unnamedOutput().isEmpty()) {
+            planner.shareJoin(spec.join());
+        }
+        spec.outputs().forEach(planner::output);
+        Naming naming = planner.naming;
+        planner.nodes.stream().flatMap(Node::formulas).forEach(naming::declareRowsIn);
+        return new Plan(
+                spec,
+                List.copyOf(planner.nodes),
+                List.copyOf(planner.results),
+                naming.declared(),
+                naming.rowTypes(),
+                supportPackage,
+                tableApi ? naming.tablesClass() : null);
     }
 
     private <N extends Node> N add(N node) {
@@ -54,106 +78,214 @@ public final class Planner {
         return node;
     }
 
-    /** Adds the step with this number, after all that feeds it. Returns the node that gives its results. */
-    private Node join(int number) {
-        PrunedJoin pruned = chain.get(number - 1);
-        Join step = pruned.join();
-        KeptFields sides = new KeptFields(pruned, naming);
-        SidePlan left = sides.left();
-        SidePlan right = sides.right();
-        Node leftNode = gated(step.left().accept(new Side(left, step)), left);
-        Node rightNode = step.right().accept(new Side(right, step));
-        boolean withPrevious = Fusion.joinsPrevious(step);
-        boolean withNext =
-                number < chain.size() && Fusion.joinsPrevious(chain.get(number).join());
-        Optional<Duration> holdBack = holdBacks.after(step);
-        JoinNode node = add(new JoinNode(
-                step,
-                leftNode,
-                rightNode,
-                left,
-                right,
-                withPrevious ? ((JoinNode) leftNode).key() : Naming.key(step),
-                pruned.condition(),
-                pruned.result() == null ? naming.result() : naming.recordOf(pruned.result()),
-                pruned.columns(),
-                pruned.where(),
-                withPrevious,
-                withNext,
-                holdBack.isPresent(),
-                chain.size() == 1 ? "joined" : "step" + number));
-        return holdBack.isEmpty() || withNext
-                ? node
-                : add(new HoldBackNode(node, holdBack.get(), naming.local("held back " + number)));
-    }
-
-    /** A lookup cannot tell late rows, so the first input gets a gate of its own if lookups come before its first timed step. */
-    private Node gated(Node rows, SidePlan left) {
-        Optional<Join> firstTimed =
-                spec.steps().stream().filter(step -> step.bound().needsTime()).findFirst();
-        return left.role() == SidePlan.Role.RESULT || left.timed() || firstTimed.isEmpty()
-                ? rows
-                : add(new GateNode(rows, left, firstTimed.get().bound(), "onTime"));
-    }
-
-    private void select(Node joined, Output output) {
-        if (output.name().isEmpty()) {
-            add(new SelectNode(joined, output, naming.accessorOf(output), naming.result(), List.of(), null));
+    /** With {@code each}, the one output that reads the join is computed by it. */
+    private void shareJoin(Join join) {
+        if (spec.all(Aggregate.class)
+                .anyMatch(aggregate -> aggregate.grouping().kind() == Grouping.Kind.EACH
+                        && aggregate.input() instanceof Join own
+                        && own.view().isEmpty())) {
             return;
         }
-        Map<Expr, Expr> inResult = new HashMap<>();
-        fused.columns()
-                .forEach(column -> inResult.put(
-                        column.formula().expr(),
-                        new Expr.Ref(
-                                Naming.asField(column), column.formula().expr().nullable())));
-        UnaryOperator<Formula> rewrite =
-                formula -> formula.with(formula.expr().replacing(leaf -> requireNonNull(inResult.get(leaf))));
-        add(new SelectNode(
-                joined,
-                output,
-                naming.accessorOf(output),
-                naming.recordOf(output),
-                output.columns().stream()
-                        .map(Select.Column::formula)
-                        .map(rewrite)
-                        .toList(),
-                output.where() == null ? null : rewrite.apply(output.where())));
+        Leaves leaves = Leaves.of(
+                spec.outputs().stream().flatMap(output -> Leaves.readFromJoin(output.select(), Stream.empty())),
+                spec.file().start());
+        RecordPlan row = naming.result(leaves.columns());
+        sharedJoin = new Readable(chain(join, leaves.into(row), null, new BlockName(false, "")), row, leaves.reader());
+        results.add(new NamedResult(
+                "rows",
+                "The joined rows, with the fields that any output uses.",
+                sharedJoin.node(),
+                row,
+                join.traits().changes(),
+                isTimed(join)));
     }
 
-    /** Adds the nodes that feed one side of a step. */
-    private final class Side implements Relation.Visitor<Node> {
-        private final SidePlan side;
-        private final Join step;
+    private void output(Output output) {
+        RecordPlan row = naming.recordOf(output);
+        Node rows = compute(output.select(), row, new BlockName(false, output.name()));
+        OutputNode node = add(new OutputNode(rows, output, naming.accessorOf(output), row));
+        results.add(new NamedResult(
+                node.accessor(), node.sentence(), node, row, output.changes(), isTimed(output.select())));
+    }
 
-        Side(SidePlan side, Join step) {
-            this.side = side;
-            this.step = step;
+    private ViewNode view(View view) {
+        Input input = view.input();
+        ViewNode node = views.get(input.name());
+        if (node == null) {
+            RecordPlan row = naming.declareView(input);
+            node = add(new ViewNode(
+                    compute(view.body(), row, new BlockName(true, input.name())), view, naming.variableOf(input), row));
+            views.put(input.name(), node);
+            results.add(
+                    new NamedResult(node.accessor(), node.sentence(), node, row, input.isChanging(), isTimed(view)));
+        }
+        return node;
+    }
+
+    /** Whether the rows only append, and some operator or source has stamped them. */
+    private boolean isTimed(Relation rows) {
+        if (rows.traits().changes()) {
+            return false;
+        }
+        if (rows instanceof Scan scan) {
+            return spec.timedInputs().contains(scan.input());
+        }
+        return (rows instanceof Join join && join.bound().needsTime())
+                || isTimed(rows.inputs().get(0));
+    }
+
+    private Node compute(Select select, RecordPlan row, BlockName block) {
+        return select.input().accept(new Compute(Projection.of(select, row), block));
+    }
+
+    private Node chain(Join last, Projection wanted, JoinNode.@Nullable Each each, BlockName block) {
+        if (!last.view().isEmpty()) {
+            naming.nameSteps(last.joins(), block);
+        }
+        // A view's record must have its name before a step can have it as a side.
+        last.joins().stream()
+                .flatMap(step -> step.inputs().stream())
+                .filter(View.class::isInstance)
+                .map(View.class::cast)
+                .forEach(this::view);
+        return new ChainPlanner(
+                        pruner.prune(last, wanted.columns(), wanted.where()),
+                        wanted.row(),
+                        each,
+                        naming,
+                        spec.usage(),
+                        nodes,
+                        (rows, side) -> rows instanceof View view ? view(view) : inputs.forStep(rows, side))
+                .plan();
+    }
+
+    /** The relation's rows as they are, if they have a record already. */
+    private Optional<Readable> asItIs(Relation rows) {
+        if (rows instanceof View view) {
+            ViewNode node = view(view);
+            return Optional.of(new Readable(node, node.row(), UnaryOperator.identity()));
+        }
+        if (rows instanceof Scan || rows instanceof Dedupe) {
+            return Optional.of(new Readable(
+                    inputs.forBlock(rows),
+                    naming.recordOf(rows.traits().visible().get(0)),
+                    UnaryOperator.identity()));
+        }
+        return rows instanceof Join join && join.view().isEmpty() ? Optional.ofNullable(sharedJoin) : Optional.empty();
+    }
+
+    /** The relation's rows for one key of a block, which reads these leaves of them. */
+    private Readable readable(Relation rows, Stream<Expr> read, BlockName block, String part) {
+        return asItIs(rows).orElseGet(() -> {
+            Leaves leaves = Leaves.of(read, spec.file().start());
+            RecordPlan row = naming.declareRowsFor(block, part, leaves.columns());
+            return new Readable(rows.accept(new Compute(leaves.into(row), block)), row, leaves.reader());
+        });
+    }
+
+    /** Adds the nodes that compute a projection of a relation's rows, and returns the last. */
+    private final class Compute implements Relation.Visitor<Node> {
+        private final Projection wanted;
+        private final BlockName block;
+
+        Compute(Projection wanted, BlockName block) {
+            this.wanted = wanted;
+            this.block = block;
         }
 
-        /** Rows are stamped only if something goes by their time. */
         @Override
         public Node scan(Scan scan) {
-            Node rows = add(sources.scan(side, step));
-            return scan.input().isStampedOnArrival() && spec.timedInputs().contains(scan.input())
-                    ? add(new StampNode(rows, side, naming.local("stamped " + side.variable())))
-                    : rows;
+            return project(asItIs(scan).orElseThrow(), scan, null);
         }
 
         @Override
         public Node dedupe(Dedupe dedupe) {
-            return add(new DedupeNode(
-                    dedupe.input().accept(this), dedupe, side, naming.local("unique " + side.variable())));
+            return project(asItIs(dedupe).orElseThrow(), dedupe, null);
+        }
+
+        @Override
+        public Node view(View view) {
+            return project(asItIs(view).orElseThrow(), view, null);
         }
 
         @Override
         public Node join(Join join) {
-            return Planner.this.join(join.number());
+            return asItIs(join)
+                    .map(rows -> project(rows, join, null))
+                    .orElseGet(() -> chain(join, wanted, null, block));
+        }
+
+        @Override
+        public Node unnest(Unnest unnest) {
+            Readable rows =
+                    readable(unnest.input(), Leaves.readBefore(unnest, Leaves.in(wanted.formulas())), block, "unnest");
+            return project(
+                    rows,
+                    unnest,
+                    new SelectNode.Elements(rows.reader().apply(unnest.array()), unnest.element(), unnest.outer()));
+        }
+
+        @Override
+        public Node aggregate(Aggregate aggregate) {
+            if (aggregate.grouping().kind() == Grouping.Kind.EACH) {
+                return chain(
+                        (Join) aggregate.input(),
+                        new Projection(wanted.columns(), aggregate.where(), wanted.row()),
+                        new JoinNode.Each(aggregate.calls(), wanted.where()),
+                        block);
+            }
+            Readable rows = readable(aggregate.input(), Leaves.in(aggregate.formulas()), block, "group");
+            return add(new AggregateNode(
+                    rows.node(),
+                    block,
+                    naming.of(block, "group"),
+                    rows.row(),
+                    aggregate,
+                    aggregate.withFormulas(rows.reader()),
+                    Naming.key(aggregate.grouping()),
+                    wanted.columns(),
+                    wanted.where(),
+                    wanted.row(),
+                    variable("groups")));
+        }
+
+        @Override
+        public Node top(Top top) {
+            RecordPlan ranked = naming.declareRowsFor(block, "top", top.input().columns());
+            return add(new TopNode(
+                    compute(top.input(), ranked, block),
+                    block,
+                    naming.of(block, "top"),
+                    ranked,
+                    top,
+                    Naming.key(top.grouping()),
+                    wanted.columns(),
+                    wanted.row(),
+                    variable("top")));
         }
 
         @Override
         public Node select(Select select) {
-            throw new IllegalArgumentException("a spec cannot join what it has selected");
+            throw new IllegalArgumentException("only a view or a top reads a select");
+        }
+
+        private Node project(Readable rows, Relation relation, SelectNode.@Nullable Elements unnest) {
+            Projection own = wanted.withFormulas(rows.reader());
+            return add(new SelectNode(
+                    rows.node(),
+                    block,
+                    naming.of(block, unnest == null ? "select" : "unnest"),
+                    rows.row(),
+                    unnest,
+                    own.columns(),
+                    own.where(),
+                    own.row(),
+                    relation.traits().changes(),
+                    variable(unnest == null ? "selected" : "unnested")));
+        }
+
+        private String variable(String what) {
+            return naming.local(block.name() + " " + what);
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.joingen.plan;
 
+import dev.joingen.model.Formula;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param maxDrift how far its watermark may run ahead of the others', or null if they are not aligned
  */
 public record ScanNode(
-        SidePlan side,
+        InputPlan side,
         boolean ordered,
-        @Nullable SidePlan readAs,
+        @Nullable InputPlan readAs,
         @Nullable Duration maxDrift) implements Node {
 
     @Override
@@ -39,5 +41,17 @@ public record ScanNode(
     @Override
     public <R> R accept(Visitor<R> visitor) {
         return visitor.scan(this);
+    }
+
+    @Override
+    public Stream<Formula> formulas() {
+        return Stream.concat(
+                side.input().computed().values().stream(),
+                Stream.ofNullable(side.input().filter()));
+    }
+
+    @Override
+    public Optional<String> ownClass() {
+        return side instanceof SharedInput ? Optional.of(side.step().className()) : Optional.empty();
     }
 }

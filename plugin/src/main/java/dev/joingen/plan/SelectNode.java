@@ -1,27 +1,44 @@
 package dev.joingen.plan;
 
+import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
-import dev.joingen.relation.Output;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one output from the last step's results.
+ * Computes columns from each row that passes {@code where}, perhaps once for each element of an array.
  *
- * @param accessor the method of the join's result that gives its rows
- * @param columns over the last step's result, like {@code where}; none if the step itself computes the output
+ * @param from the record that the formulas read
  */
 public record SelectNode(
         Node input,
-        Output output,
-        String accessor,
-        RecordPlan row,
+        BlockName block,
+        StepName name,
+        RecordPlan from,
+        SelectNode.@Nullable Elements unnest,
         List<Formula> columns,
-        @Nullable Formula where) implements Node {
-    /** Whether it is an operator of its own, and not fused into the last step. */
-    public boolean isProjected() {
-        return !columns.isEmpty();
+        @Nullable Formula where,
+        RecordPlan result,
+        boolean changes,
+        String variable)
+        implements Node {
+    /** The array that is unnested, and the field by which the formulas read its element. */
+    public record Elements(Formula array, Field element, boolean outer) {}
+
+    @Override
+    public Stream<Formula> formulas() {
+        return Stream.of(
+                        columns.stream(),
+                        Stream.ofNullable(where),
+                        Stream.ofNullable(unnest).map(Elements::array))
+                .flatMap(formulas -> formulas);
+    }
+
+    @Override
+    public Optional<String> ownClass() {
+        return Optional.of(name.className());
     }
 
     @Override
@@ -36,7 +53,11 @@ public record SelectNode(
 
     @Override
     public String sentence() {
-        return "Makes the output" + (output.name().isEmpty() ? "" : " " + output.name()) + " from the join's results.";
+        return (unnest == null
+                        ? "Computes the columns of " + block.label()
+                        : "Makes a row of " + block.label() + " for each element of "
+                                + unnest.array().text())
+                + (where == null ? "." : ", where " + where.text() + ".");
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.joingen.model.Formula;
 import dev.joingen.relation.Input;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param variable the input's name in Java
  * @param row the record in which its rows arrive
  * @param kept the fields that the step carries and stores, besides the time
+ * @param direct whether it is a declared input that enters this step alone
  * @param inKey the fields that are read from the key instead, each with the index of its part
  */
 public record SidePlan(
@@ -26,7 +28,18 @@ public record SidePlan(
         RecordPlan kept,
         Map<Field, Integer> inKey,
         boolean timed,
-        Retention retention) {
+        boolean direct,
+        Retention retention)
+        implements InputPlan {
+    @Override
+    public String constant() {
+        return kept.name().toUpperCase(Locale.ROOT);
+    }
+
+    /** Whether its rows may be late. Those of a view, of an earlier step or from behind a gate never are. A changing input has no gate. */
+    public boolean canBeLate() {
+        return timed && (direct || (input.isDeclared() && input.isChanging()));
+    }
 
     /** The name of the kept component that marks a version as a deletion. No field can have it. */
     public static final String DELETED = "\ndeleted";

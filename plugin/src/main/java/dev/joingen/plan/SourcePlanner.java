@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Field;
-import dev.joingen.model.Match;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Input;
-import dev.joingen.relation.Join;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -23,16 +21,16 @@ final class SourcePlanner {
     private final CheckedSpec spec;
 
     /** The first stream that is read in each way. */
-    private final Map<List<?>, SidePlan> firstReaders = new HashMap<>();
+    private final Map<List<?>, InputPlan> firstReaders = new HashMap<>();
 
     SourcePlanner(CheckedSpec spec) {
         this.spec = spec;
     }
 
-    /** To be called in the order of the inputs. The step is the one that the input enters. */
-    ScanNode scan(SidePlan side, Join step) {
-        boolean ordered = side.input().dedupe() != null || step.match() != Match.ALL;
-        SidePlan first = spec.hasJob() && side.role() == SidePlan.Role.STREAM
+    /** To be called in the order of the inputs.  */
+    ScanNode scan(InputPlan side) {
+        boolean ordered = side.input().dedupe() != null || spec.usage().isOrdered(side.input());
+        InputPlan first = spec.hasJob() && side.role() == SidePlan.Role.STREAM
                 ? firstReaders.putIfAbsent(reading(side.input(), ordered), side)
                 : null;
         return new ScanNode(side, ordered, first, maxDrift(side.input()));

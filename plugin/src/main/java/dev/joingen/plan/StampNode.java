@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Gives the rows of an input with {@code time: processing} the time of their arrival. */
-public record StampNode(Node input, SidePlan side, String variable) implements Node {
+public record StampNode(Node input, InputPlan side, String variable) implements Node {
 
     @Override
     public List<Node> inputs() {

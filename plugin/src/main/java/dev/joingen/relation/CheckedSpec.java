@@ -1,9 +1,10 @@
 package dev.joingen.relation;
 
 import dev.joingen.diagnostic.SourceFile;
-import dev.joingen.model.Bound;
 import dev.joingen.model.Endpoint;
+import dev.joingen.model.Formula;
 import dev.joingen.model.Setting;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,34 +14,66 @@ import org.jspecify.annotations.Nullable;
 /**
  * A spec in which every name and type is known, and every rule holds. Its graph of relations ends in the outputs.
  *
- * @param inputs in the order in which the steps take them
+ * @param join the last step of the spec's own {@code join}, or null if only its views have any
+ * @param zone null if the spec names none
  */
 public record CheckedSpec(
         SourceFile file,
         String name,
         String packageName,
         String description,
-        List<Input> inputs,
+        @Nullable Join join,
         List<Output> outputs,
+        Usage usage,
+        @Nullable ZoneId zone,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
         Map<String, Setting> job,
         List<SpecTest> tests) {
     public CheckedSpec withTests(List<SpecTest> checked) {
-        return new CheckedSpec(file, name, packageName, description, inputs, outputs, late, rejects, job, checked);
+        return new CheckedSpec(
+                file, name, packageName, description, join, outputs, usage, zone, late, rejects, job, checked);
     }
 
     public String qualifiedName() {
         return packageName + "." + name;
     }
 
-    /** What all outputs select from. */
-    public Relation joined() {
-        return outputs.get(0).select().input();
+    /** In the order in which they are first read. */
+    public List<Input> inputs() {
+        return usage.inputs();
     }
 
+    /** Those of the spec's join and of its views'. */
     public List<Join> steps() {
-        return joined().joins();
+        return usage.steps();
+    }
+
+    /** The relations of one kind, each after those that feed it. */
+    public <R extends Relation> Stream<R> all(Class<R> kind) {
+        return usage.relations().stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    /** Those of every {@code group} and {@code top}. */
+    public Stream<Grouping> groupings() {
+        return Stream.concat(
+                all(Aggregate.class).map(Aggregate::grouping), all(Top.class).map(Top::grouping));
+    }
+
+    /** Every expression of the spec. */
+    public Stream<Formula> formulas() {
+        return Stream.of(
+                        inputs().stream()
+                                .flatMap(input -> Stream.concat(
+                                        input.computed().values().stream(), Stream.ofNullable(input.filter()))),
+                        steps().stream()
+                                .flatMap(step -> Stream.concat(
+                                        step.keys().stream().flatMap(key -> Stream.of(key.left(), key.right())),
+                                        Stream.ofNullable(step.condition()))),
+                        all(Unnest.class).map(Unnest::array),
+                        all(Aggregate.class).flatMap(Aggregate::formulas),
+                        all(Select.class).flatMap(Select::formulas))
+                .flatMap(formulas -> formulas);
     }
 
     /** The spec's {@code output}. It is empty if the spec has {@code outputs}. */
@@ -48,35 +81,22 @@ public record CheckedSpec(
         return Optional.of(outputs.get(0)).filter(output -> output.name().isEmpty());
     }
 
-    public boolean givesChanges() {
-        return joined().traits().changes();
-    }
-
-    /** The inputs by whose time a step or a dedupe goes. */
+    /** The inputs by whose time a step, a window or a dedupe goes. */
     public List<Input> timedInputs() {
-        List<Input> rights = steps().stream()
-                .filter(step -> step.bound().needsTime())
-                .map(Join::rightInput)
-                .toList();
-        return inputs.stream()
-                .filter(input -> rights.contains(input)
-                        || input.dedupe() != null
-                        || (!rights.isEmpty() && input.equals(inputs.get(0))))
+        return inputs().stream()
+                .filter(input ->
+                        input.dedupe() != null || !usage.boundsOn(input).isEmpty())
                 .toList();
     }
 
     /** Without a source for every input, only the library class is generated. */
     public boolean hasJob() {
-        return inputs.stream().allMatch(input -> input.source() != null);
+        return inputs().stream().allMatch(input -> input.source() != null);
     }
 
     /** The inputs that are not a lookup's table. */
     public Stream<Input> streams() {
-        List<Input> tables = steps().stream()
-                .filter(step -> step.bound().rightRole() == Bound.RightRole.TABLE)
-                .map(Join::rightInput)
-                .toList();
-        return inputs.stream().filter(input -> !tables.contains(input));
+        return inputs().stream().filter(input -> !usage.isTable(input));
     }
 
     public boolean isEndless() {

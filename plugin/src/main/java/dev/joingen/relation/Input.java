@@ -28,9 +28,42 @@ public record Input(
         Map<Field, Formula> computed,
         @Nullable Dedupe dedupe,
         @Nullable Origin origin,
-        @Nullable String readerSchema) {
+        @Nullable String readerSchema,
+        Kind kind) {
+    /** Where the rows come from. */
+    public enum Kind {
+        /** The spec's {@code inputs}. */
+        DECLARED,
+        /** A view or an earlier step, which only appends. Its rows are never late. */
+        RESULT,
+        /** A view whose rows change. Each retraction brings the whole row that goes. */
+        CHANGING_RESULT
+    }
 
-    public record Dedupe(List<Field> by, Duration within) {}
+    /** The rows of a view or of an earlier step. The time is one of the fields, or null. */
+    public static Input ofResult(
+            String name, Span span, String description, List<Field> fields, @Nullable Field time, boolean changes) {
+        return new Input(
+                name,
+                span,
+                description,
+                fields,
+                time == null ? null : new Time(time, Duration.ZERO, null, null, null),
+                List.of(),
+                null,
+                null,
+                Map.of(),
+                null,
+                null,
+                null,
+                changes ? Kind.CHANGING_RESULT : Kind.RESULT);
+    }
+
+    public boolean isDeclared() {
+        return kind == Kind.DECLARED;
+    }
+
+    public record Dedupe(List<Field> by, Duration within, boolean keepsLast) {}
 
     /** The fields for which whoever makes a row gives a value. */
     public List<Field> given() {
@@ -51,6 +84,6 @@ public record Input(
 
     /** Whether a later row can replace or delete an earlier one. */
     public boolean isChanging() {
-        return !primaryKey.isEmpty() || (source != null && source.isChangelog());
+        return kind == Kind.CHANGING_RESULT || !primaryKey.isEmpty() || (source != null && source.isChangelog());
     }
 }

@@ -21,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One step of a spec's {@code join}.
  *
+ * @param view the name of the view that has it, or empty
  * @param number its place among the steps, from 1
  */
 public record Join(
+        String view,
         int number,
         Relation left,
         Relation right,
@@ -75,9 +77,18 @@ public record Join(
         return visitor.join(this);
     }
 
-    /** The spec's input on the right. */
+    /** The input or the view on the right. */
     public Input rightInput() {
         return right.traits().visible().get(0);
+    }
+
+    /** Such as "step 2", or "step 1 of pairs". No other step of the spec has it. */
+    public String label() {
+        return label(view, number);
+    }
+
+    public static String label(String view, int number) {
+        return "step " + number + (view.isEmpty() ? "" : " of " + view);
     }
 
     /** The strategies that can run it, the fastest first. */
@@ -111,6 +122,11 @@ public record Join(
         return left.joins().stream()
                 .filter(earlier -> earlier.bound().needsTime())
                 .reduce((first, second) -> second);
+    }
+
+    /** Whether its interval can be measured from another time than the one that its results have. */
+    public boolean goesByLaterInput() {
+        return origin().isPresent() && left.traits().timedBy().size() > 1;
     }
 
     /** Whether this step can go by another left input's time than the earlier step did. */

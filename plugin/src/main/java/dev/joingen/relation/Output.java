@@ -15,6 +15,10 @@ public record Output(String name, Select select, List<String> primaryKey, Endpoi
         return select.where();
     }
 
+    public boolean changes() {
+        return select.traits().changes();
+    }
+
     /** What its sink's operators are named after. */
     public String role() {
         return name.isEmpty() ? "output" : "output." + name;

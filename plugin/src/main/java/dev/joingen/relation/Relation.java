@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Rows, as SQL would give them. A relation says what its rows are, and nothing of how a job makes them. */
-public sealed interface Relation permits Scan, Dedupe, Join, Select {
+public sealed interface Relation permits Scan, Dedupe, View, Join, Unnest, Aggregate, Select, Top {
     /** One method for each kind, so that a pass does not compile until it knows a new one. */
     interface Visitor<R> {
         R scan(Scan scan);
@@ -13,7 +13,15 @@ public sealed interface Relation permits Scan, Dedupe, Join, Select {
 
         R join(Join join);
 
+        R view(View view);
+
+        R unnest(Unnest unnest);
+
+        R aggregate(Aggregate aggregate);
+
         R select(Select select);
+
+        R top(Top top);
     }
 
     List<Relation> inputs();
@@ -22,7 +30,7 @@ public sealed interface Relation permits Scan, Dedupe, Join, Select {
 
     <R> R accept(Visitor<R> visitor);
 
-    /** The joins that lead to this relation, each after those that feed it. The relation itself is the last, if it is one. */
+    /** The steps of the join that leads to this relation, less those within views, each after those that feed it. The relation itself is the last, if it is one. */
     default List<Join> joins() {
         return Stream.concat(
                         inputs().stream().flatMap(input -> input.joins().stream()),

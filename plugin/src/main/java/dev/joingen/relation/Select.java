@@ -1,5 +1,7 @@
 package dev.joingen.relation;
 
+import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,7 +11,28 @@ import org.jspecify.annotations.Nullable;
 public record Select(
         Relation input, List<Column> columns, @Nullable Formula where) implements Relation {
     /** A column of the result. */
-    public record Column(String name, Formula formula) {}
+    public record Column(String name, Formula formula) {
+        /** The column as a field of the owner's rows. */
+        public Field asField(String owner) {
+            Expr value = formula.expr();
+            String description =
+                    value instanceof Expr.Ref ref && !ref.field().description().isEmpty()
+                            ? ref.field().description()
+                            : formula.text();
+            return new Field(owner, name, value.type(), value.nullable(), description);
+        }
+    }
+
+    /** The names of columns that are exactly these values, or none unless each value has one. */
+    public List<String> columnsOf(List<? extends Expr> values) {
+        List<Expr> selected =
+                columns.stream().map(column -> column.formula().expr()).toList();
+        return selected.containsAll(values)
+                ? values.stream()
+                        .map(value -> columns.get(selected.indexOf(value)).name())
+                        .toList()
+                : List.of();
+    }
 
     /** Those of the columns, and then {@code where}. */
     public Stream<Formula> formulas() {

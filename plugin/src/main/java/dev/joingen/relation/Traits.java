@@ -1,13 +1,18 @@
 package dev.joingen.relation;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
+import dev.joingen.model.Op;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +48,38 @@ public record Traits(
                 null,
                 Duration.ZERO,
                 Duration.ZERO);
+    }
+
+    static Traits ofGroups(Grouping grouping) {
+        return new Traits(
+                List.of(),
+                Set.of(),
+                grouping.kind() == Grouping.Kind.CHANGELOG,
+                List.of(),
+                List.of(),
+                null,
+                Duration.ZERO,
+                Duration.ZERO);
+    }
+
+    /** A row's time: that of the first of these inputs that is present. It is empty if the rows have none. */
+    public Optional<Expr> time(List<Input> inputs) {
+        List<Expr> times = new ArrayList<>();
+        for (Input input : inputs) {
+            if (times.isEmpty() || times.get(times.size() - 1).nullable()) {
+                times.add(timeOf(input));
+            }
+        }
+        if (changes || times.isEmpty()) {
+            return Optional.empty();
+        }
+        Expr last = times.get(times.size() - 1);
+        return Optional.of(times.size() == 1 ? last : new Expr.Call(Op.COALESCE, times, last.type(), last.nullable()));
+    }
+
+    /** A row that is present has its time, even if the field is declared nullable. */
+    public Expr timeOf(Input input) {
+        return new Expr.Ref(Objects.requireNonNull(input.time()).field(), optional.contains(input.name()));
     }
 
     public static Traits ofJoin(Traits left, Traits right, JoinType type, Bound bound, Match match) {

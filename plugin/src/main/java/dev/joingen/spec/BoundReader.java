@@ -7,6 +7,7 @@ import dev.joingen.model.Name;
 import dev.joingen.model.Setting;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,11 @@ final class BoundReader {
 
     private final Diagnostics diagnostics;
 
-    BoundReader(Diagnostics diagnostics) {
+    /** The spec's zone, if it has one. */
+    private final @Nullable ZoneId specZone;
+
+    BoundReader(Diagnostics diagnostics, @Nullable ZoneId specZone) {
+        this.specZone = specZone;
         this.diagnostics = diagnostics;
     }
 
@@ -69,7 +74,7 @@ final class BoundReader {
         return window;
     }
 
-    private static @Nullable Bound tumbling(Section window) {
+    private @Nullable Bound tumbling(Section window) {
         Duration size = window.require("size", "1h").get("size", Scalars::positive);
         Duration offset = window.get("offset", Scalars::duration, Duration.ZERO);
         ZoneId zone = window.get("zone", Scalars::zone);
@@ -79,7 +84,10 @@ final class BoundReader {
         if (zone != null && !size.equals(Duration.ofDays(1))) {
             throw new Mistake(window.at("size"), "with a zone, windows are local days, so size must be 1d");
         }
-        return new Bound.Tumbling(size, within(offset, size), zone);
+        boolean localDays = size.equals(Duration.ofDays(1))
+                && specZone != null
+                && !specZone.normalized().equals(ZoneOffset.UTC);
+        return new Bound.Tumbling(size, within(offset, size), zone == null && localDays ? specZone : zone);
     }
 
     private static @Nullable Bound sliding(Section window) {
@@ -191,7 +199,7 @@ final class BoundReader {
                                 : List.of(ttl(null, ttl.value()))));
     }
 
-    private static Bound.Ttl ttl(@Nullable Name input, Value value) {
+    static Bound.Ttl ttl(@Nullable Name input, Value value) {
         Value.Text time = Scalars.text(value, "ttl");
         return new Bound.Ttl(input, time.text().equalsIgnoreCase("forever") ? null : Scalars.positive(time));
     }

@@ -7,11 +7,13 @@ import dev.joingen.format.Format;
 import dev.joingen.format.Formats;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Setting;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads sources and sinks. */
 final class EndpointReader {
@@ -34,7 +36,11 @@ final class EndpointReader {
 
     private final Diagnostics diagnostics;
 
-    EndpointReader(Diagnostics diagnostics) {
+    /** The spec's zone, if it has one. */
+    private final @Nullable ZoneId specZone;
+
+    EndpointReader(Diagnostics diagnostics, @Nullable ZoneId specZone) {
+        this.specZone = specZone;
         this.diagnostics = diagnostics;
     }
 
@@ -70,6 +76,9 @@ final class EndpointReader {
             case KAFKA -> KafkaOptions.check(endpoint, section, role, diagnostics);
             case JDBC -> section.require("table", "users");
             case CONNECTOR, PRINT, DROP -> {}
+        }
+        if (specZone != null && role.hasRows() && options.keysAnd().contains("zone")) {
+            endpoint = endpoint.withDefault("zone", new Setting.Words(specZone.getId()));
         }
         return role == Role.SOURCE && isKnownChangelog(endpoint)
                 ? endpoint.withDefault("changelog", new Setting.Flag(true))

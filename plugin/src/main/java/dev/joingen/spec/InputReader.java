@@ -16,8 +16,10 @@ final class InputReader {
 
     private final Workspace workspace;
     private final Diagnostics diagnostics;
+    private final EndpointReader endpoints;
 
-    InputReader(Workspace workspace, Diagnostics diagnostics) {
+    InputReader(Workspace workspace, Diagnostics diagnostics, EndpointReader endpoints) {
+        this.endpoints = endpoints;
         this.workspace = workspace;
         this.diagnostics = diagnostics;
     }
@@ -32,8 +34,8 @@ final class InputReader {
                             : new Spec.Input(
                                     entry.key(), "", List.of(), null, List.of(), null, null, null, null, null, false));
         }
-        if (all.size() < 2) {
-            diagnostics.error(inputs.key().span(), "a join needs two inputs");
+        if (all.isEmpty()) {
+            diagnostics.error(inputs.key().span(), "a spec needs at least one input");
         }
         return all;
     }
@@ -46,8 +48,7 @@ final class InputReader {
             input.require("fields", "{id: long, placed_at: timestamp}");
         }
         FieldReader.Fields fields = new FieldReader(workspace, diagnostics).read(input);
-        Endpoint source =
-                input.entry("source", one -> new EndpointReader(diagnostics).read(one, EndpointReader.Role.SOURCE));
+        Endpoint source = input.entry("source", one -> endpoints.read(one, EndpointReader.Role.SOURCE));
         boolean bareAvro = source != null
                 && source.kind() == Endpoint.Kind.KAFKA
                 && source.formatHas(Format.Trait.BARE_MESSAGES)
@@ -91,13 +92,19 @@ final class InputReader {
     }
 
     private Spec.@Nullable Dedupe dedupe(Value.Entry entry) {
-        Section dedupe = Section.of(entry, diagnostics, "by", "within")
+        Section dedupe = Section.of(entry, diagnostics, "by", "within", "keep")
                 .require("by", "[id]")
                 .require("within", "1h");
         Duration within = dedupe.get("within", Scalars::notNegative);
+        String keep =
+                dedupe.get("keep", text -> Scalars.choice(text, "row to keep", List.of("first", "last")), "first");
         return within == null
                 ? null
-                : new Spec.Dedupe(dedupe.texts("by"), within, entry.key().span());
+                : new Spec.Dedupe(
+                        dedupe.texts("by"),
+                        within,
+                        keep.equals("last"),
+                        entry.key().span());
     }
 
     static void requireName(Value.Text name) {

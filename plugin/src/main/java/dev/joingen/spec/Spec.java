@@ -12,6 +12,7 @@ import dev.joingen.model.Setting;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,8 +30,10 @@ public record Spec(
         Value.@Nullable Text packageName,
         String description,
         List<Input> inputs,
+        List<View> views,
         List<Step> steps,
         List<Output> outputs,
+        @Nullable ZoneId zone,
         Map<String, List<JavaFunction>> functions,
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
@@ -73,7 +76,7 @@ public record Spec(
         }
     }
 
-    public record Dedupe(List<Value.Text> by, Duration within, Span span) {}
+    public record Dedupe(List<Value.Text> by, Duration within, boolean keepsLast, Span span) {}
 
     /** With {@code processing}, the field is that word. */
     public record Time(
@@ -107,10 +110,40 @@ public record Spec(
     public record Key(Value.Text left, Value.Text right) {}
 
     /** With no {@code select}, the list is empty. Only those under {@code outputs} have a name. */
-    public record Output(
-            String name,
-            List<Value.Text> select,
+    public record Output(String name, Block block, List<Value.Text> primaryKey, Endpoint sink) {}
+
+    /** A named block that other blocks can read. */
+    public record View(Value.Text name, String description, Block block) {}
+
+    /**
+     * One SQL SELECT.
+     *
+     * @param steps a view's own join, or none
+     * @param sound whether its from, unnest, group and top were read without an error
+     */
+    public record Block(
+            Span span,
+            Value.@Nullable Text from,
+            List<Step> steps,
+            @Nullable Unnest unnest,
             Value.@Nullable Text where,
-            List<Value.Text> primaryKey,
-            Endpoint sink) {}
+            @Nullable Group group,
+            Value.@Nullable Text having,
+            List<Value.Text> select,
+            @Nullable Top top,
+            boolean sound) {
+        /** All fields of the spec's join. */
+        static Block everything(Span span) {
+            return new Block(span, null, List.of(), null, null, null, null, List.of(), null, true);
+        }
+    }
+
+    public record Unnest(Value.Text field, Value.Text as, boolean outer) {}
+
+    /** What {@code group} and {@code top} share. At most one of the window and the ttl is there. */
+    public record Groups(Span span, List<Value.Text> by, Bound.@Nullable Window window, Bound.@Nullable Ttl ttl) {}
+
+    public record Group(Groups groups, Value.@Nullable Text each) {}
+
+    public record Top(Groups groups, List<Value.Text> order, int rows) {}
 }

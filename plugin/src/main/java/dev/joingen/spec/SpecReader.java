@@ -1,11 +1,10 @@
 package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.SourceFile;
-import dev.joingen.model.Endpoint;
 import dev.joingen.model.JavaFunction;
 import dev.joingen.model.Setting;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +20,9 @@ public final class SpecReader {
             "name",
             "package",
             "description",
+            "zone",
             "inputs",
+            "views",
             "join",
             "output",
             "outputs",
@@ -34,12 +35,10 @@ public final class SpecReader {
 
     private final Workspace workspace;
     private final Diagnostics diagnostics;
-    private final EndpointReader endpoints;
 
     public SpecReader(Workspace workspace, Diagnostics diagnostics) {
         this.workspace = workspace;
         this.diagnostics = diagnostics;
-        this.endpoints = new EndpointReader(diagnostics);
     }
 
     /** The spec, as far as it can be read, or null if it is not even a YAML mapping. */
@@ -53,7 +52,7 @@ public final class SpecReader {
         List<String> keys = Objects.requireNonNullElse(
                 ignored.attempt(() -> Scalars.entries(YamlReader.read(file, ignored), "a file").stream()
                         .map(entry -> entry.key().text())
-                        .filter(key -> !key.equals("description"))
+                        .filter(key -> !key.matches("description|zone"))
                         .toList()),
                 List.of());
         return keys.stream().noneMatch(KEYS::contains)
@@ -68,19 +67,28 @@ public final class SpecReader {
                                 .resolve(withoutAnchorKeys(YamlReader.read(file, diagnostics))),
                         KEYS,
                         diagnostics)
-                .require("inputs", "{orders: {fields: ...}, payments: ...}")
-                .require("join", "{left: orders, right: payments, keys: ...}");
+                .require("inputs", "{orders: {fields: ...}, payments: ...}");
         top.only("output", !top.has("outputs"), "a spec without outputs");
-        Endpoint print = new Endpoint(Endpoint.Kind.PRINT, Map.of(), file.start());
+        ZoneId zone = top.get("zone", Scalars::zone);
+        EndpointReader endpoints = new EndpointReader(diagnostics, zone);
+        BlockReader blocks = new BlockReader(diagnostics, zone);
+        List<Spec.Output> outputs = new OutputReader(blocks, endpoints, file.start()).readAll(top);
+        if (outputs.stream()
+                .anyMatch(output ->
+                        output.block().from() == null && output.block().sound())) {
+            top.require("join", "{left: orders, right: payments, keys: ...}");
+        }
         return new Spec(
                 file,
                 top.text("name"),
                 top.text("package"),
                 top.get("description", Value.Text::text, ""),
                 Objects.requireNonNullElse(
-                        top.entry("inputs", new InputReader(workspace, diagnostics)::readAll), List.of()),
-                Objects.requireNonNullElse(top.entry("join", new StepReader(diagnostics)::readAll), List.of()),
-                outputs(top, print),
+                        top.entry("inputs", new InputReader(workspace, diagnostics, endpoints)::readAll), List.of()),
+                Objects.requireNonNullElse(top.entry("views", blocks::views), List.of()),
+                Objects.requireNonNullElse(top.entry("join", new StepReader(diagnostics, zone)::readAll), List.of()),
+                outputs,
+                zone,
                 Objects.requireNonNullElse(top.entry("functions", this::functions), Map.of()),
                 top.entry("late", entry -> endpoints.read(entry, EndpointReader.Role.LATE)),
                 top.entry("rejects", entry -> endpoints.read(entry, EndpointReader.Role.REJECTS)),
@@ -113,36 +121,6 @@ public final class SpecReader {
             }
         }
         return all;
-    }
-
-    private List<Spec.Output> outputs(Section top, Endpoint print) {
-        List<Spec.Output> outputs = top.has("outputs")
-                ? top.entry("outputs", entry -> named(entry, print))
-                : top.entry("output", entry -> List.of(output("", entry, print)));
-        return Objects.requireNonNullElse(outputs, List.of(new Spec.Output("", List.of(), null, List.of(), print)));
-    }
-
-    private List<Spec.Output> named(Value.Entry outputs, Endpoint print) {
-        List<Value.Entry> entries = Scalars.entries(outputs.value(), "outputs");
-        if (entries.isEmpty()) {
-            throw new Mistake(
-                    outputs.key().span(), "outputs needs at least one", "such as outputs: {paid: {where: amount > 0}}");
-        }
-        entries.forEach(entry -> InputReader.requireName(entry.key()));
-        return entries.stream()
-                .map(entry -> output(entry.key().text(), entry, print))
-                .toList();
-    }
-
-    private Spec.Output output(String name, Value.Entry entry, Endpoint print) {
-        Section output = Section.of(entry, diagnostics, "select", "where", "primary_key", "sink");
-        Endpoint sink = output.entry("sink", value -> endpoints.read(value, EndpointReader.Role.OUTPUT));
-        return new Spec.Output(
-                name,
-                output.texts("select"),
-                output.text("where"),
-                output.texts("primary_key"),
-                sink == null ? print : sink);
     }
 
     private Map<String, Setting> job(Value.Entry entry) {

@@ -6,6 +6,7 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +23,11 @@ final class StepReader {
 
     private final Diagnostics diagnostics;
 
-    StepReader(Diagnostics diagnostics) {
+    /** The spec's zone, if it has one. */
+    private final @Nullable ZoneId specZone;
+
+    StepReader(Diagnostics diagnostics, @Nullable ZoneId specZone) {
+        this.specZone = specZone;
         this.diagnostics = diagnostics;
     }
 
@@ -59,7 +64,7 @@ final class StepReader {
                 step.text("right"),
                 Objects.requireNonNullElse(step.entry("keys", StepReader::keys), List.of()),
                 step.text("condition"),
-                bound == null ? null : diagnostics.attempt(() -> new BoundReader(diagnostics).read(bound)),
+                bound == null ? null : diagnostics.attempt(() -> new BoundReader(diagnostics, specZone).read(bound)),
                 bound == null ? span : bound.key().span(),
                 step.get("match", text -> Scalars.named(text, "match", Match.values()), Match.ALL),
                 step.at("match"),

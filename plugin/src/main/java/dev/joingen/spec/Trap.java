@@ -9,7 +9,8 @@ public enum Trap {
     NO_LATE,
     TTL_FOREVER,
     MANY_WINDOWS,
-    FILTERED_KEY;
+    FILTERED_KEY,
+    UTC_EXPRESSION;
 
     @Override
     public String toString() {

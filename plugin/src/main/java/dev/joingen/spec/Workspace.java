@@ -51,4 +51,9 @@ public interface Workspace {
 
     /** A public class of the project or of a dependency. */
     JavaClass javaClass(Value.Text name);
+
+    /** Whether the project depends on the Table API's bridge to streams. */
+    default boolean hasTableApi() {
+        return false;
+    }
 }

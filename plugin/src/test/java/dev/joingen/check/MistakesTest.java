@@ -65,7 +65,6 @@ class MistakesTest {
             unbounded: {ttl: 1d}                                     | interval: {from: 0, to: 1s}        | needs time
             window: {type: tumbling, size: 1h}                       | window: {type: tumbling, size: 2h} | must have the same window
             window: {type: session, gap: 1h}, strategy: union        | temporal: {}                       | would be late for the temporal step
-            type: left, interval: {from: 0, to: 1s}, strategy: sql   | temporal: {}                       | these can run it: native
             temporal: {}                                             | interval: {from: 0, to: 1s, of: b} | cannot be measured from 'b'
             temporal: {}                                             | type: full, lookup: {}             | inner, left, semi or anti
             """)

@@ -54,6 +54,8 @@ class TrapsTest {
         String keyed = Specs.with(interval, "unbounded: {ttl: 1d}")
                 .replace("time: {field: paid_at}", "primary_key: KEY\n    filter: code = 'payments'");
         String idle = ENDLESS.replace("delay: 5s", "delay: 5s, idle: 1m");
+        String zoned = Specs.with("orders.csv", "orders.csv, zone: Asia/Shanghai")
+                .replace("[id, paid_at]", "[CAST(paid_at AS DATE) AS day]");
         return Stream.of(
                 Arguments.of("outer-where", Specs.SOUND + "  where: order_id > 1\n", Specs.SOUND),
                 Arguments.of("no-idle", ENDLESS + "late: drop\n", idle + "late: drop\n"),
@@ -64,6 +66,7 @@ class TrapsTest {
                         ENDLESS.replace(interval, "unbounded: {ttl: 1d}")),
                 Arguments.of(
                         "filtered-key", keyed.replace("KEY", "[order_id]"), keyed.replace("KEY", "[order_id, code]")),
+                Arguments.of("utc-expression", zoned, zoned + "zone: Asia/Shanghai\n"),
                 Arguments.of(
                         "many-windows",
                         Specs.with(interval, sliding.formatted(101)),

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,7 +37,8 @@ class GuessTest {
         Guess guess = Guess.of("placed", List.of(cell), true);
         Value.Text value = new Value.Text(cell, new Span(new SourceFile("spec.yaml", cell), 0, cell.length()));
         SpecTest.Datum inATest = new Diagnostics()
-                .attempt(() -> TestValueParser.read(value, Type.Simple.TIMESTAMP, format.isEmpty() ? null : format));
+                .attempt(() -> new TestValueParser(ZoneOffset.UTC)
+                        .read(value, Type.Simple.TIMESTAMP, format.isEmpty() ? null : format));
 
         assertThat(guess.type()).isEqualTo(type);
         assertThat(guess.millis(0).map(Instant::ofEpochMilli).orElse(null)).isEqualTo(time);

@@ -2,6 +2,7 @@ package dev.joingen.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joingen.model.Routine;
 import dev.joingen.model.Type;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
@@ -45,7 +46,11 @@ class BuiltInsTest {
                 .owner()
                 .getMethod(
                         signature.method(),
-                        signature.parameters().stream()
+                        Stream.concat(
+                                        signature.parameters().stream(),
+                                        signature.traits().contains(Routine.Trait.ZONED)
+                                                ? Stream.of(Type.Simple.STRING)
+                                                : Stream.empty())
                                 .map(BuiltInsTest::javaType)
                                 .toArray(Class<?>[]::new));
         MethodType result = MethodType.methodType(javaType(signature.result()));
@@ -54,7 +59,8 @@ class BuiltInsTest {
                 .isTrue();
         assertThat(method.getReturnType())
                 .as("the result of %s", method)
-                .isEqualTo((signature.givesNull() ? result.wrap() : result).returnType());
+                .isEqualTo(
+                        (signature.traits().contains(Routine.Trait.GIVES_NULL) ? result.wrap() : result).returnType());
     }
 
     @ParameterizedTest
@@ -63,7 +69,12 @@ class BuiltInsTest {
         String compared = Files.readString(Path.of("../it/src/test/resources/expressions.txt"));
         for (String name : function.names()) {
             assertThat(BuiltIns.named(name)).containsSame(function);
-            assertThat(Pattern.compile("\\b" + name + "\\(").matcher(compared).find())
+            if (function.signatures().stream().anyMatch(one -> one.traits().contains(Routine.Trait.VOLATILE))) {
+                continue;
+            }
+            assertThat(Pattern.compile("\\b" + name + "[(\\[]")
+                            .matcher(compared)
+                            .find())
                     .as("expressions.txt calls %s", name)
                     .isTrue();
         }

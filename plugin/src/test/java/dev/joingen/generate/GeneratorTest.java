@@ -86,7 +86,7 @@ class GeneratorTest {
     void byDefaultEveryFieldIsSelectedAndClashesArePrefixed() {
         String spec = Specs.with("interval: {from: 0s, to: 15m}", "window: {type: session, gap: 1m}")
                 .replaceAll("(?s)output:.*", "");
-        assertThat(Specs.generate(spec).plans().get(0).result().components())
+        assertThat(Specs.generate(spec).plans().get(0).results().get(0).row().components())
                 .extracting(RecordPlan.Component::name)
                 .containsExactly(
                         "id",

@@ -33,7 +33,9 @@ class PlannerTest {
                 .replace("output: {select: [b.v]}", "outputs: {x: {select: [a.v]}, y: {select: [b.v]}}"));
         assertThat(plan.nodes())
                 .extracting(node -> node.getClass().getSimpleName().replace("Node", ""))
-                .containsExactly("Scan", "Dedupe", "Gate", "Scan", "Join", "Scan", "Stamp", "Join", "Select", "Select");
+                .containsExactly(
+                        "Scan", "Dedupe", "Gate", "Scan", "Join", "Scan", "Stamp", "Join", "Select", "Output", "Select",
+                        "Output");
         assertThat(plan.nodes())
                 .allSatisfy(node -> assertThat(
                                 plan.nodes().subList(0, plan.nodes().indexOf(node)))
@@ -63,6 +65,6 @@ class PlannerTest {
         Plan plan =
                 plan(CHAIN.formatted(first, "interval: {from: 0s, to: 1s%s}".formatted(Objects.toString(origin, ""))));
         assertThat(plan.steps().get(0).relation().traits().lag()).hasMillis(lag);
-        assertThat(((HoldBackNode) plan.lastStep().leftNode()).length()).hasMillis(added);
+        assertThat(((HoldBackNode) plan.steps().get(1).leftNode()).length()).hasMillis(added);
     }
 }

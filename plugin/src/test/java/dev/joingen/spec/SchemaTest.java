@@ -50,6 +50,7 @@ class SchemaTest {
               - {right: c, keys: [k], temporal: {}}
               - {right: c, keys: [k], lookup: {cache: {}, retry: {}}}
               - {right: c, keys: [k], unbounded: {ttl: 1d}}
+            views: {v: {from: a, unnest: {field: k, as: e}, group: {ttl: 1d}, top: {order: k, ttl: 1d}}}
             job: {checkpoints: {}}
             tests: [{name: t, expect: []}]
             outputs: {o: {sink: %s}, avro: {sink: {kafka: t, servers: s, format: avro-confluent, registry: {url: 'http://r'}}}}

@@ -51,4 +51,9 @@ public final class Checksum {
     public static long ofWindow(long key, @Nullable String note, long end) {
         return end < Scenario.START - 60_000 ? 0 : of(key, note, null, null, end);
     }
+
+    /** For a group's aggregates in one window. */
+    public static long ofGroup(int key, long end, long count, int sum, int most) {
+        return end < Scenario.START - 60_000 ? 0 : of((long) key, null, count, sum, end + 1_000_003L * most);
+    }
 }

@@ -13,11 +13,17 @@ import dev.joingen.benchmark.generated.IntervalLeftR;
 import dev.joingen.benchmark.generated.IntervalLongJoin;
 import dev.joingen.benchmark.generated.IntervalLongL;
 import dev.joingen.benchmark.generated.IntervalLongR;
+import dev.joingen.benchmark.generated.JoinAggregateJoin;
+import dev.joingen.benchmark.generated.JoinAggregateL;
+import dev.joingen.benchmark.generated.JoinAggregateR;
 import dev.joingen.benchmark.generated.LookupJdbcJoin;
 import dev.joingen.benchmark.generated.LookupJdbcL;
 import dev.joingen.benchmark.generated.NexmarkQ8Join;
 import dev.joingen.benchmark.generated.NexmarkQ8L;
 import dev.joingen.benchmark.generated.NexmarkQ8R;
+import dev.joingen.benchmark.generated.NexmarkQ9Join;
+import dev.joingen.benchmark.generated.NexmarkQ9L;
+import dev.joingen.benchmark.generated.NexmarkQ9R;
 import dev.joingen.benchmark.generated.SessionFullJoin;
 import dev.joingen.benchmark.generated.SessionFullL;
 import dev.joingen.benchmark.generated.SessionFullR;
@@ -195,6 +201,29 @@ final class Generated {
                                         OPTIONS)
                                 .rows(),
                         row -> Checksum.of(row.id(), row.note(), row.rId(), row.amount(), 0));
+            case JOIN_AGGREGATE ->
+                Checksum.sink(
+                        JoinAggregateJoin.join(
+                                        in.left(JoinAggregateL::new, JoinAggregateL.TYPE),
+                                        in.right(JoinAggregateR::new, JoinAggregateR.TYPE),
+                                        OPTIONS)
+                                .rows(),
+                        row -> Checksum.ofGroup(
+                                row.campaign(), row.windowEnd().toEpochMilli(), row.pairs(), row.total(), row.most()));
+            case NEXMARK_Q9 ->
+                Checksum.sink(
+                        NexmarkQ9Join.join(
+                                        in.left(NexmarkQ9L::new, NexmarkQ9L.TYPE),
+                                        in.right(NexmarkQ9R::new, NexmarkQ9R.TYPE),
+                                        OPTIONS)
+                                .rows(),
+                        change -> (change.adds() ? 1 : -1)
+                                * Checksum.of(
+                                        change.row().id(),
+                                        change.row().note(),
+                                        change.row().rId(),
+                                        change.row().amount(),
+                                        0));
             case NEXMARK_Q8 ->
                 Checksum.sink(
                         NexmarkQ8Join.join(

@@ -52,6 +52,8 @@ final class Queries {
             case UNBOUNDED_LEFT -> unbounded();
             case LOOKUP_JDBC -> lookup();
             case NEXMARK_Q8 -> newUsers();
+            case JOIN_AGGREGATE -> windowsOfPairs();
+            case NEXMARK_Q9 -> winningBids();
             case SESSION_FULL -> throw new IllegalArgumentException("SQL has no sessions of two inputs");
         }
     }
@@ -111,12 +113,46 @@ final class Queries {
                         row.getTimestamp(2, 3).getMillisecond()));
     }
 
-    /** Flink takes and gives a changelog only as {@code Row}. */
-    private void unbounded() {
+    private void windowsOfPairs() {
+        useMiniBatches();
+        timedTables();
+        tables.createTemporaryView(
+                "pairs",
+                tables.sqlQuery(
+                        "SELECT MOD(l.amount, 1000) AS campaign, r.amount, l.t FROM l JOIN r ON l.k = r.k AND r.t BETWEEN l.t AND l.t + INTERVAL '5' SECOND"));
+        run(
+                "SELECT campaign, window_end, COUNT(*), SUM(amount), MAX(amount) FROM TABLE(TUMBLE(TABLE pairs, DESCRIPTOR(t), INTERVAL '5' SECOND)) GROUP BY campaign, window_start, window_end",
+                row -> Checksum.ofGroup(
+                        row.getInt(0),
+                        row.getTimestamp(1, 3).getMillisecond(),
+                        row.getLong(2),
+                        row.getInt(3),
+                        row.getInt(4)));
+    }
+
+    /** Nexmark's query 9, with a constant in place of each auction's end, so that Flink too can use an interval join. */
+    private void winningBids() {
+        useMiniBatches();
+        tables.getConfig().set("table.exec.state.ttl", "1 d");
+        timedTables();
+        runChangelog("""
+        SELECT id, note, r_id, amount
+        FROM (SELECT l.id, l.note, r.id AS r_id, r.amount, ROW_NUMBER() OVER (PARTITION BY l.id ORDER BY r.amount DESC, r.id) AS place
+              FROM l JOIN r ON l.k = r.k AND r.t BETWEEN l.t AND l.t + INTERVAL '10' SECOND)
+        WHERE place = 1
+        """);
+    }
+
+    private void useMiniBatches() {
         tables.getConfig()
                 .set("table.exec.mini-batch.enabled", "true")
                 .set("table.exec.mini-batch.allow-latency", "1 s")
-                .set("table.exec.mini-batch.size", "5000");
+                .set("table.exec.mini-batch.size", "5000")
+                .set("table.optimizer.agg-phase-strategy", "TWO_PHASE");
+    }
+
+    private void unbounded() {
+        useMiniBatches();
         for (String name : List.of("l", "r")) {
             DataStream<Row> changes = Sides.of(
                     events,
@@ -137,8 +173,13 @@ final class Queries {
                                     .build(),
                             ChangelogMode.upsert()));
         }
+        runChangelog("SELECT " + COLUMNS + " FROM l LEFT JOIN r ON l.k = r.k");
+    }
+
+    /** Flink takes and gives a changelog only as {@code Row}. */
+    private void runChangelog(String query) {
         Checksum.sink(
-                tables.toChangelogStream(tables.sqlQuery("SELECT " + COLUMNS + " FROM l LEFT JOIN r ON l.k = r.k")),
+                tables.toChangelogStream(tables.sqlQuery(query)),
                 row -> (row.getKind() == RowKind.INSERT || row.getKind() == RowKind.UPDATE_AFTER ? 1 : -1)
                         * Checksum.of(row.getFieldAs(0), row.getFieldAs(1), row.getFieldAs(2), row.getFieldAs(3), 0));
     }

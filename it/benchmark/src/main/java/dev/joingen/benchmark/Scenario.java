@@ -15,7 +15,9 @@ public enum Scenario {
     TEMPORAL_LEFT(4_000_000, 1_000_000, 200_000),
     UNBOUNDED_LEFT(3_000_000, 1_000_000, 150_000),
     LOOKUP_JDBC(3_000_000, 300_000, 300_000),
-    NEXMARK_Q8(9_000_000, 2_000_000, 400_000);
+    NEXMARK_Q8(9_000_000, 2_000_000, 400_000),
+    JOIN_AGGREGATE(6_000_000, 1_000_000, 200_000),
+    NEXMARK_Q9(6_000_000, 1_000_000, 200_000);
 
     static final long START = 1_700_000_000_000L;
     static final int ROWS_PER_MILLISECOND = 10;
@@ -84,6 +86,7 @@ public enum Scenario {
             case UNBOUNDED_LEFT -> percent >= 20;
             case LOOKUP_JDBC -> true;
             case NEXMARK_Q8 -> number % 4 == 0;
+            case NEXMARK_Q9 -> number % 16 == 0;
             default -> number % 2 == 0;
         };
         long order = draw(dice >>> 16, warmUp ? 1_000 : 50_000);
@@ -91,7 +94,8 @@ public enum Scenario {
             case TUMBLING_LEFT -> draw(more, 20_000);
             case SLIDING_INNER -> draw(more, 50_000);
             case SESSION_FULL -> number / 4 + draw(more, 1_000);
-            case INTERVAL_LEFT -> recent(number / 2, left, more, 30_000);
+            case NEXMARK_Q9 -> recent(number / 16, left, more, 1_000);
+            case INTERVAL_LEFT, JOIN_AGGREGATE -> recent(number / 2, left, more, 30_000);
             case INTERVAL_HOT -> (long) Math.pow(ZIPF_KEYS, (more >>> 11) * 0x1p-53);
             case INTERVAL_LONG -> recent(number / 2, left, more, 600_000);
             case INTERVAL_LARGE -> recent(number / 2, left, more, 1_200_000);

@@ -16,9 +16,13 @@ enum Variant {
         return this == DATASTREAM || this == SQL;
     }
 
-    /** In SQL each input has sessions of its own, and those of the two do not meet. */
+    /** In SQL each input has sessions of its own, and those of the two do not meet. Jobs that end in an aggregate are compared with SQL alone. */
     boolean expresses(Scenario scenario) {
-        return this != SQL || scenario != Scenario.SESSION_FULL;
+        return switch (scenario) {
+            case SESSION_FULL -> this != SQL;
+            case JOIN_AGGREGATE, NEXMARK_Q9 -> this != DATASTREAM;
+            default -> true;
+        };
     }
 
     void wire(Scenario scenario, DataStream<Event> events) {

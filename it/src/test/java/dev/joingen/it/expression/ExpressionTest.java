@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Jobs;
+import dev.joingen.it.fixture.RandomJoin;
 import dev.joingen.relation.Select;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.table.api.EnvironmentSettings;
@@ -143,8 +146,11 @@ class ExpressionTest {
                 .toString()
                 .toLowerCase(Locale.ROOT)
                 .replaceAll(" not null|`", "")
+                .replace("timestamp_ltz", "timestamp")
                 .replaceAll("(var)?char\\(\\d+\\)", "string");
-        assertThat(inFlink(columns.get(index).formula().type().toString()).replace(" ", ""))
+        assertThat(inFlink(columns.get(index).formula().type().toString())
+                        .replace(" ", "")
+                        .toLowerCase(Locale.ROOT))
                 .as(expression)
                 .isEqualTo(flinkType.replace(" ", ""));
         String name = "c" + index % PART;
@@ -166,6 +172,55 @@ class ExpressionTest {
         Jobs.run("Departures", dir);
         assertThat(Jobs.lines(dir.resolve("rows")))
                 .contains("{\"id\":2,\"c0\":false,\"c1\":false,\"c2\":\"1969-12-31\",\"c3\":true}");
+    }
+
+    /** Flink gives Long.MIN_VALUE, half of the emoji, and members named EXPR$0 and EXPR$1. */
+    @Test
+    void functionsGiveWholeValuesWhereFlinksDoNot(@TempDir Path dir) throws Exception {
+        Build.compile(
+                Map.of("Whole", spec(List.of("UNIX_TIMESTAMP(s)", "LPAD(s, 6, '.')", "ROW(i, place.zip)"), "native")));
+        Jobs.run("Whole", dir);
+        assertThat(Jobs.rows(dir.resolve("rows")).stream().map(JsonNode::toString))
+                .contains("{\"id\":2,\"c0\":null,\"c1\":\"  Ünï😀\",\"c2\":{\"i\":-2147483648,\"zip\":null}}");
+    }
+
+    @Test
+    void theCurrentTimeAndUuidsAreNewForEachRow(@TempDir Path dir) throws Exception {
+        Build.compile(Map.of("Fresh", spec(List.of("CURRENT_TIMESTAMP", "UUID()"), "native")));
+        Instant before = Instant.now().minusMillis(1);
+        Jobs.run("Fresh", dir);
+        List<JsonNode> rows = Jobs.rows(dir.resolve("rows"));
+        assertThat(rows)
+                .extracting(row -> UUID.fromString(row.get("c1").asText()))
+                .hasSize(6)
+                .doesNotHaveDuplicates();
+        assertThat(rows)
+                .allSatisfy(
+                        row -> assertThat(Instant.parse(row.get("c0").asText())).isBetween(before, Instant.now()));
+    }
+
+    /** New York's clocks go back on 1 November 2026, so its 01:30 comes twice, and that day has 25 hours. */
+    @Test
+    void expressionsGoByTheSpecsZone(@TempDir Path dir) throws Exception {
+        String second = "TIMESTAMP '2026-11-01 06:30:00Z'";
+        List<String> select = Stream.of(
+                        "DATE_FORMAT(%s, 'HH:mm XXX')",
+                        "CAST(%s AS STRING)",
+                        "FLOOR(%s TO HOUR)",
+                        "CEIL(%s TO DAY)",
+                        "%s + INTERVAL '1' MONTH",
+                        "CAST(CAST(%s AS DATE) AS TIMESTAMP)",
+                        "HOUR(%s)",
+                        "t = '2026-01-31 10:00:00.123'",
+                        "TIMESTAMP '2026-07-01 12:00:00'")
+                .map(form -> form.replace("%s", second))
+                .toList();
+        Build.compile(Map.of(
+                "Zoned", spec(select, "native").replace("/rows'}", "/rows', zone: UTC}") + "zone: America/New_York\n"));
+        Jobs.run("Zoned", dir);
+        assertThat(Jobs.rows(dir.resolve("rows")).stream().map(RandomJoin::shown))
+                .contains(
+                        "1,01:30 -05:00,2026-11-01 01:30:00.000,2026-11-01T06:00:00Z,2026-11-02T05:00:00Z,2026-12-01T06:30:00Z,2026-11-01T04:00:00Z,1,true,2026-07-01T16:00:00Z");
     }
 
     static Stream<String> failing() {

@@ -58,8 +58,7 @@ class TimedChainPropertyTest {
         }
 
         List<String> strategies() {
-            boolean keepsTime = first.kind() != RandomJoin.Kind.SESSION
-                    && (first.kind() != RandomJoin.Kind.INTERVAL || first.type().equals("inner"));
+            boolean keepsTime = first.kind() != RandomJoin.Kind.SESSION;
             List<String> stock = STOCK.stream()
                     .filter(strategy -> keepsTime && first.runsOn(strategy))
                     .toList();

@@ -2,12 +2,16 @@ package dev.joingen.check.expr;
 
 import dev.joingen.diagnostic.Span;
 import dev.joingen.function.Arguments;
+import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Op;
 import dev.joingen.model.Type;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of a call of a built-in function, each typed when the function asks for it. */
@@ -59,5 +63,27 @@ record CallArguments(Typer typer, String name, List<Syntax> args, Span span) imp
     @Override
     public Optional<Type> typeName(int index) {
         return args.get(index) instanceof Syntax.TypeName target ? Optional.of(target.type()) : Optional.empty();
+    }
+
+    @Override
+    public ZoneId zone() {
+        return typer.zone();
+    }
+
+    @Override
+    public Optional<String> word(int index) {
+        return args.get(index) instanceof Syntax.Path path && path.names().size() == 1
+                ? Optional.of(path.names().get(0).text().toUpperCase(Locale.ROOT))
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> naturalName(int index) {
+        return args.get(index).naturalName();
+    }
+
+    @Override
+    public List<Expr> alike(IntStream indexes) {
+        return typer.alike(indexes.mapToObj(args::get).toList(), name, Coercion::common);
     }
 }

@@ -2,8 +2,11 @@ package dev.joingen.check.expr;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.diagnostic.Span;
+import dev.joingen.function.Zoning;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Routine;
 import dev.joingen.model.Type;
 import dev.joingen.spec.Value;
 import java.util.IdentityHashMap;
@@ -19,11 +22,18 @@ public final class Formulas {
     private static final int MOST_PARTS = 4_000;
 
     private final Diagnostics diagnostics;
+    private final @Nullable AggregateCalls aggregates;
 
     /** An item of {@code select}, with its name if it has one. */
     public record Item(Formula formula, @Nullable String name) {}
 
     public Formulas(Diagnostics diagnostics) {
+        this(diagnostics, null);
+    }
+
+    /** For expressions that may call aggregates, which are added to those given. */
+    public Formulas(Diagnostics diagnostics, @Nullable AggregateCalls aggregates) {
+        this.aggregates = aggregates;
         this.diagnostics = diagnostics;
     }
 
@@ -46,7 +56,7 @@ public final class Formulas {
         return test;
     }
 
-    private static Item read(Value.Text text, Scope scope, boolean mayHaveAlias) {
+    private Item read(Value.Text text, Scope scope, boolean mayHaveAlias) {
         if (text.text().length() > LONGEST) {
             throw new Mistake(text.span(), "the expression is longer than the limit of " + LONGEST + " characters");
         }
@@ -56,19 +66,26 @@ public final class Formulas {
             // A name alone needs no backticks, whatever it is.
             syntax = new Syntax.Path(List.of(new Syntax.Name(text.text(), text.span())), text.span());
         } else {
-            Skeleton skeleton = new Skeleton(text);
+            Skeleton skeleton = new Skeleton(text, scope, mayHaveAlias);
             alias = skeleton.alias();
             syntax = Parser.parse(skeleton, text.span());
         }
         if (alias != null && !mayHaveAlias) {
             throw new Mistake(alias.span(), "AS names a column in select, and cannot stand here");
         }
-        Expr expr = new Typer(scope).type(syntax);
+        Expr expr = new Typer(scope, aggregates).type(syntax);
         if (size(expr, new IdentityHashMap<>()) > MOST_PARTS) {
             throw new Mistake(text.span(), "the expression has more than the limit of " + MOST_PARTS + " parts");
         }
-        Formula formula = new Formula(expr, text.text().strip().replaceAll("\\s*\\n\\s*", " "), text.span());
-        return new Item(formula, alias != null ? alias.text() : naturalName(syntax));
+        if (!mayHaveAlias) {
+            requireRepeatable(expr, text.span());
+        }
+        Formula formula = new Formula(
+                new Zoning(scope.session().zone()).apply(expr),
+                text.text().strip().replaceAll("\\s*\\n\\s*", " "),
+                text.span());
+        return new Item(
+                formula, alias != null ? alias.text() : syntax.naturalName().orElse(null));
     }
 
     private static long size(Expr expr, IdentityHashMap<Expr, Long> known) {
@@ -81,22 +98,21 @@ public final class Formulas {
         return size;
     }
 
-    private static @Nullable String naturalName(Syntax syntax) {
-        if (syntax instanceof Syntax.Path path) {
-            return path.names().get(path.names().size() - 1).text();
-        }
-        boolean access =
-                syntax instanceof Syntax.Apply apply && apply.operator().equals("[]");
-        return access && ((Syntax.Apply) syntax).args().get(1) instanceof Syntax.MemberName member
-                ? member.name().text()
-                : null;
-    }
-
     private <T> @Nullable T attempt(Supplier<@Nullable T> work) {
         try {
             return diagnostics.attempt(work);
         } catch (Scope.AlreadyReported e) {
             return null;
+        }
+    }
+
+    /** A row that is taken back, filtered or looked for must get the same value again. */
+    public static void requireRepeatable(Expr expr, Span span) {
+        if (expr.calls(Routine.Trait.VOLATILE)) {
+            throw new Mistake(
+                    span,
+                    "CURRENT_TIMESTAMP and UUID() give another value each time",
+                    "they can stand only in the select of rows that are never taken back");
         }
     }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -75,13 +76,15 @@ final class Literals {
                 : new Expr.Literal(new Type.Decimal(digits, value.scale()), value);
     }
 
-    static Expr.Literal time(String text, Type type, Span span) {
+    static Expr.Literal time(String text, Type type, ZoneId zone, Span span) {
         try {
             if (type == Simple.DATE) {
                 return new Expr.Literal(type, LocalDate.parse(text));
             }
             String iso = text.contains(":") ? text.replace(' ', 'T').replaceFirst("Z$", "") : text + "T00:00";
-            Instant time = LocalDateTime.parse(iso).toInstant(ZoneOffset.UTC);
+            Instant time = LocalDateTime.parse(iso)
+                    .atZone(text.endsWith("Z") ? ZoneOffset.UTC : zone)
+                    .toInstant();
             if (text.matches("\\d.*") && time.equals(time.truncatedTo(ChronoUnit.MILLIS))) {
                 return new Expr.Literal(type, time);
             }
@@ -91,7 +94,7 @@ final class Literals {
         throw new Mistake(
                 span,
                 "'" + text + "' is not a " + type,
-                type == Simple.DATE ? "such as '2026-01-31'" : "such as '2026-01-31 10:00:00.000', in UTC");
+                type == Simple.DATE ? "such as '2026-01-31'" : "such as '2026-01-31 10:00:00.000', in " + zone);
     }
 
     static Syntax.Interval interval(String amount, String unit, Span span) {

@@ -2,6 +2,7 @@ package dev.joingen.check.expr;
 
 import dev.joingen.model.Expr;
 import dev.joingen.model.Op;
+import dev.joingen.model.Routine;
 import java.util.Set;
 
 /** What becomes of a test where an outer join has filled some inputs' fields with NULL. */
@@ -37,12 +38,13 @@ public record Padding(Set<String> inputs) {
                 bound -> false,
                 literal -> false,
                 this::givesNull,
-                invocation -> invocation.args().stream().anyMatch(this::isNull));
+                invocation -> !invocation.routine().has(Routine.Trait.TAKES_NULL)
+                        && invocation.args().stream().anyMatch(this::isNull));
     }
 
     private boolean givesNull(Expr.Call call) {
         return switch (call.op()) {
-            case IS_NULL, IS_TRUE, IS_FALSE, CASE, FUNCTION -> false;
+            case IS_NULL, IS_TRUE, IS_FALSE, CASE, FUNCTION, ARRAY, ROW -> false;
             case AND, OR, COALESCE -> call.args().stream().allMatch(this::isNull);
             default -> call.args().stream().anyMatch(this::isNull);
         };

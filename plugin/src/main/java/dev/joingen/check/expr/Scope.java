@@ -7,21 +7,28 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
-import dev.joingen.model.JavaFunction;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The names that an expression can use. The functions are the spec's own, by their names in capitals. */
-public record Scope(List<Table> tables, Window window, Map<String, List<JavaFunction>> functions) {
+public record Scope(List<Table> tables, Window window, Session session) {
     /** Whether there are {@code window_start} and {@code window_end}. */
     public enum Window {
         NONE,
         PRESENT,
         /** An outer join can leave them NULL. */
         OPTIONAL
+    }
+
+    public Scope withWindow(Window other) {
+        return new Scope(tables, other, session);
+    }
+
+    public Scope with(Table table) {
+        return new Scope(Stream.concat(tables.stream(), Stream.of(table)).toList(), window, session);
     }
 
     public Expr.WindowBound bound(boolean end) {
@@ -83,7 +90,7 @@ public record Scope(List<Table> tables, Window window, Map<String, List<JavaFunc
         return table;
     }
 
-    boolean hasField(String name) {
+    public boolean hasField(String name) {
         return visible().stream().anyMatch(table -> table.field(name).isPresent());
     }
 
@@ -136,7 +143,8 @@ public record Scope(List<Table> tables, Window window, Map<String, List<JavaFunc
             throw new AlreadyReported();
         }
         if (bound) {
-            throw new Mistake(name.span(), text + " is known only in the output of a window join");
+            throw new Mistake(
+                    name.span(), text + " is known only after a window join, or where group or top has a window");
         }
         for (Table table : tables) {
             if (table.field(text).isPresent()) {

@@ -7,7 +7,9 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Type;
 import dev.joingen.spec.TypeReader;
 import dev.joingen.spec.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableMap;
@@ -57,6 +59,17 @@ final class Skeleton {
         SYMBOL
     }
 
+    /** What an open bracket holds, where that has words of its own. Those words are rewritten as further arguments. */
+    private enum Bracket {
+        PLAIN,
+        AGGREGATE,
+        ORDERED_AGGREGATE,
+        EXTRACT,
+        ROUNDING,
+        POSITION,
+        CONSTRUCTOR
+    }
+
     private record Token(Kind kind, String text, int start, int end) {
         boolean is(String... words) {
             return Stream.of(words).anyMatch(text::equalsIgnoreCase);
@@ -64,6 +77,12 @@ final class Skeleton {
     }
 
     private final Value.Text source;
+    private final Scope scope;
+    private final boolean mayHaveAlias;
+
+    /** The brackets that are open, the innermost first. */
+    private final Deque<Bracket> brackets = new ArrayDeque<>();
+
     private final List<Token> tokens = new ArrayList<>();
     private final List<Syntax> atoms = new ArrayList<>();
     private final StringBuilder text = new StringBuilder();
@@ -72,8 +91,10 @@ final class Skeleton {
     private int next;
     private int depth;
 
-    Skeleton(Value.Text source) {
+    Skeleton(Value.Text source, Scope scope, boolean mayHaveAlias) {
         this.source = source;
+        this.scope = scope;
+        this.mayHaveAlias = mayHaveAlias;
         Matcher found = TOKEN.matcher(source.text());
         while (found.find()) {
             Kind kind = Stream.of(Kind.NAME, Kind.TEXT, Kind.NUMBER)
@@ -129,8 +150,97 @@ final class Skeleton {
         if (!SYMBOLS.contains(token.text())) {
             throw new Mistake(span(token), "an expression cannot have " + token.text() + " here", hint(token.text()));
         }
-        nest(token.is("(", "[") ? 1 : token.is(")", "]") ? -1 : 0, token);
-        write(token, token.text());
+        if (token.is("(", "[")) {
+            open(token);
+        } else if (token.is(")", "]")) {
+            close(token);
+        } else if (token.is("*") && within(Bracket.AGGREGATE) && peek(-2).is("(")) {
+            keyword(token, "*");
+        } else {
+            write(token, token.text());
+        }
+    }
+
+    private void open(Token token) {
+        nest(1, token);
+        Token before = peek(-2);
+        Bracket bracket = Bracket.PLAIN;
+        // The spec's own fields and functions win over these names.
+        if (token.is("[") && before.is("ARRAY", "MAP") && !peek(-3).is(".") && !scope.hasField(before.text())) {
+            bracket = Bracket.CONSTRUCTOR;
+        } else if (token.is("(")
+                && !scope.session().functions().containsKey(before.text().toUpperCase(Locale.ROOT))) {
+            bracket = switch (before.text().toUpperCase(Locale.ROOT)) {
+                case "EXTRACT" -> Bracket.EXTRACT;
+                case "FLOOR", "CEIL", "CEILING" -> Bracket.ROUNDING;
+                case "POSITION" -> Bracket.POSITION;
+                default -> before.is(AggregateCalls.NAMES.toArray(String[]::new)) ? Bracket.AGGREGATE : Bracket.PLAIN;
+            };
+        }
+        brackets.push(bracket);
+        write(token, bracket == Bracket.CONSTRUCTOR ? "(" : token.text());
+    }
+
+    private void close(Token token) {
+        boolean aggregate = within(Bracket.AGGREGATE) || within(Bracket.ORDERED_AGGREGATE);
+        Bracket closed = brackets.poll();
+        if (aggregate && peek(0).is("FILTER") && peek(1).is("(") && peek(2).is("WHERE")) {
+            // The filter's closing bracket ends the call.
+            write(token, ",");
+            keyword(peek(0), "FILTER");
+            write(token, ",");
+            next += 3;
+            brackets.push(Bracket.PLAIN);
+            return;
+        }
+        nest(-1, token);
+        write(token, closed == Bracket.CONSTRUCTOR && token.is("]") ? ")" : token.text());
+    }
+
+    private boolean within(Bracket bracket) {
+        return brackets.peek() == bracket;
+    }
+
+    private void keyword(Token token, String word) {
+        atom(token, new Syntax.Keyword(word, span(token)));
+    }
+
+    /** Takes a word that belongs to the innermost call, such as the TO of {@code FLOOR(t TO DAY)}. Returns whether it was one. */
+    private boolean takeCallWord(Token token) {
+        boolean aggregate = within(Bracket.AGGREGATE) || within(Bracket.ORDERED_AGGREGATE);
+        if (aggregate && token.is("DISTINCT") && peek(-2).is("(")) {
+            keyword(token, "DISTINCT");
+            write(token, ",");
+        } else if (!endsOperand(peek(-2))) {
+            return false;
+        } else if ((within(Bracket.EXTRACT) && token.is("FROM"))
+                || (within(Bracket.ROUNDING) && token.is("TO"))
+                || (within(Bracket.POSITION) && token.is("IN"))) {
+            write(token, ",");
+        } else if (aggregate && token.is("ORDER") && peek(0).is("BY")) {
+            next++;
+            brackets.pop();
+            brackets.push(Bracket.ORDERED_AGGREGATE);
+            write(token, ",");
+            keyword(token, "ORDER BY");
+            write(token, ",");
+        } else if (within(Bracket.ORDERED_AGGREGATE) && token.is("ASC", "DESC") && peek(0).is(",", ")")) {
+            write(token, ",");
+            keyword(token, token.text().toUpperCase(Locale.ROOT));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private static boolean endsOperand(Token token) {
+        return switch (token.kind()) {
+            case TEXT, NUMBER -> true;
+            case SYMBOL -> token.is(")", "]");
+            case NAME ->
+                token.is("END", "NULL", "TRUE", "FALSE")
+                        || !KEYWORDS.contains(token.text().toUpperCase(Locale.ROOT));
+        };
     }
 
     private static @Nullable String hint(String symbol) {
@@ -148,8 +258,20 @@ final class Skeleton {
     private void word(Token token) {
         String upper = token.text().toUpperCase(Locale.ROOT);
         boolean afterIs = peek(-2).is("IS") || (peek(-2).is("NOT") && peek(-3).is("IS"));
+        if (takeCallWord(token)) {
+            return;
+        }
         if (peek(0).is(".")) {
             path(token);
+        } else if (mayHaveAlias
+                && next == tokens.size()
+                && depth == 0
+                && endsOperand(peek(-2))
+                && !KEYWORDS.contains(upper)
+                && !token.is("AS")) {
+            alias = name(token);
+        } else if (token.is("CURRENT_TIMESTAMP") && !peek(0).is("(") && !scope.hasField(token.text())) {
+            atom(token, new Syntax.Apply("CURRENT_TIMESTAMP()", List.of(), span(token)));
         } else if (token.is("NULL", "TRUE", "FALSE") && !afterIs) {
             atom(token, new Syntax.Constant(Literals.keyword(upper), span(token)));
         } else if (token.is("UNKNOWN") && afterIs) {
@@ -160,7 +282,15 @@ final class Skeleton {
             Token value = tokens.get(next++);
             Span span = span(token).through(span(value));
             Type type = token.is("DATE") ? Type.Simple.DATE : Type.Simple.TIMESTAMP;
-            atom(token, new Syntax.Constant(Literals.time(Literals.unquoted(value.text()), type, span), span));
+            atom(
+                    token,
+                    new Syntax.Constant(
+                            Literals.time(
+                                    Literals.unquoted(value.text()),
+                                    type,
+                                    scope.session().zone(),
+                                    span),
+                            span));
         } else if (token.is("INTERVAL") && (peek(0).kind() == Kind.TEXT || peek(0).kind() == Kind.NUMBER)) {
             interval(token);
         } else if (KEYWORDS.contains(upper) || isCallSyntax(token)) {

@@ -4,10 +4,26 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Type;
 import java.util.List;
+import java.util.Optional;
 
 /** An expression as it is written, before names and types are known. */
 sealed interface Syntax {
     Span span();
+
+    /** The name that a column of this gets without AS. */
+    default Optional<String> naturalName() {
+        if (this instanceof Path path) {
+            return Optional.of(path.names().get(path.names().size() - 1).text());
+        }
+        return this instanceof Apply apply
+                        && apply.operator().equals("[]")
+                        && apply.args().get(1) instanceof MemberName member
+                ? Optional.of(member.name().text())
+                : Optional.empty();
+    }
+
+    /** A word within an aggregate's brackets, such as DISTINCT. It stands among the arguments. */
+    record Keyword(String word, Span span) implements Syntax {}
 
     /** One name of a dotted path. */
     record Name(String text, Span span) {}

@@ -14,9 +14,12 @@ import dev.joingen.model.Type;
 import dev.joingen.model.Type.Simple;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
@@ -26,12 +29,19 @@ import org.jspecify.annotations.Nullable;
 /** Gives an expression its types. This class has the operators, and {@link BuiltIns} has the functions. */
 final class Typer {
     private final Scope scope;
+    private final @Nullable AggregateCalls aggregates;
 
     /** The subject of a CASE stands in each of its conditions. */
     private final IdentityHashMap<Syntax, Expr> typed = new IdentityHashMap<>();
 
-    Typer(Scope scope) {
+    /** Without aggregates to add to, a call of one is an error. */
+    Typer(Scope scope, @Nullable AggregateCalls aggregates) {
         this.scope = scope;
+        this.aggregates = aggregates;
+    }
+
+    ZoneId zone() {
+        return scope.session().zone();
     }
 
     Expr type(Syntax syntax) {
@@ -83,6 +93,9 @@ final class Typer {
         if (syntax instanceof Syntax.Apply apply) {
             return apply(apply.operator(), apply.args(), apply);
         }
+        if (syntax instanceof Syntax.Keyword keyword) {
+            throw new Mistake(keyword.span(), keyword.word() + " cannot stand here");
+        }
         throw new Mistake(
                 syntax.span(),
                 syntax instanceof Syntax.Interval
@@ -131,7 +144,7 @@ final class Typer {
     /** The spec's own functions come first, so that a new one of joingen's changes no spec. */
     private Expr call(Syntax.Apply call) {
         List<JavaFunction> own = call.operator().endsWith("()")
-                ? scope.functions().get(call.operator().replace("()", ""))
+                ? scope.session().functions().get(call.operator().replace("()", ""))
                 : null;
         if (own != null && own.isEmpty()) {
             throw new Scope.AlreadyReported();
@@ -140,15 +153,36 @@ final class Typer {
             return new JavaCalls(this, call.args(), call.span()).type(own);
         }
         String name = call.operator().replace("()", "");
-        BuiltIn function = BuiltIns.named(name)
-                .orElseThrow(() -> new Mistake(
+        if (AggregateCalls.NAMES.contains(name)) {
+            if (aggregates == null) {
+                throw new Mistake(
                         call.span(),
-                        "there is no function " + name,
-                        Hints.choose(
-                                name,
-                                Stream.concat(BuiltIns.names().stream(), scope.functions().keySet().stream())
-                                        .toList())));
+                        name + " is an aggregate, which cannot stand here",
+                        "it stands in the select or the having of a block that has group, and not within another aggregate");
+            }
+            return aggregates.type(name, call);
+        }
+        BuiltIn function = BuiltIns.named(name).orElseThrow(() -> unknownFunction(name, call.span()));
         return function.rule().apply(new CallArguments(this, name, call.args(), call.span()));
+    }
+
+    /** Many functions differ in a letter, as POWER and LOWER do. So a name is suggested only if it begins and ends alike. */
+    private Mistake unknownFunction(String name, Span span) {
+        List<String> alike = Stream.of(
+                        BuiltIns.names(),
+                        AggregateCalls.NAMES,
+                        scope.session().functions().keySet())
+                .flatMap(Collection::stream)
+                .filter(known ->
+                        known.startsWith(name.substring(0, 1)) && known.endsWith(name.substring(name.length() - 1)))
+                .toList();
+        return new Mistake(
+                span,
+                "there is no function " + name,
+                Hints.nearest(name, alike)
+                                .map(near -> "did you mean '" + near + "'? Or ")
+                                .orElse("") + "make a static Java method callable, with functions: {"
+                        + name.toLowerCase(Locale.ROOT) + ": com.acme.Functions#method}");
     }
 
     private static Expr like(Arguments arguments) {
@@ -262,7 +296,7 @@ final class Typer {
     private Expr asTimeLike(Expr other, Syntax syntax) {
         Expr expr = type(syntax);
         return other.type().isTime() && expr instanceof Expr.Literal literal && literal.value() instanceof String text
-                ? Literals.time(text, other.type(), syntax.span())
+                ? Literals.time(text, other.type(), zone(), syntax.span())
                 : expr;
     }
 

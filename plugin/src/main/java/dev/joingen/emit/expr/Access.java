@@ -3,6 +3,7 @@ package dev.joingen.emit.expr;
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.model.Expr;
 import dev.joingen.plan.RecordPlan;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,5 +21,14 @@ public record Access(@Nullable String holder, CodeBlock code, boolean boxed, boo
                 row.find(((Expr.Ref) leaf).field().name()).orElseThrow();
         return new Access(
                 null, CodeBlock.of("row.$L()", component.javaName()), !component.isPrimitive(), component.nullable());
+    }
+
+    /** Of a method that has the parameters {@code windowStart} and {@code windowEnd}. */
+    public static Access of(Expr.WindowBound bound) {
+        return new Access(
+                null,
+                CodeBlock.of("$T.ofEpochMilli($L)", Instant.class, bound.end() ? "windowEnd" : "windowStart"),
+                true,
+                false);
     }
 }

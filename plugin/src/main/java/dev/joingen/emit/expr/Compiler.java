@@ -16,6 +16,7 @@ import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Compiles one expression. This class has what deals with NULL, and {@link Operations} the rest. */
 final class Compiler {
@@ -109,12 +110,15 @@ final class Compiler {
 
     private Guarded invocation(Expr.Invocation invocation) {
         Routine routine = invocation.routine();
-        List<Guarded> operands = invocation.args().stream().map(this::operand).toList();
-        Java result = Java.call(
-                types.ownerOf(routine),
-                routine.method(),
-                operands.stream().map(Guarded::java).toArray(Java[]::new));
-        return (routine.givesNull() ? Guarded.orNull(result) : Guarded.sure(result)).behind(operands);
+        boolean takesNull = routine.has(Routine.Trait.TAKES_NULL);
+        List<Guarded> operands = takesNull
+                ? List.of()
+                : invocation.args().stream().map(this::operand).toList();
+        Stream<Java> arguments = takesNull
+                ? invocation.args().stream().map(this::value)
+                : operands.stream().map(Guarded::java);
+        Java result = Java.call(types.ownerOf(routine), routine.method(), arguments.toArray(Java[]::new));
+        return (routine.has(Routine.Trait.GIVES_NULL) ? Guarded.orNull(result) : Guarded.sure(result)).behind(operands);
     }
 
     private Guarded operation(Expr.Call call) {
@@ -125,6 +129,13 @@ final class Compiler {
             case CASE -> chosen(call, choice(call));
             case COALESCE -> chosen(call, firstPresent(call));
             case FUNCTION -> function(call);
+            case ARRAY ->
+                Guarded.sure(Java.primary(
+                        "$T.<$T>array($L)",
+                        types.support(Template.PARTS),
+                        types.boxed(call.arg(0).type()),
+                        elements(call)));
+            case ROW -> Guarded.sure(Java.primary("new $T($L)", types.boxed(call.type()), elements(call)));
             default -> {
                 List<Guarded> operands = call.args().stream().map(this::operand).toList();
                 yield new Operations(types, call, operands).compile().behind(operands);
@@ -227,5 +238,14 @@ final class Compiler {
 
     private static Guarded chosen(Expr.Call call, Java java) {
         return call.nullable() ? Guarded.orNull(java) : Guarded.sure(java);
+    }
+
+    /** A bare null among variable arguments would be taken for the array of them. */
+    private CodeBlock elements(Expr.Call call) {
+        return call.args().stream()
+                .map(arg -> arg instanceof Expr.Literal && arg.nullable()
+                        ? CodeBlock.of("($T) null", types.boxed(arg.type()))
+                        : value(arg).code())
+                .collect(CodeBlock.joining(",$W"));
     }
 }

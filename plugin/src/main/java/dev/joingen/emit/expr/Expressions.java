@@ -13,11 +13,14 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Names;
 import dev.joingen.model.Op;
+import dev.joingen.plan.RecordPlan;
 import dev.joingen.template.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles the formulas of one generated class. A formula that can throw, or that
@@ -52,7 +55,20 @@ public final class Expressions {
             "keyed",
             "matches",
             "result",
-            "equals");
+            "equals",
+            "create",
+            "add",
+            "merge",
+            "isEmpty",
+            "results",
+            "finish",
+            "footprint",
+            "keyType",
+            "resultType",
+            "accumulatorSerializer",
+            "order",
+            "elements",
+            "keepsLast");
 
     private final JavaTypes types;
     private final List<ParameterSpec> variables;
@@ -68,6 +84,15 @@ public final class Expressions {
      */
     public Expressions(JavaTypes types, List<ParameterSpec> variables, Function<Expr, Access> leaves, CodeBlock row) {
         this(types, variables, leaves, row, new Names(INHERITED.toArray(String[]::new)), new ArrayList<>());
+    }
+
+    /** For methods that have one parameter, {@code row}. */
+    public static Expressions ofRow(JavaTypes types, RecordPlan row) {
+        return new Expressions(
+                types,
+                List.of(ParameterSpec.builder(types.record(row), "row").build()),
+                leaf -> Access.inRow(row, leaf),
+                CodeBlock.of("row.toString()"));
     }
 
     private Expressions(
@@ -163,5 +188,29 @@ public final class Expressions {
                         && (call.op() == Op.DIVIDE || call.op() == Op.MOD)
                         && call.arg(1) instanceof Expr.Call divisor
                         && divisor.parts().noneMatch(leaf -> leaf instanceof Expr.Ref ref && ref.nullable()));
+    }
+
+    /** The same, where a failure shows something else than this one's row. */
+    public Expressions showing(CodeBlock shown) {
+        return new Expressions(types, variables, leaves, shown, methodNames, methods);
+    }
+
+    /** A new record, of one formula for each component. */
+    public CodeBlock record(RecordPlan record, List<Formula> columns) {
+        List<CodeBlock> values = IntStream.range(0, columns.size())
+                .mapToObj(i -> value(columns.get(i), record.components().get(i).name()))
+                .toList();
+        return CodeBlock.of("new $T($L)", types.record(record), Snippets.arguments(values));
+    }
+
+    /** A statement that leaves the method unless the test is true. Without a test, it is nothing. */
+    public CodeBlock returnUnless(@Nullable Formula test, String name, Object result) {
+        return test == null
+                ? CodeBlock.of("")
+                : CodeBlock.builder()
+                        .beginControlFlow("if ($L)", fails(test, name))
+                        .addStatement(result.equals("") ? CodeBlock.of("return") : CodeBlock.of("return $L", result))
+                        .endControlFlow()
+                        .build();
     }
 }

@@ -56,7 +56,7 @@ final class Operations {
                         arg(0).call(row.components().get((int) call.number(1)).javaName());
                 yield new Guarded(List.of(), member, true, true, operands.get(0).cheap());
             }
-            case AND, OR, IS_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE, FUNCTION ->
+            case AND, OR, IS_NULL, IS_TRUE, IS_FALSE, CASE, COALESCE, FUNCTION, ARRAY, ROW ->
                 throw new IllegalArgumentException(call.op() + " looks at NULL operands itself");
         };
     }

@@ -10,6 +10,7 @@ import dev.joingen.model.ClassPlace;
 import dev.joingen.model.Routine;
 import dev.joingen.model.Type;
 import dev.joingen.model.Type.Simple;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
@@ -19,7 +20,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** The Java names of a plan's types and classes. */
@@ -94,21 +94,20 @@ public final class JavaTypes {
     }
 
     /** The streams of an operator that sets these sides' late rows aside. */
-    public TypeName streams(SidePlan left, SidePlan right, TypeName result) {
+    public TypeName streams(InputPlan left, InputPlan right, TypeName result) {
         return of(support(Template.JOIN_STREAMS), record(left.row()), record(right.row()), result);
     }
 
     /** What the join is given for an input: a stream, or a table. */
-    public TypeName given(SidePlan side) {
+    public TypeName given(InputPlan side) {
         return side.role() == SidePlan.Role.TABLE
                 ? of(support(Template.LOOKUP_TABLE), record(side.row()))
                 : stream(record(side.row()), side.input().isChanging());
     }
 
     /** The constant through which an input enters the join. */
-    public CodeBlock side(SidePlan side) {
-        return CodeBlock.of(
-                "$T.$L", generated(side.step().className()), side.kept().name().toUpperCase(Locale.ROOT));
+    public CodeBlock side(InputPlan side) {
+        return CodeBlock.of("$T.$L", generated(side.step().className()), side.constant());
     }
 
     /** The constant that describes the step which an input enters. */

@@ -2,8 +2,9 @@ package dev.joingen.emit.node;
 
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
 import dev.joingen.plan.DedupeNode;
-import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.template.Template;
 import java.util.Optional;
 
@@ -16,18 +17,19 @@ record DedupeEmitter(JavaTypes types, DedupeNode node) implements NodeEmitter {
 
     @Override
     public Optional<Variable> variable() {
-        SidePlan side = node.side();
+        InputPlan side = node.side();
         CodeBlock value = CodeBlock.of(
-                "$T.of($L, $L,$W$L, options)",
+                "$T.$L($L, $L,$W$L, options)",
                 types.support(Template.DEDUPE_OPERATOR),
-                types.step(side),
+                types.plan().spec().usage().isOrdered(side.input()) ? "inArrivalOrder" : "of",
+                Snippets.string(side.step().name()),
                 types.side(side),
                 NodeEmitter.of(node.input(), types).rows());
         return Optional.of(Variable.kept(node.variable(), value, types.streams(side, side, types.record(side.row()))));
     }
 
     @Override
-    public CodeBlock lateRows(SidePlan input) {
+    public CodeBlock lateRows(InputPlan input) {
         return CodeBlock.of("$L.lateLeft()", node.variable());
     }
 }

@@ -7,12 +7,10 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
 import dev.joingen.emit.java.JavaTypes;
-import dev.joingen.emit.record.Records;
 import dev.joingen.emit.step.StepClass;
 import dev.joingen.emit.strategy.StrategyEmitter;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.JoinNode;
-import dev.joingen.plan.Plan;
-import dev.joingen.plan.SidePlan;
 import dev.joingen.template.Template;
 import java.util.List;
 import java.util.Optional;
@@ -44,12 +42,15 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
     }
 
     @Override
-    public CodeBlock lateRows(SidePlan input) {
-        return CodeBlock.of("$L.late$L()", node.variable(), input.kept().name());
+    public CodeBlock lateRows(InputPlan input) {
+        return CodeBlock.of(
+                "$L.late$L()", node.variable(), node.left().input().equals(input.input()) ? "Left" : "Right");
     }
 
     private String method() {
-        return types.plan().steps().size() == 1 ? "wire" : "wireStep" + node.number();
+        return types.plan().steps().size() == 1
+                ? "wire"
+                : "wire" + node.className().substring(types.plan().spec().name().length());
     }
 
     private TypeName streams() {
@@ -84,12 +85,6 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
 
     @Override
     public List<TypeSpec.Builder> classes() {
-        Plan plan = types.plan();
-        Records records = new Records(types);
-        TypeSpec.Builder result = node.number() < plan.steps().size()
-                ? records.between(node)
-                : records.visible(
-                        node.result(), "result", "A row of the result of {@link " + plan.joinClass() + "}.", false);
-        return List.of(new StepClass(types, node).emit().toBuilder(), result);
+        return List.of(new StepClass(types, node).emit().toBuilder());
     }
 }

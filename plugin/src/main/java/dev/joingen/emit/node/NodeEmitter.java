@@ -5,15 +5,20 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
 import dev.joingen.plan.GateNode;
 import dev.joingen.plan.HoldBackNode;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
+import dev.joingen.plan.NormalizeNode;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
-import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StampNode;
+import dev.joingen.plan.TopNode;
+import dev.joingen.plan.ViewNode;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +34,7 @@ public interface NodeEmitter {
     }
 
     /** The expression that gives the late rows of one of the node's {@link Node#lateInputs}. */
-    default CodeBlock lateRows(SidePlan input) {
+    default CodeBlock lateRows(InputPlan input) {
         throw new IllegalArgumentException("the node sets no late rows aside");
     }
 
@@ -94,6 +99,31 @@ public interface NodeEmitter {
             @Override
             public NodeEmitter select(SelectNode select) {
                 return new SelectEmitter(types, select);
+            }
+
+            @Override
+            public NodeEmitter normalize(NormalizeNode normalize) {
+                return new NormalizeEmitter(types, normalize);
+            }
+
+            @Override
+            public NodeEmitter aggregate(AggregateNode aggregate) {
+                return new AggregateEmitter(types, aggregate);
+            }
+
+            @Override
+            public NodeEmitter top(TopNode top) {
+                return new TopEmitter(types, top);
+            }
+
+            @Override
+            public NodeEmitter view(ViewNode view) {
+                return of(view.input(), types)::rows;
+            }
+
+            @Override
+            public NodeEmitter output(OutputNode output) {
+                return of(output.input(), types)::rows;
             }
         });
     }

@@ -6,7 +6,9 @@ import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.record.InputRecord;
 import dev.joingen.emit.record.Records;
+import dev.joingen.emit.step.InputMembers;
 import dev.joingen.plan.ScanNode;
+import dev.joingen.plan.SharedInput;
 import dev.joingen.relation.Input;
 import java.util.List;
 
@@ -21,8 +23,11 @@ record ScanEmitter(JavaTypes types, ScanNode node) implements NodeEmitter {
     public List<TypeSpec.Builder> classes() {
         Input input = node.side().input();
         String doc = input.description().isEmpty() ? "A row of " + input.name() + "." : input.description();
-        return List.of(new Records(types)
+        TypeSpec.Builder record = new Records(types)
                 .visible(node.side().row(), "input " + input.name(), Snippets.doc(doc), true)
-                .addMethods(new InputRecord(types, node.side()).methods()));
+                .addMethods(new InputRecord(types, node.side()).methods());
+        return node.side() instanceof SharedInput shared
+                ? List.of(record, new InputMembers(types, shared).ownClass())
+                : List.of(record);
     }
 }

@@ -2,7 +2,8 @@ package dev.joingen.emit.node;
 
 import com.palantir.javapoet.CodeBlock;
 import dev.joingen.emit.java.JavaTypes;
-import dev.joingen.plan.SidePlan;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.StampNode;
 import dev.joingen.template.Template;
 import java.util.Optional;
@@ -16,14 +17,14 @@ record StampEmitter(JavaTypes types, StampNode node) implements NodeEmitter {
 
     @Override
     public Optional<Variable> variable() {
-        SidePlan side = node.side();
+        InputPlan side = node.side();
         return Optional.of(Variable.local(
                 node.variable(),
                 CodeBlock.of(
                         "$T.$L($L, $L,$W$L, options)",
                         types.support(Template.PROCESSING_TIME_STAMPER),
                         side.input().isChanging() ? "changes" : "rows",
-                        types.step(side),
+                        Snippets.string(side.step().name()),
                         types.side(side),
                         NodeEmitter.of(node.input(), types).rows())));
     }

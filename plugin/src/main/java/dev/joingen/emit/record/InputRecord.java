@@ -17,7 +17,7 @@ import dev.joingen.model.Formula;
 import dev.joingen.model.Op;
 import dev.joingen.model.Origin;
 import dev.joingen.model.Type;
-import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.InputPlan;
 import dev.joingen.relation.Input;
 import dev.joingen.template.Template;
 import java.time.temporal.ChronoUnit;
@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 
 /** Emits the further ways to make an input's record: without the fields that the join fills in, and from the user's own class. */
-public record InputRecord(JavaTypes types, SidePlan side) {
+public record InputRecord(JavaTypes types, InputPlan side) {
 
     public List<MethodSpec> methods() {
         List<MethodSpec> methods = new ArrayList<>();

@@ -12,6 +12,7 @@ import com.palantir.javapoet.WildcardTypeName;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Type;
+import dev.joingen.plan.DeclaredRecord;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
@@ -58,11 +59,13 @@ public final class Records {
         return record;
     }
 
-    /** The result of a step that another follows. */
-    public TypeSpec.Builder between(JoinNode step) {
-        ClassName self = types.record(step.result());
-        return start(self, "result of " + step.name(), step.result().components(), false)
-                .addJavadoc("What later steps need of a result of {@link $L}.\n", step.className())
+    public TypeSpec.Builder declared(DeclaredRecord record) {
+        if (record.visible()) {
+            return visible(record.row(), record.role(), Snippets.doc(record.description()), false);
+        }
+        ClassName self = types.record(record.row());
+        return start(self, record.role(), record.row().components(), false)
+                .addJavadoc("$L\n", Snippets.doc(record.description()))
                 .addField(typeInformation(self).build());
     }
 
@@ -81,14 +84,28 @@ public final class Records {
     }
 
     public TypeSpec key(ClassName self, JoinNode step) {
-        RecordPlan plan = step.key();
+        return key(
+                self,
+                step.key(),
+                step.name(),
+                Stream.of(step.left(), step.right())
+                        .anyMatch(side -> side.input().dedupe() != null));
+    }
+
+    /** The key of the operators that have this name. With {@code listsParts}, dedupe can make a text of it. */
+    public TypeSpec key(ClassName self, RecordPlan plan, String owner, boolean listsParts) {
         MethodSpec.Builder hash = Snippets.override("hashCode", TypeName.INT)
                 .addJavadoc(
                         "Savepoints place keys by this, and Java does not promise a record's own to stay the same.\n")
                 .addStatement("int hash = 0");
-        plan.components().forEach(part -> hash.addStatement("hash = 31 * hash + $L", stableHash(part)));
-        TypeSpec.Builder key = start(self, "key of " + step.name(), plan.components(), false);
-        if (Stream.of(step.left(), step.right()).anyMatch(side -> side.input().dedupe() != null)) {
+        plan.components()
+                .forEach(part -> hash.addStatement(
+                        "hash = 31 * hash + $L",
+                        part.nullable()
+                                ? CodeBlock.of("(this.$L == null ? 0 : $L)", part.javaName(), stableHash(part))
+                                : stableHash(part)));
+        TypeSpec.Builder key = start(self, "key of " + owner, plan.components(), false);
+        if (listsParts) {
             key.addSuperinterface(types.support(Template.STATE_KEYS).nestedClass("Composite"))
                     .addMethod(parts(plan));
         }

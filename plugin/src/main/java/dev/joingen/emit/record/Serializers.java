@@ -94,7 +94,7 @@ public final class Serializers {
                 Type::toString,
                 Type::toString,
                 array -> "array<" + storedType(array.element()) + ">",
-                map -> "map<" + map.key() + "," + storedType(map.value()) + ">",
+                map -> "map<" + storedType(map.key()) + "," + storedType(map.value()) + ">",
                 row -> row.members().stream()
                         .map(member -> storedName(member.name()) + " " + storedType(member.type()))
                         .collect(joining(", ", "row<", ">")));

@@ -1,6 +1,5 @@
 package dev.joingen.emit.step;
 
-import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterSpec;
@@ -10,10 +9,12 @@ import dev.joingen.emit.expr.Access;
 import dev.joingen.emit.expr.Expressions;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
+import dev.joingen.emit.record.AccumulatorClass;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
+import dev.joingen.model.Names;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
@@ -46,12 +47,7 @@ final class PairingClass {
     TypeSpec emit() {
         TypeSpec.Builder type = TypeSpec.classBuilder("Pairing")
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
-                .addSuperinterface(JavaTypes.of(
-                        types.support(Template.JOIN_LOGIC),
-                        pair.get(0).type(),
-                        pair.get(1).type(),
-                        pair.get(2).type(),
-                        types.record(step.result())))
+                .addSuperinterface(supertype())
                 .addField(Snippets.serialVersion());
         Expressions condition = new Expressions(types, pair, leaf -> access(leaf, false), shown());
         if (step.condition() != null) {
@@ -71,10 +67,63 @@ final class PairingClass {
         List<ParameterSpec> all = new ArrayList<>(pair);
         all.add(ParameterSpec.builder(long.class, "windowStart").build());
         all.add(ParameterSpec.builder(long.class, "windowEnd").build());
+        JoinNode.Each each = step.each();
+        if (each != null) {
+            return type.addMethods(folding(each, all, condition))
+                    .addMethods(condition.methods())
+                    .build();
+        }
         Expressions output = condition.seeing(usesWindow() ? all : pair, leaf -> access(leaf, true));
         return type.addMethod(result(all, output))
                 .addMethods(condition.methods())
                 .build();
+    }
+
+    private TypeName supertype() {
+        List<TypeName> arguments =
+                new ArrayList<>(pair.stream().map(ParameterSpec::type).toList());
+        accumulators().ifPresent(accumulators -> arguments.add(accumulators.name()));
+        arguments.add(types.record(step.result()));
+        return JavaTypes.of(
+                types.support(step.each() == null ? Template.JOIN_LOGIC : Template.EACH_LOGIC),
+                arguments.toArray(TypeName[]::new));
+    }
+
+    /** Those of {@code group: {each}}. */
+    Optional<AccumulatorClass> accumulators() {
+        return Optional.ofNullable(step.each())
+                .map(each -> new AccumulatorClass(types, types.generated(step.className()), each.calls(), false));
+    }
+
+    private List<MethodSpec> folding(JoinNode.Each each, List<ParameterSpec> ofPair, Expressions condition) {
+        AccumulatorClass accumulators = accumulators().orElseThrow();
+        String name = new Names(step.left().variable(), step.right().variable()).distinct("accumulator");
+        ParameterSpec accumulator =
+                ParameterSpec.builder(accumulators.name(), name).build();
+        Expressions pairs = condition.seeing(ofPair, leaf -> access(leaf, true));
+        MethodSpec add = Snippets.override("add", TypeName.VOID)
+                .addParameter(accumulator)
+                .addParameters(ofPair)
+                .addCode(pairs.returnUnless(step.where(), "where", ""))
+                .addCode(accumulators.adding(name, pairs))
+                .build();
+
+        List<ParameterSpec> ofLeft = Stream.concat(
+                        Stream.of(accumulator), ofPair.stream().filter(one -> !one.equals(pair.get(2))))
+                .toList();
+        Expressions group = condition
+                .showing(CodeBlock.of("$L.toString()", step.left().variable()))
+                .seeing(ofLeft, leaf -> accumulators.result(name, leaf).orElseGet(() -> access(leaf, true)));
+        MethodSpec finish = Snippets.override("finish", types.record(step.result()))
+                .addParameters(ofLeft)
+                .beginControlFlow("if ($L.rows == 0)", name)
+                .addStatement("return null")
+                .endControlFlow()
+                .addCode(group.returnUnless(each.having(), "having", "null"))
+                .addCode(Snippets.returning(group.record(step.result(), step.columns())))
+                .build();
+        return Stream.concat(Stream.of(add, finish), accumulators.methods().stream())
+                .toList();
     }
 
     private boolean usesWindow() {
@@ -84,30 +133,17 @@ final class PairingClass {
     }
 
     private MethodSpec result(List<ParameterSpec> parameters, Expressions expressions) {
-        ClassName result = types.record(step.result());
-        MethodSpec.Builder method = Snippets.override("result", result).addParameters(parameters);
-        if (step.where() != null) {
-            method.beginControlFlow("if ($L)", expressions.fails(step.where(), "where"))
-                    .addStatement("return null")
-                    .endControlFlow();
-        }
-        List<CodeBlock> values = new ArrayList<>();
-        for (int i = 0; i < step.columns().size(); i++) {
-            values.add(expressions.value(
-                    step.columns().get(i), step.result().components().get(i).name()));
-        }
-        return method.addCode("return new $T($L);\n", result, Snippets.arguments(values))
+        return Snippets.override("result", types.record(step.result()))
+                .addParameters(parameters)
+                .addCode(expressions.returnUnless(step.where(), "where", "null"))
+                .addCode(Snippets.returning(expressions.record(step.result(), step.columns())))
                 .build();
     }
 
     /** In the output, an outer join can lack a row, and the key is null for a row that has a NULL in it. */
     private Access access(Expr leaf, boolean inOutput) {
         if (leaf instanceof Expr.WindowBound bound) {
-            return new Access(
-                    null,
-                    CodeBlock.of("$T.ofEpochMilli($L)", Instant.class, bound.end() ? "windowEnd" : "windowStart"),
-                    true,
-                    false);
+            return Access.of(bound);
         }
         Field field = ((Expr.Ref) leaf).field();
         boolean left = step.left().input().fields().contains(field);

@@ -29,6 +29,7 @@ public final class StepClass {
         SideClass left = new SideClass(types, step, step.left());
         SideClass right = new SideClass(types, step, step.right());
         Records records = new Records(types);
+        PairingClass pairing = new PairingClass(types, step);
         TypeSpec.Builder type = TypeSpec.classBuilder(step.className())
                 .addJavadoc(
                         "The keys, the kept fields and the expressions of the join of $L with $L.\n",
@@ -41,9 +42,11 @@ public final class StepClass {
                         .build())
                 .addField(definition())
                 .addMethod(Snippets.privateConstructor())
-                .addType(new PairingClass(types, step).emit())
+                .addType(pairing.emit())
                 .addType(left.emit())
                 .addType(right.emit());
+        pairing.accumulators()
+                .ifPresent(accumulators -> type.addType(accumulators.emit("accumulator of " + step.name())));
         StrategyEmitter.of(step, types).addMembers(type);
         // Steps in one operator share the first one's key.
         if (!step.hasPlainKey() && !step.fusedWithPrevious()) {

@@ -37,12 +37,18 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
     }
 
     private CodeBlock interval(Bound.Interval interval) {
-        boolean all = step.match() == Match.ALL;
+        String comment = "Pairs rows as they arrive, and holds each until no partner can come.";
+        Template operator = Template.INTERVAL_JOIN_OPERATOR;
+        if (step.match() != Match.ALL) {
+            comment = "Holds a left row until the watermark shows that no better match can come.";
+            operator = Template.SINGLE_MATCH_OPERATOR;
+        } else if (step.each() != null) {
+            comment = "Folds each pair into its left row, and emits that row once no partner can come.";
+            operator = Template.INTERVAL_EACH_OPERATOR;
+        }
         return timed(
-                all
-                        ? "Pairs rows as they arrive, and holds each until no partner can come."
-                        : "Holds a left row until the watermark shows that no better match can come.",
-                all ? Template.INTERVAL_JOIN_OPERATOR : Template.SINGLE_MATCH_OPERATOR,
+                comment,
+                operator,
                 CodeBlock.of("/* from= */ $L", Snippets.duration(interval.first())),
                 CodeBlock.of("/* to= */ $L", Snippets.duration(interval.last())),
                 CodeBlock.of(

@@ -23,7 +23,7 @@ record SqlEmitter(JavaTypes types, JoinNode step, StepCode code) implements Stra
                         session -> {
                             throw new IllegalArgumentException("the strategy sql has no sessions");
                         },
-                        interval -> timed(CodeBlock.of("interval()")),
+                        interval -> timed(CodeBlock.of(step.needsTimeOrder() ? "intervalInTimeOrder()" : "interval()")),
                         temporal -> timed(CodeBlock.of("temporal($L)", StepCode.maxAge(temporal))),
                         lookup -> code.lookup(Template.SQL_LOOKUP_JOIN, lookup, sql()),
                         unbounded -> code.unbounded(Template.SQL_UNBOUNDED_JOIN, sql()));

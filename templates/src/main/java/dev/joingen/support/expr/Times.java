@@ -7,13 +7,11 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Functions of timestamps and dates, in UTC. */
 public final class Times {
-    private static final int MOST_CACHED_PATTERNS = 256;
-    private static final Map<String, DateTimeFormatter> PATTERNS = new ConcurrentHashMap<>();
+    static final Memo<DateTimeFormatter> PATTERNS =
+            new Memo<>(pattern -> DateTimeFormatter.ofPattern(pattern, Locale.US));
 
     private Times() {}
 
@@ -49,13 +47,6 @@ public final class Times {
     }
 
     public static String format(Instant time, String pattern) {
-        DateTimeFormatter formatter = PATTERNS.get(pattern);
-        if (formatter == null) {
-            formatter = DateTimeFormatter.ofPattern(pattern, Locale.US);
-            if (PATTERNS.size() < MOST_CACHED_PATTERNS) {
-                PATTERNS.put(pattern, formatter);
-            }
-        }
-        return formatter.format(time.atOffset(ZoneOffset.UTC));
+        return PATTERNS.of(pattern).format(time.atOffset(ZoneOffset.UTC));
     }
 }

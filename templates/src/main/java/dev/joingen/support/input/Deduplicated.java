@@ -9,6 +9,11 @@ public interface Deduplicated<I> extends Input<I> {
     /** For how long after a row its repeats are dropped. */
     Duration dedupeWithin();
 
+    /** Whether the last of a row and its repeats goes on, and not the first. */
+    default boolean keepsLast() {
+        return false;
+    }
+
     /** The values that a repeat has in common with its row. */
     List<@Nullable Object> dedupeValues(I row);
 

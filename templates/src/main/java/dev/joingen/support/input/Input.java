@@ -17,7 +17,7 @@ public interface Input<I> extends Serializable {
         ORDERED,
         /** It is the right input of a temporal join. */
         VERSIONS,
-        /** Its rows are an earlier step's results. */
+        /** Its rows are never late: they are an earlier step's results or a view's, or have passed a gate. */
         RESULT
     }
 

@@ -1,6 +1,7 @@
 package dev.joingen.support.operator;
 
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A join's condition, and what it makes of the rows that it brings together. */
@@ -24,4 +25,14 @@ public interface JoinLogic<K, L, R, O> extends Serializable {
      */
     @Nullable
     O result(@Nullable K key, @Nullable L left, @Nullable R right, long windowStart, long windowEnd);
+
+    /** Whether a left row and all its partners give one result, as with {@code group: {each}}. */
+    default boolean foldsPartners() {
+        return false;
+    }
+
+    /** That one result, or null if there is none. There is at least one partner. */
+    default @Nullable O resultOfAll(K key, L left, List<R> partners, long windowStart, long windowEnd) {
+        throw new UnsupportedOperationException("this join gives a result for each pair");
+    }
 }

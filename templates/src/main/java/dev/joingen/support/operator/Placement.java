@@ -1,60 +1,29 @@
 package dev.joingen.support.operator;
 
-import dev.joingen.support.JobException;
-import dev.joingen.support.flink.ProgramConfig;
 import dev.joingen.support.join.JoinOptions;
 import java.util.Locale;
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.configuration.CheckpointingOptions;
-import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** A step's place in a job: its streams, and the names and UIDs of its operators. */
-public record Placement<A, B, K, L, R, O>(
-        Step<A, B, K, L, R, O> step, StreamExecutionEnvironment environment, JoinOptions options) {
-    private static final Logger LOG = LoggerFactory.getLogger(Placement.class);
-
-    public Placement {
-        if (environment.getConfiguration().get(ExecutionOptions.RUNTIME_MODE) != RuntimeExecutionMode.STREAMING) {
-            throw new JobException(step.name() + " needs execution.runtime-mode: STREAMING, which runs finite inputs"
-                    + " too. Batch mode reorders rows and keeps the state of one key only.");
-        }
-        alignCheckpoints(step.name(), environment);
+/** A step's place in a job. */
+public record Placement<A, B, K, L, R, O>(Step<A, B, K, L, R, O> step, OperatorNames names) {
+    public Placement(Step<A, B, K, L, R, O> step, StreamExecutionEnvironment environment, JoinOptions options) {
+        this(step, new OperatorNames(step.name(), environment, options));
     }
 
-    /**
-     * An unaligned checkpoint holds rows in flight, but not the watermarks between them. When those rows are dealt out anew for another
-     * parallelism, a watermark can overtake them, and they are late or lost. Autoscalers rescale from checkpoints unasked.
-     */
-    private static void alignCheckpoints(String step, StreamExecutionEnvironment environment) {
-        CheckpointConfig checkpoints = environment.getCheckpointConfig();
-        if (!checkpoints.isUnalignedCheckpointsEnabled() || checkpoints.isForceUnalignedCheckpoints()) {
-            return;
-        }
-        if (ProgramConfig.allows(environment.getConfiguration(), CheckpointingOptions.ENABLE_UNALIGNED.key())) {
-            checkpoints.enableUnalignedCheckpoints(false);
-            LOG.warn(
-                    "{} turns unaligned checkpoints off, since rescaling from one can lose rows. To keep them in a job that is rescaled only from savepoints, set {}.",
-                    step,
-                    CheckpointingOptions.FORCE_UNALIGNED.key());
-        } else {
-            LOG.warn(
-                    "{} may not turn the cluster's unaligned checkpoints off. Rescale it only from a savepoint, or it can lose rows.",
-                    step);
-        }
+    public StreamExecutionEnvironment environment() {
+        return names.environment();
+    }
+
+    public JoinOptions options() {
+        return names.options();
     }
 
     /** Gives the stream's operator its name, and a UID that ends in the role. */
     public <S extends DataStream<?>> S named(S stream, String role, String name) {
-        stream.getTransformation().setName(step.name() + ": " + name);
-        stream.getTransformation().setUid(options.uidFor(step.name()) + "." + role);
-        return stream;
+        return names.named(stream, role, name);
     }
 
     /** Names the operator that joins. */
@@ -63,7 +32,7 @@ public record Placement<A, B, K, L, R, O>(
     }
 
     public <T> TypeSerializer<T> serializer(TypeInformation<T> type) {
-        return type.createSerializer(environment.getConfig().getSerializerConfig());
+        return names.serializer(type);
     }
 
     public TypeSerializer<K> keys() {

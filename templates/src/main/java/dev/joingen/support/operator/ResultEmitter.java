@@ -3,6 +3,7 @@ package dev.joingen.support.operator;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.time.Timed;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
@@ -68,6 +69,9 @@ public final class ResultEmitter<K, L, R, O> {
 
     /** Returns whether the left row has a partner. The right rows are in time order. */
     private boolean pair(K key, L left, List<R> rights, Match match, long start, long end, long stamp) {
+        if (match == Match.ALL && logic.foldsPartners()) {
+            return fold(key, left, rights, start, end, stamp);
+        }
         boolean once = match == Match.ONCE;
         boolean all = match == Match.ALL && type.emitsPairs();
         boolean found = false;
@@ -82,6 +86,25 @@ public final class ResultEmitter<K, L, R, O> {
             }
         }
         return found;
+    }
+
+    private boolean fold(K key, L left, List<R> rights, long start, long end, long stamp) {
+        List<R> partners = new ArrayList<>();
+        for (R right : rights) {
+            if (logic.matches(key, left, right)) {
+                countMatch();
+                partners.add(right);
+            }
+        }
+        if (!partners.isEmpty()) {
+            emit(logic.resultOfAll(key, left, partners, start, end), stamp);
+        }
+        return !partners.isEmpty();
+    }
+
+    /** Counts a pair that gives no result of its own. */
+    public void countMatch() {
+        count(matched);
     }
 
     /** Joins a left row of a temporal join with the newest version at its time, if there is one. */
@@ -125,7 +148,8 @@ public final class ResultEmitter<K, L, R, O> {
         }
     }
 
-    private void emit(@Nullable O row, long stamp) {
+    /** Emits the result, unless it is null. */
+    public void emit(@Nullable O row, long stamp) {
         if (row != null) {
             output.accept(row, stamp);
         }

@@ -19,7 +19,10 @@ public enum SerializerId {
     PAIR("pair", "operator.stock.Pair$Serializer", "stock.Pair$Serializer"),
     STORED_ROW("stored-row", "operator.changelog.StoredRow$Serializer", "changing.Stored$Serializer"),
     TAGGED("tagged", "operator.stock.Tagged$Serializer", "stock.Tagged$Serializer"),
-    UNSAVED_CHANGE("unsaved-change", "operator.unbounded.UnsavedChange$Serializer", "changing.Unsaved$Serializer");
+    UNSAVED_CHANGE("unsaved-change", "operator.unbounded.UnsavedChange$Serializer", "changing.Unsaved$Serializer"),
+    PARTIAL("partial", "operator.aggregate.Partial$Serializer", null),
+    OPEN_ROW("open-row", "operator.each.OpenRow$Serializer", null),
+    RANKING("ranking", "operator.top.Ranking$Serializer", null);
 
     final String id;
     private final String className;

@@ -35,6 +35,11 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         this.complete = !saved;
     }
 
+    /** Whether the state backend may hold a part of this cell. */
+    public boolean isSaved() {
+        return saved;
+    }
+
     public SortedRows<L> left() {
         return left;
     }
@@ -66,7 +71,8 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         return Math.max(left.lastTime(), right.lastTime());
     }
 
-    long due() {
+    /** When the buffer's timers will wake it, or {@link Long#MAX_VALUE}. */
+    public long due() {
         return slot == null ? NEVER : slot.time;
     }
 
@@ -97,6 +103,13 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         left.markUnsaved();
         right.markUnsaved();
         return new Chunk<>(left.changes(), right.changes(), progress);
+    }
+
+    void markUnsaved() {
+        left.markUnsaved();
+        right.markUnsaved();
+        saved = false;
+        changed = true;
     }
 
     void markSaved() {

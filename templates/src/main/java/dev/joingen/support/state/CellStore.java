@@ -3,7 +3,6 @@ package dev.joingen.support.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.row.Footprint;
-import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.time.Timed;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +28,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private static final int HELD_BYTES = 40;
     private static final int MOST_ROWS_REWRITTEN = 4;
 
-    private final RowSerializer<L> leftRows;
-    private final RowSerializer<R> rightRows;
+    private final Measured<L> leftRows;
+    private final Measured<R> rightRows;
     private final HeldRowsGauge held;
     private final Buffer<K, Cell<K, L, R>> cells;
     private final BufferTimers<K, L, R> dueCells = new BufferTimers<>();
@@ -43,8 +42,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     public CellStore(
             AbstractStreamOperator<?> operator,
             InternalTimerService<Long> timers,
-            RowSerializer<L> leftRows,
-            RowSerializer<R> rightRows,
+            Measured<L> leftRows,
+            Measured<R> rightRows,
             Buffer<K, Cell<K, L, R>> cells,
             HeldRowsGauge held)
             throws Exception {
@@ -52,7 +51,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         this.rightRows = rightRows;
         this.cells = cells;
         this.held = held;
-        TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows, rightRows);
+        TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows.serializer(), rightRows.serializer());
         chunks = new PackedLists<>(operator, "cells", serializer);
         sharedTimers = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
         snapshot = new BufferSnapshot<>(operator, "buffer", serializer);
@@ -109,6 +108,22 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         cells.grow(cell, HELD_BYTES + rightRows.footprint(row));
     }
 
+    /** Records that a mutable row of the cell has grown, or shrunk. */
+    public void grow(Cell<K, L, R> cell, long bytes) {
+        cells.grow(cell, bytes);
+    }
+
+    /**
+     * Lets the caller change the cell's rows in place. The state backend drops what it has of the cell, and will get all of it anew. The
+     * cell must have all its rows.
+     */
+    public void reopen(Cell<K, L, R> cell) {
+        if (cell.saved) {
+            chunks.clear(cell.key(), cell.bucket());
+            cell.markUnsaved();
+        }
+    }
+
     /** Wakes the cell when the watermark reaches the time, unless it will be woken before then. */
     public void schedule(Cell<K, L, R> cell, long time) {
         if (time < cell.due()) {
@@ -157,7 +172,12 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     /** A new cell in the place of one that has just been deleted, so that the backend is known to have nothing of it. */
     public Cell<K, L, R> renew(Cell<K, L, R> deleted) {
-        Cell<K, L, R> cell = admit(deleted.key(), deleted.bucket(), false);
+        return forNew(deleted.key(), deleted.bucket());
+    }
+
+    /** A new cell, where {@link #find} has just found none. */
+    public Cell<K, L, R> forNew(K key, long bucket) {
+        Cell<K, L, R> cell = admit(key, bucket, false);
         cell.changed = true;
         return cell;
     }
@@ -245,7 +265,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         return cell;
     }
 
-    private static <T> long weigh(Chunk.Part<T> part, RowSerializer<T> serializer) {
+    private static <T> long weigh(Chunk.Part<T> part, Measured<T> serializer) {
         long bytes = 0;
         for (T row : part.rows()) {
             bytes += HELD_BYTES + serializer.footprint(row);

@@ -27,6 +27,11 @@ public final class HeldRow<T extends Timed> {
         return time;
     }
 
+    /** Whether the state backend has the row. Until it does, a mutable row can be changed in place. */
+    public boolean isSaved() {
+        return position != UNSAVED;
+    }
+
     public boolean matched() {
         return matched;
     }

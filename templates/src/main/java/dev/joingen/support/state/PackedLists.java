@@ -83,7 +83,9 @@ final class PackedLists<K, T> {
 
     private T unpack(Packed<T> packed) throws IOException {
         if (packed instanceof Packed.Plain<T> plain) {
-            return plain.value();
+            // After a restore the heap backend has objects. It may be writing them to a checkpoint, and accumulators
+            // are mutable.
+            return binary ? unpack(pack(plain.value())) : plain.value();
         }
         in.setBuffer(((Packed.Binary<T>) packed).bytes);
         return values.deserialize(in);

@@ -57,6 +57,10 @@ public final class MissReasons {
     }
 
     List<Reason> all() {
+        if (subject.steps().isEmpty()) {
+            IntStream.range(0, subject.inputs().size()).forEach(this::items);
+            return found;
+        }
         List<Item> lefts = items(0);
         try {
             for (int i = 0; i < subject.steps().size(); i++) {
@@ -116,14 +120,24 @@ public final class MissReasons {
     private <I> List<Item> withoutRepeats(Deduplicated<I> input, List<Item> items) {
         Function<Item, Instant> time = item -> requireNonNull(input.time((I) item.row()));
         Map<List<?>, Item> kept = new HashMap<>();
+        Map<List<?>, Item> latest = new HashMap<>();
         List<Item> firsts = new ArrayList<>();
         for (Item item : items.stream().sorted(Comparator.comparing(time)).toList()) {
             List<?> values = input.dedupeValues((I) item.row());
             Item first = kept.get(values);
             if (first != null && !time.apply(item).isAfter(time.apply(first).plus(input.dedupeWithin()))) {
-                report(List.of(item), item.name() + " repeats " + first.name() + ", so dedupe drops it");
+                if (input.keepsLast()) {
+                    Item replaced = requireNonNull(latest.put(values, item));
+                    firsts.set(firsts.indexOf(replaced), item);
+                    report(
+                            List.of(replaced),
+                            item.name() + " repeats " + replaced.name() + ", so dedupe drops the earlier one");
+                } else {
+                    report(List.of(item), item.name() + " repeats " + first.name() + ", so dedupe drops it");
+                }
             } else {
                 kept.put(values, item);
+                latest.put(values, item);
                 firsts.add(item);
             }
         }

@@ -10,13 +10,15 @@ import org.jspecify.annotations.Nullable;
  * The join that is tested, without its sources and sinks.
  *
  * @param inputs in the order in which the steps take them
+ * @param steps those of the spec's join, or none if views stand between the inputs and them
  * @param outputs each one's columns, in the order of its record
+ * @param changelogs for each output, whether it is a changelog
  */
 public record TestedJoin(
         List<Port<?>> inputs,
         List<MissReasons.Rule> steps,
         List<List<Column>> outputs,
-        boolean changelog,
+        List<Boolean> changelogs,
         Consumer<TestHarness> wiring) {
 
     /** An input, with the names of its record's fields. */

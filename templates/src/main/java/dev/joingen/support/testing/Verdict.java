@@ -46,10 +46,13 @@ final class Verdict {
     }
 
     private @Nullable String onResults(Script.Expect expect, long[] watermarks) {
-        boolean asChanges = subject.changelog() && expect.rows().stream().anyMatch(row -> row.containsKey(Script.OP));
+        boolean changelog = subject.changelogs().get(expect.output());
+        boolean asChanges = changelog && expect.rows().stream().anyMatch(row -> row.containsKey(Script.OP));
         List<Map<String, @Nullable Object>> actual = results(expect.output(), asChanges);
-        Diff<Map<String, @Nullable Object>, Map<String, @Nullable Object>> diff =
-                Diff.of(expect.rows(), actual, (wanted, row) -> Rows.agree(plainOp(row), plainOp(wanted)));
+        Diff<Map<String, @Nullable Object>, Map<String, @Nullable Object>> diff = Diff.of(
+                expect.rows(),
+                actual,
+                (wanted, row) -> changelog ? Rows.agree(plainOp(row), plainOp(wanted)) : Rows.agree(row, wanted));
         if (diff.isEmpty()) {
             return null;
         }
@@ -71,7 +74,7 @@ final class Verdict {
         List<String> names = subject.outputs().get(output).stream()
                 .map(TestedJoin.Column::name)
                 .toList();
-        boolean asTable = subject.changelog() && !asChanges;
+        boolean asTable = subject.changelogs().get(output) && !asChanges;
         List<Change<?>> all = List.copyOf(bench.results(output));
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (Change<?> change : all.subList(asTable ? 0 : resultsSeen.getOrDefault(output, 0), all.size())) {
@@ -89,11 +92,9 @@ final class Verdict {
     }
 
     /** Strategies differ in whether they call a change an update, so only its sign counts. */
-    private Map<String, @Nullable Object> plainOp(Map<String, @Nullable Object> row) {
+    private static Map<String, @Nullable Object> plainOp(Map<String, @Nullable Object> row) {
         Map<String, @Nullable Object> plain = new HashMap<>(row);
-        if (subject.changelog()) {
-            plain.computeIfPresent(Script.OP, (name, op) -> op.toString().charAt(0));
-        }
+        plain.computeIfPresent(Script.OP, (name, op) -> op.toString().charAt(0));
         return plain;
     }
 

@@ -50,7 +50,16 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
     @Override
     public void processWatermark(Watermark mark) throws Exception {
         clock.advanceLeft(mark.getTimestamp());
-        super.processWatermark(mark);
+        if (getTimeServiceManager().isPresent()) {
+            getTimeServiceManager().get().advanceWatermark(mark);
+        }
+        output.emitWatermark(
+                holdBack() == 0 ? mark : new Watermark(TimestampAdjuster.moved(mark.getTimestamp(), -holdBack())));
+    }
+
+    /** By how many milliseconds the output's watermark stays behind the input's. */
+    protected long holdBack() {
+        return 0;
     }
 
     /** If the join went on without this input, rows that are on time here would be late there. */

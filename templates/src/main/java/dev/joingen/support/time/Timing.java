@@ -2,6 +2,7 @@ package dev.joingen.support.time;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 
 /** What a bound means for one row: when it is late, and in which windows it is. */
 public interface Timing extends Serializable {
@@ -16,6 +17,11 @@ public interface Timing extends Serializable {
 
     static Timing versions() {
         return new Versions();
+    }
+
+    /** For rows that go to several operators: a row that is late for one is late for all. */
+    static Timing strictest(Timing... timings) {
+        return new Strictest(List.of(timings));
     }
 
     /** Whether the step goes on in the windows of the step before it. */
@@ -61,4 +67,16 @@ public interface Timing extends Serializable {
 
     /** No windows, and a late right row is still kept. */
     record Versions() implements Timing {}
+
+    /** A row is due when the first of these says so. */
+    record Strictest(List<Timing> timings) implements Timing {
+        @Override
+        public long firstDue(long time) {
+            long due = Long.MAX_VALUE;
+            for (Timing timing : timings) {
+                due = Math.min(due, timing.firstDue(time));
+            }
+            return due;
+        }
+    }
 }

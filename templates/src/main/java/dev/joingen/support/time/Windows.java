@@ -19,6 +19,11 @@ public sealed interface Windows extends Timing {
         return sliding(size, size, offset);
     }
 
+    /** For rows that have the last millisecond of the window that they came out of: each millisecond is a window. */
+    static Windows ofLastMilliseconds() {
+        return tumbling(Duration.ofMillis(1), Duration.ZERO);
+    }
+
     static Windows sliding(Duration size, Duration slide, Duration offset) {
         long step = slide.toMillis();
         return new Sliding(size.toMillis(), step, offset.toMillis(), -Math.floorDiv(-size.toMillis(), step) * step);
@@ -39,6 +44,9 @@ public sealed interface Windows extends Timing {
     long start(long end);
 
     long bucket(long time);
+
+    /** The latest start or end of a window that is not after the time. */
+    long lastBoundary(long time);
 
     /** The end of the first window that starts in the bucket. */
     long firstEnd(long bucket);
@@ -78,6 +86,11 @@ public sealed interface Windows extends Timing {
         }
 
         @Override
+        public long lastBoundary(long time) {
+            return Math.max(end(time) - slide, time - Math.floorMod(time - offset, slide));
+        }
+
+        @Override
         public long bucket(long time) {
             return Math.floorDiv(time - offset, width);
         }
@@ -106,6 +119,11 @@ public sealed interface Windows extends Timing {
         }
 
         @Override
+        public long lastBoundary(long time) {
+            return end(time) - step;
+        }
+
+        @Override
         public long bucket(long time) {
             return Math.floorDiv(time - offset, size);
         }
@@ -126,6 +144,11 @@ public sealed interface Windows extends Timing {
         @Override
         public long start(long end) {
             return startOf(bucket(end - 1));
+        }
+
+        @Override
+        public long lastBoundary(long time) {
+            return startOf(bucket(time));
         }
 
         @Override

@@ -60,6 +60,7 @@ public final class HandWritten {
             case NEXMARK_Q8 ->
                 both.window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
                         .reduce(HandWritten::personIfSeller, new NewSellers(), Pair.TYPE);
+            case JOIN_AGGREGATE, NEXMARK_Q9 -> throw new IllegalArgumentException(scenario + " is not written by hand");
             case LOOKUP_JDBC -> throw new IllegalStateException("wired above");
         };
         Checksum.sink(

@@ -9,12 +9,13 @@ import dev.joingen.support.input.StateKeys;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.Keyed;
-import dev.joingen.support.operator.Placement;
+import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.serial.Wire;
 import java.util.Base64;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
@@ -33,13 +34,14 @@ public final class Deltas {
      * @param joinHasRows whether the join stores the rows itself, and so counts those that expire
      */
     public static <I, K, S> DataStream<Delta<K, S>> of(
-            Placement<?, ?, K, ?, ?, ?> place,
+            OperatorNames place,
+            TypeSerializer<K> keys,
             DataStream<Change<I>> changes,
             JoinSide<I, K, S> side,
             RetentionPolicy retention,
             boolean joinHasRows,
             String position) {
-        TypeInformation<Delta<K, S>> type = Delta.type(place.keys(), side.keptSerializer());
+        TypeInformation<Delta<K, S>> type = Delta.type(keys, side.keptSerializer());
         DataStream<Delta<K, S>> deltas =
                 changes.flatMap(new Prepare<>(side, retention, !joinHasRows && !side.has(Input.Trait.CHANGES)), type);
         Wiring.followParallelism(place.named(deltas, position, "key " + side.name()), changes);

@@ -8,11 +8,10 @@ import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Keyed;
-import dev.joingen.support.operator.Match;
-import dev.joingen.support.operator.Placement;
-import dev.joingen.support.operator.Step;
+import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.time.LateRowOperator;
 import dev.joingen.support.time.Timing;
+import java.util.function.Function;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
@@ -41,7 +40,13 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
     private final long within;
 
     private transient MapState<Long, Keyed<Long, I>> waiting;
+
+    /** The time of the row that began the current run of repeats. */
     private transient ValueState<Long> lastKept;
+
+    /** With {@code keep: last}, the latest row of that run. */
+    private transient ValueState<Keyed<Long, I>> latest;
+
     private transient InternalTimerService<VoidNamespace> timers;
     private transient Counter dropped;
 
@@ -51,21 +56,39 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
         this.within = input.dedupeWithin().toMillis();
     }
 
-    /** The step is the one that the input enters. */
-    public static <I, S extends JoinSide<I, ?, ?> & Deduplicated<I>> JoinStreams<I, I, I> of(
-            Step<?, ?, ?, ?, ?, ?> step, S input, DataStream<I> rows, JoinOptions options) {
-        Placement<?, ?, ?, ?, ?, ?> place = new Placement<>(step, rows.getExecutionEnvironment(), options);
+    /** The step's name begins the operators' names and UIDs. */
+    public static <I> JoinStreams<I, I, I> of(
+            String step, Deduplicated<I> input, DataStream<I> rows, JoinOptions options) {
+        return wire(step, input, rows, options, kept -> kept.map(Keyed::row, input.type()));
+    }
+
+    /** For a step with {@code match}, whose ties go by arrival: the rows of one join key and time come out in the order in which they came. */
+    public static <I, S extends JoinSide<I, ?, ?> & Deduplicated<I>> JoinStreams<I, I, I> inArrivalOrder(
+            String step, S input, DataStream<I> rows, JoinOptions options) {
+        return wire(
+                step,
+                input,
+                rows,
+                options,
+                kept -> kept.keyBy(one -> StateKeys.ofJoinKey(input.key(one.row())), Types.STRING)
+                        .process(new ArrivalOrder.Restoring<>(input), input.type()));
+    }
+
+    private static <I> JoinStreams<I, I, I> wire(
+            String step,
+            Deduplicated<I> input,
+            DataStream<I> rows,
+            JoinOptions options,
+            Function<DataStream<Keyed<Long, I>>, DataStream<I>> withoutNumbers) {
+        OperatorNames place = OperatorNames.after(rows, step, options);
         DataStream<Keyed<Long, I>> numbered = rows.map(new ArrivalOrder.Numbering<>(), ArrivalOrder.type(input))
-                .name(step.name() + ": number " + input.name());
+                .name(step + ": number " + input.name());
         Wiring.followParallelism(numbered, rows);
         SingleOutputStreamOperator<Keyed<Long, I>> firsts = numbered.keyBy(
                         one -> StateKeys.of(input.dedupeValues(one.row())), Types.STRING)
                 .transform("dedupe", ArrivalOrder.type(input), new DedupeOperator<>(input, options.lateRows()));
         place.named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
-        DataStream<I> kept = step.logic().match() == Match.ALL
-                ? firsts.map(Keyed::row, input.type())
-                : firsts.keyBy(one -> StateKeys.ofJoinKey(input.key(one.row())), Types.STRING)
-                        .process(new ArrivalOrder.Restoring<>(input), input.type());
+        DataStream<I> kept = withoutNumbers.apply(firsts);
         return JoinStreams.of(firsts, input, input, options)
                 .withRows(place.named(kept, input.name() + ".firsts", "keep " + input.name()));
     }
@@ -80,6 +103,11 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
                         LongSerializer.INSTANCE,
                         Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
         lastKept = getRuntimeContext().getState(new ValueStateDescriptor<>("last kept", LongSerializer.INSTANCE));
+        if (rules.keepsLast()) {
+            latest = getRuntimeContext()
+                    .getState(new ValueStateDescriptor<>(
+                            "latest", Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
+        }
         timers = getInternalTimerService("due", VoidNamespaceSerializer.INSTANCE, this);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
     }
@@ -93,6 +121,9 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
         long time = RowChecks.timestamp(input.time(row));
         if (waiting.contains(time)) {
             dropped.inc();
+            if (rules.keepsLast()) {
+                waiting.put(time, record.getValue());
+            }
         } else {
             waiting.put(time, record.getValue());
             timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time);
@@ -106,17 +137,39 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
         Long last = lastKept.value();
         if (row != null) {
             waiting.remove(time);
-            if (last == null || time - last > within) {
-                output.collect(new StreamRecord<>(row, time));
+            boolean repeats = last != null && time - last <= within;
+            if (repeats) {
+                dropped.inc();
+            } else {
+                last = time;
                 lastKept.update(time);
-                timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time + within);
-                return;
+                if (within > 0) {
+                    timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time + within);
+                }
             }
-            dropped.inc();
+            if (rules.keepsLast()) {
+                latest.update(row);
+            } else if (!repeats) {
+                emit(row);
+            }
         }
         if (last != null && time - last >= within) {
             lastKept.clear();
+            if (rules.keepsLast()) {
+                emit(latest.value());
+                latest.clear();
+            }
         }
+    }
+
+    private void emit(Keyed<Long, I> row) {
+        output.collect(new StreamRecord<>(row, RowChecks.timestamp(input.time(row.row()))));
+    }
+
+    /** The last row of a run is known only when the run is over. */
+    @Override
+    protected long holdBack() {
+        return rules.keepsLast() ? within : 0;
     }
 
     @Override

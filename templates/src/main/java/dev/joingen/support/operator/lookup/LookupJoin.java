@@ -42,7 +42,13 @@ public record LookupJoin<A, B, K, L, R, O>(
     private DataStream<Change<O>> join(DataStream<Change<A>> left, boolean inOrder) {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
         DataStream<Delta<K, L>> probes = Deltas.of(
-                place, left, step.left(), RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED), false, "left");
+                place.names(),
+                place.keys(),
+                left,
+                step.left(),
+                RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED),
+                false,
+                "left");
         DataStream<LookupResult<K, L, R>> found = place.named(
                 find(probes, place, inOrder),
                 "lookup",

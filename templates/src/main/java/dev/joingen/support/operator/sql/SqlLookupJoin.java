@@ -81,7 +81,13 @@ public record SqlLookupJoin<A, B, K, L, R, O>(
                         TableDescriptor.forConnector("joingen").schema(columns).build());
         // A table passes watermarks on only if it has a rowtime, and a timed step may follow.
         DataStream<Delta<K, L>> probes = Deltas.of(
-                place, left, step.left(), RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED), false, "left");
+                place.names(),
+                place.keys(),
+                left,
+                step.left(),
+                RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED),
+                false,
+                "left");
         query.changingTable(
                 sql.left(),
                 TimestampAdjuster.of(probes, (row, time) -> 0, 0),

@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.sql;
 
+import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.JoinStreams;
+import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.ResultEmitter;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.stock.GatedInputs;
@@ -45,8 +47,26 @@ public final class SqlTimedJoin<A, B, K, L extends Timed, R extends Timed, O> {
     }
 
     public JoinStreams<A, B, O> interval() {
-        query.timedTable(sql.left(), shifted(gated.left()), Schema.newBuilder());
-        query.timedTable(sql.right(), shifted(gated.right()), Schema.newBuilder());
+        return interval(gated.left(), gated.right());
+    }
+
+    /** For an outer join whose results must be on time for the operator after it. */
+    public JoinStreams<A, B, O> intervalInTimeOrder() {
+        return interval(
+                inTimeOrder(gated.left(), gated.step().left(), "left"),
+                inTimeOrder(gated.right(), gated.step().right(), "right"));
+    }
+
+    private <S extends Timed> DataStream<Keyed<K, S>> inTimeOrder(
+            DataStream<Keyed<K, S>> rows, JoinSide<?, K, S> side, String position) {
+        DataStream<Keyed<K, S>> ordered =
+                rows.keyBy(gated.<S>key()).process(new TimeOrder<>(side.keptSerializer()), rows.getType());
+        return gated.place().named(ordered, position + ".order", "order " + side.name());
+    }
+
+    private JoinStreams<A, B, O> interval(DataStream<Keyed<K, L>> lefts, DataStream<Keyed<K, R>> rights) {
+        query.timedTable(sql.left(), shifted(lefts), Schema.newBuilder());
+        query.timedTable(sql.right(), shifted(rights), Schema.newBuilder());
         int leftTime = sql.left().codec().width() - 1;
         TimestampAdjuster.Stamp<Row> stamp = (row, time) -> {
             Instant own = row.getFieldAs(row.getField(leftTime) != null ? leftTime : row.getArity() - 1);

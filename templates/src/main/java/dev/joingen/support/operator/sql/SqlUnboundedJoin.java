@@ -38,11 +38,11 @@ public final class SqlUnboundedJoin {
         }
         query.changingTable(
                 sql.left(),
-                ChangelogNormalizer.exact(place, left, step.left(), keepLeft, false, "left"),
+                ChangelogNormalizer.exact(place.names(), place.keys(), left, step.left(), keepLeft, false, "left"),
                 Schema.newBuilder());
         query.changingTable(
                 sql.right(),
-                ChangelogNormalizer.exact(place, right, step.right(), keepRight, false, "right"),
+                ChangelogNormalizer.exact(place.names(), place.keys(), right, step.right(), keepRight, false, "right"),
                 Schema.newBuilder());
         return query.changes("Join");
     }

@@ -6,8 +6,7 @@ import dev.joingen.support.input.ChangelogInput;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.input.StampedOnArrival;
 import dev.joingen.support.join.JoinOptions;
-import dev.joingen.support.operator.Placement;
-import dev.joingen.support.operator.Step;
+import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.time.JoinClock;
 import dev.joingen.support.time.SavedClocks;
 import java.io.Serializable;
@@ -39,30 +38,27 @@ public final class ProcessingTimeStamper<T> extends AbstractStreamOperator<T> im
         this.stamp = stamp;
     }
 
-    /** The step is the one that the input enters. */
+    /** The step's name begins the operator's name and UID. */
     public static <I> DataStream<I> rows(
-            Step<?, ?, ?, ?, ?, ?> step, StampedOnArrival<I> input, DataStream<I> rows, JoinOptions options) {
+            String step, StampedOnArrival<I> input, DataStream<I> rows, JoinOptions options) {
         return stamped(step, input, input::stamped, rows, options);
     }
 
     public static <I> DataStream<Change<I>> changes(
-            Step<?, ?, ?, ?, ?, ?> step,
-            StampedOnArrival<I> input,
-            DataStream<Change<I>> changes,
-            JoinOptions options) {
+            String step, StampedOnArrival<I> input, DataStream<Change<I>> changes, JoinOptions options) {
         Stamp<Change<I>> stamp = (change, time) -> new Change<>(change.kind(), input.stamped(change.row(), time));
         return stamped(step, new ChangelogInput<>(input), stamp, changes, options);
     }
 
     private static <T> DataStream<T> stamped(
-            Step<?, ?, ?, ?, ?, ?> step, Input<T> input, Stamp<T> stamp, DataStream<T> rows, JoinOptions options) {
+            String step, Input<T> input, Stamp<T> stamp, DataStream<T> rows, JoinOptions options) {
         if (!options.stamps()) {
             return rows;
         }
         DataStream<T> stamped =
                 Wiring.chained(rows.transform("stamp", input.type(), new ProcessingTimeStamper<>(stamp)));
         Wiring.followParallelism(stamped, rows);
-        return new Placement<>(step, rows.getExecutionEnvironment(), options)
+        return OperatorNames.after(rows, step, options)
                 .named(stamped, input.name() + ".stamp", "stamp " + input.name());
     }
 

@@ -1,112 +1,23 @@
 package dev.joingen.support.operator.timed;
 
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.state.Buffer;
-import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.CellStore;
-import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.Measured;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What the native operators for timed joins share: the store, its timers and its checkpoints. A subclass is one bound. */
+/** A native operator that stores the kept fields of its rows as they are. A subclass is one bound. */
 public abstract class CellJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends TimedJoinOperator<A, B, K, L, R, O> implements Triggerable<K, Long> {
+        extends StoringJoinOperator<A, B, K, L, R, L, O> {
     private static final long serialVersionUID = 1L;
 
-    private final @Nullable MemorySize bufferSize;
-
-    protected transient CellStore<K, L, R> store;
-    private transient HeldRowsGauge held;
-
     protected CellJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable MemorySize bufferSize) {
-        super(step, timing);
-        this.bufferSize = bufferSize;
-    }
-
-    /** Emits all that the watermark makes final in the cell, and then schedules or deletes it. */
-    protected abstract void wake(Cell<K, L, R> cell, long watermark) throws Exception;
-
-    /** The output's watermark, which no later result may be behind. */
-    protected long heldBack(long watermark) {
-        return watermark;
+        super(step, timing, bufferSize);
     }
 
     @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        held = new HeldRowsGauge(context, getMetricGroup());
-    }
-
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        // This may save cells, so it comes before the greatest saved bucket is recorded.
-        store.snapshot();
-        super.snapshotState(context);
-        held.save();
-    }
-
-    @Override
-    public void open() throws Exception {
-        super.open();
-        store = new CellStore<>(
-                this,
-                getInternalTimerService("due", LongSerializer.INSTANCE, this),
-                step.left().keptSerializer(),
-                step.right().keptSerializer(),
-                new Buffer<>(BufferSize.bytes(bufferSize, this), savedClocks.restoredThrough()),
-                held);
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
-    }
-
-    @Override
-    public void processElement1(StreamRecord<ArrivingRow<A, K, L>> record) throws Exception {
-        super.processElement1(record);
-        store.trim();
-    }
-
-    @Override
-    public void processElement2(StreamRecord<ArrivingRow<B, K, R>> record) throws Exception {
-        super.processElement2(record);
-        store.trim();
-    }
-
-    @Override
-    protected final long reach(long watermark) throws Exception {
-        // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
-        wakeBuffered(watermark);
-        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));
-        return heldBack(watermark);
-    }
-
-    private void wakeBuffered(long watermark) throws Exception {
-        for (Cell<K, L, R> cell = store.pollDue(watermark); cell != null; cell = store.pollDue(watermark)) {
-            wake(cell, watermark);
-            store.trim();
-        }
-    }
-
-    @Override
-    public void onEventTime(InternalTimer<K, Long> timer) throws Exception {
-        store.onTimer(timer, clock.watermark(), cell -> wake(cell, clock.watermark()));
-    }
-
-    @Override
-    public void onProcessingTime(InternalTimer<K, Long> timer) {
-        throw new IllegalStateException("the join sets no processing-time timer");
-    }
-
-    @Override
-    protected final long greatestSavedBucket() {
-        return store.greatestSavedBucket();
+    protected final Measured<L> storedLefts() {
+        return Measured.of(step.left().keptSerializer());
     }
 }

@@ -33,7 +33,9 @@ public record TimedInputs<A, B, K, L extends Timed, R extends Timed, O>(
                         place,
                         right,
                         step.right(),
-                        new ArrivingRow.Prepare<>(step.right(), options.lateRows()),
+                        new ArrivingRow.Prepare<>(
+                                step.right(),
+                                options.lateRows() && !step.right().has(Input.Trait.RESULT)),
                         "right"));
     }
 

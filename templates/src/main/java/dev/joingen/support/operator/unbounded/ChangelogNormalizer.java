@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.support.Change;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.operator.JoinSide;
-import dev.joingen.support.operator.Placement;
+import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.operator.changelog.Deltas;
@@ -68,13 +68,14 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
      * @param joinHasRows whether the join can find a stored row by its id, so that a retraction need not bring it
      */
     public static <I, K, S> DataStream<Delta<K, S>> exact(
-            Placement<?, ?, K, ?, ?, ?> place,
+            OperatorNames place,
+            TypeSerializer<K> keys,
             DataStream<Change<I>> changes,
             JoinSide<I, K, S> side,
             RetentionPolicy retention,
             boolean joinHasRows,
             String position) {
-        DataStream<Delta<K, S>> deltas = Deltas.of(place, changes, side, retention, joinHasRows, position);
+        DataStream<Delta<K, S>> deltas = Deltas.of(place, keys, changes, side, retention, joinHasRows, position);
         if (!side.has(Input.Trait.CHANGES) || retention.layout() == RetentionPolicy.Layout.ONE_ROW) {
             return deltas;
         }
@@ -86,7 +87,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                                 side.name(),
                                 retention,
                                 joinHasRows,
-                                place.keys(),
+                                keys,
                                 side.keptSerializer(),
                                 BufferSize.of(place.environment())));
         return place.named(exact, position + ".rows", "track " + side.name());

@@ -23,8 +23,10 @@ public final class UnboundedJoin {
         Placement<A, B, K, L, R, O> place = new Placement<>(step, left.getExecutionEnvironment(), options);
         RetentionPolicy keepLeft = declaredLeft.over(left, right);
         RetentionPolicy keepRight = declaredRight.over(left, right);
-        DataStream<Change<O>> changes = ChangelogNormalizer.exact(place, left, step.left(), keepLeft, true, "left")
-                .connect(ChangelogNormalizer.exact(place, right, step.right(), keepRight, true, "right"))
+        DataStream<Change<O>> changes = ChangelogNormalizer.exact(
+                        place.names(), place.keys(), left, step.left(), keepLeft, true, "left")
+                .connect(ChangelogNormalizer.exact(
+                        place.names(), place.keys(), right, step.right(), keepRight, true, "right"))
                 .keyBy(new Delta.Route<>(), new Delta.Route<>(), step.keyType())
                 .transform(
                         step.name(),

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An output's facts. Its columns count only in a changelog, whose rows must be taken back as they were added. */
-record SelectFacts(CheckedSpec spec, Output output) implements NodeFacts {
+record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
     @Override
     public Stream<Fact> facts() {
         Stream.Builder<Fact> facts = Stream.builder();

@@ -1,0 +1,9 @@
+inputs:
+  l: &input
+    fields: {k: long not null, id: long not null, amount: int not null, note: string, at: timestamp}
+    time: {field: at, delay: 100ms}
+  r: *input
+join: {left: l, right: r, keys: [k], interval: {from: 0s, to: 10s}}
+output:
+  select: [l.id, l.note, r.id AS r_id, r.amount]
+  top: {by: [id], order: [amount DESC, r_id], ttl: 1d}

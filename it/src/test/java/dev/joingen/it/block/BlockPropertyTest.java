@@ -1,0 +1,266 @@
+package dev.joingen.it.block;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.joingen.it.fixture.LocalCluster;
+import dev.joingen.it.fixture.RandomJoin;
+import dev.joingen.it.fixture.Release;
+import dev.joingen.it.fixture.Seeds;
+import dev.joingen.it.fixture.SqlOracle;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Random blocks over random joins and changelogs give the SQL oracle's rows. Each job is stopped halfway with a savepoint, and goes on at
+ * another parallelism on the other state backend. Most have so small a buffer that their groups move in and out of the backend.
+ */
+class BlockPropertyTest {
+    private static final String SPEC = """
+    inputs:
+      l: {fields: &fields {id: int, k: string, n: int, v: int, t: {type: timestamp, format: epoch-millis}}, %s}
+      r: {fields: *fields, filter: v IS DISTINCT FROM 9, %s}
+    rejects: print
+    job: {checkpoints: {dir: '${dir}/checkpoints', every: 1h}}
+    """;
+    private static final String TIMED_INPUT =
+            "time: {field: t, delay: 700ms}, source: {file: '${dir}/%s', watch: 50ms}";
+    private static final String TIMED = SPEC.formatted(TIMED_INPUT.formatted("l"), TIMED_INPUT.formatted("r"));
+    private static final String CHANGING_INPUT =
+            "primary_key: [id], source: {file: '${dir}/%s', watch: 50ms, format: debezium-json}";
+
+    private static LocalCluster cluster;
+
+    @TempDir
+    Path dir;
+
+    @BeforeAll
+    static void start() throws Exception {
+        cluster = new LocalCluster();
+    }
+
+    @AfterAll
+    static void stop() {
+        cluster.close();
+    }
+
+    static IntStream fiveSeeds() {
+        return Seeds.of(5);
+    }
+
+    static IntStream threeSeeds() {
+        return Seeds.of(3);
+    }
+
+    /** Its key is k alone, and it has no condition. */
+    private static RandomJoin join(RandomJoin.Kind kind, String type, int seed) {
+        RandomJoin drawn = RandomJoin.of(seed);
+        return new RandomJoin(2 * seed, kind, type, drawn.a(), drawn.b(), drawn.c(), 0, 0);
+    }
+
+    private static RandomJoin.Kind kind(int index) {
+        return List.of(RandomJoin.Kind.values()).get(index % 5);
+    }
+
+    private static String step(RandomJoin join, String strategy) {
+        return "{type: %s, left: l, right: r, keys: [k], %s, strategy: %s}"
+                .formatted(join.type(), join.bound(), strategy);
+    }
+
+    @ParameterizedTest
+    @MethodSource("fiveSeeds")
+    void inWindowsOfItsOwn(int seed) throws Exception {
+        RandomJoin join = join(
+                seed % 2 == 0 ? RandomJoin.Kind.INTERVAL : kind(seed / 2), RandomJoin.TYPES.get((seed + 1) % 4), seed);
+        RandomBlock block = new RandomBlock(seed, join(kind(seed % 4), "", seed + 100), false);
+        String strategy = seed % 5 == 2 && join.runsOn("sql") ? "sql" : "native";
+        String spec = TIMED
+                + "views: {pairs: {join: %s, select: [l.id, l.k, l.n, r.v]}}\noutput:\n  from: pairs\n"
+                        .formatted(step(join, strategy))
+                + block.spec();
+        List<RandomJoin.Row> pairs = pairs(join).map(Pair::row).toList();
+        assertThat(run(spec, seed, join))
+                .as(spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(SqlOracle.inWindows(block.windows(), pairs, block.query()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void inTheWindowsOfItsJoin(int seed) throws Exception {
+        RandomJoin join = join(kind((seed + 1) % 4), RandomJoin.TYPES.get((seed + 3) % 4), seed);
+        RandomBlock block = new RandomBlock(seed, null, true);
+        String strategy = List.of("native", "cogroup", "native", "union").get(seed % 4);
+        String spec = TIMED
+                + "views: {pairs: {join: %s, select: [l.id, l.k, l.n, r.v, window_start, window_end]}}\noutput:\n  from: pairs\n"
+                        .formatted(step(join, strategy))
+                + block.spec();
+        List<String> expected = new ArrayList<>();
+        for (Map.Entry<String, List<Pair>> window :
+                pairs(join).collect(Collectors.groupingBy(Pair::window)).entrySet()) {
+            String query = "WITH rows_of_window AS (SELECT *, %s FROM l) "
+                            .formatted(window.getKey().replace(",", " AS ws, ") + " AS we")
+                    + block.query().replace("FROM l WHERE", "FROM rows_of_window WHERE");
+            expected.addAll(
+                    SqlOracle.on(window.getValue().stream().map(Pair::row).toList(), List.of(), query));
+        }
+        assertThat(run(spec, seed, join)).as(spec).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void forEachLeftRow(int seed) throws Exception {
+        RandomJoin join = join(
+                seed % 3 < 2 ? RandomJoin.Kind.INTERVAL : kind(seed / 3 + 1),
+                RandomJoin.TYPES.get((seed + 1) % 2),
+                seed);
+        boolean windows = join.kind() != RandomJoin.Kind.INTERVAL;
+        String spec = TIMED + """
+      join: %s
+      output:
+        where: r.v IS DISTINCT FROM 1
+        group: {each: l}
+        select: [l.id, %s COUNT(*) n, SUM(r.v) total, COUNT(DISTINCT r.v) kinds, MAX(r.v) most]
+      """.formatted(step(join, "native"), windows ? "window_start, window_end," : "");
+        List<String> expected = new ArrayList<>();
+        for (Map.Entry<String, List<Pair>> window :
+                pairs(join).collect(Collectors.groupingBy(Pair::window)).entrySet()) {
+            expected.addAll(SqlOracle.on(
+                    window.getValue().stream().map(Pair::row).toList(),
+                    List.of(),
+                    "SELECT id, %s COUNT(*), SUM(v), COUNT(DISTINCT v), MAX(v) FROM l WHERE v IS DISTINCT FROM 1 GROUP BY id"
+                            .formatted(windows ? window.getKey() + "," : "")));
+        }
+        assertThat(run(spec, seed, join)).as(spec).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    /** The left input is read twice: by the join, and by a view that the join has on its right. */
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void overAChangelog(int seed) throws Exception {
+        Random random = new Random(seed * 7919L);
+        Map<Integer, RandomJoin.Row> lefts = new HashMap<>();
+        Map<Integer, RandomJoin.Row> rights = new HashMap<>();
+        List<String> leftEvents = changes(random, lefts);
+        List<String> rightEvents = changes(random, rights);
+        RandomBlock block = new RandomBlock(seed, null, false);
+        String spec = SPEC.formatted(CHANGING_INPUT.formatted("l"), CHANGING_INPUT.formatted("r"))
+                + """
+      views:
+        sizes: {from: l, group: {by: [k], ttl: forever}, select: [k AS size_k, COUNT(*) AS size]}
+        pairs:
+          join:
+            - {type: left, left: l, right: r, keys: [n], unbounded: {ttl: forever}, strategy: %s}
+            - {type: left, right: sizes, keys: {l.k: size_k}, unbounded: {ttl: forever}}
+          select: [l.id, l.k, CAST(size AS INT) AS n, r.v]
+      output:
+        from: pairs
+      """.formatted(seed % 2 == 0 ? "native" : "sql")
+                + block.spec();
+        String query =
+                "WITH pairs AS (SELECT l.id, COALESCE(l.k, 'null') AS k, NULLIF((SELECT CAST(COUNT(*) AS INT) FROM l same WHERE same.k = l.k), 0) AS n, r.v FROM l LEFT JOIN r ON l.n = r.n AND r.v IS DISTINCT FROM 9) "
+                        + block.query().replace("FROM l WHERE", "FROM pairs WHERE");
+        assertThat(run(spec, seed, leftEvents, rightEvents))
+                .as(spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(
+                        SqlOracle.on(List.copyOf(lefts.values()), List.copyOf(rights.values()), query));
+    }
+
+    /** Debezium's events, which leave the table as it is afterwards. */
+    private static List<String> changes(Random random, Map<Integer, RandomJoin.Row> table) {
+        List<String> events = new ArrayList<>();
+        for (int i = 0; i < 200; i++) {
+            RandomJoin.Row row = new RandomJoin.Row(
+                    random.nextInt(30),
+                    random.nextInt(8) == 0 ? null : "k" + random.nextInt(5),
+                    random.nextInt(12),
+                    random.nextInt(6) == 0 ? null : random.nextInt(10),
+                    0);
+            boolean deletes = random.nextInt(3) == 0;
+            table.compute(row.id(), (id, old) -> deletes ? null : row);
+            events.add(
+                    deletes
+                            ? "{\"op\":\"d\",\"before\":{\"id\":" + row.id() + "}}"
+                            : "{\"op\":\"u\",\"after\":" + row.json() + "}");
+        }
+        return events;
+    }
+
+    /**
+     * A result of the join, as the left row's id, k and n with the right row's v, at the time of its first row that is present. A missing left row has the id -1.
+     *
+     * @param window its start and end, or empty
+     */
+    private record Pair(RandomJoin.Row row, String window) {}
+
+    private static Stream<Pair> pairs(RandomJoin join) throws SQLException {
+        Map<String, RandomJoin.Row> byId = Stream.concat(join.rows(0).stream(), join.rows(1).stream())
+                .collect(Collectors.toMap(row -> "" + row.id(), row -> row));
+        return SqlOracle.join(join, join.rows(0), join.rows(1)).stream()
+                .map(result -> result.split(",", -1))
+                .map(columns -> {
+                    RandomJoin.Row left = byId.get(columns[0]);
+                    RandomJoin.Row right = byId.get(columns[4]);
+                    return new Pair(
+                            new RandomJoin.Row(
+                                    left == null ? -1 : left.id(),
+                                    columns[1],
+                                    left == null ? null : left.n(),
+                                    right == null ? null : right.v(),
+                                    (left != null ? left : right).t()),
+                            columns.length > 7 ? columns[7] + "," + columns[8] : "");
+                });
+    }
+
+    private List<String> run(String spec, int seed, RandomJoin join) throws Exception {
+        return run(
+                spec,
+                seed,
+                join.rows(0).stream().map(RandomJoin.Row::json).toList(),
+                join.rows(1).stream().map(RandomJoin.Row::json).toList());
+    }
+
+    /** The output's rows, with a changelog applied and times in milliseconds. */
+    private List<String> run(String spec, int seed, List<String> lefts, List<String> rights) throws Exception {
+        Release release = Release.of(spec);
+        int half = lefts.size() / 2;
+        List<String> backends = seed % 2 == 0 ? List.of("rocksdb", "hashmap") : List.of("hashmap", "rocksdb");
+        String buffer = "--conf=joingen.buffer-size="
+                + List.of("1b", "6kb", "1mb", "20kb").get(seed % 4);
+        Release.Run before = release.run(
+                cluster,
+                dir,
+                lefts.subList(0, half),
+                rights.subList(0, half),
+                false,
+                buffer,
+                "--conf=state.backend.type=" + backends.get(0));
+        Release.Run after = release.run(
+                cluster,
+                dir,
+                lefts.subList(half, lefts.size()),
+                rights.subList(half, rights.size()),
+                true,
+                buffer,
+                "--conf=state.backend.type=" + backends.get(1),
+                "--restore",
+                before.savepoint(),
+                "--parallelism",
+                "2");
+        return Changelog.applied(
+                Stream.concat(before.rows().stream(), after.rows().stream()).toList());
+    }
+}

@@ -1,0 +1,142 @@
+package dev.joingen.emit.record;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import dev.joingen.emit.expr.Access;
+import dev.joingen.emit.expr.Expressions;
+import dev.joingen.emit.java.JavaTypes;
+import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.AggregateCall;
+import dev.joingen.model.Expr;
+import dev.joingen.model.Type;
+import dev.joingen.plan.RecordPlan;
+import dev.joingen.template.Template;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+
+/** A group's mutable accumulator, with its serializer, and the code that feeds and reads it. */
+public final class AccumulatorClass {
+    /** Bytes of heap for the object, and for each of its fields. */
+    private static final int OBJECT = 24;
+
+    private static final int FIELD = 48;
+
+    private final JavaTypes types;
+    private final ClassName self;
+    private final boolean retracts;
+    private final List<AccumulatedValue> values;
+
+    /** The class is nested in its owner. */
+    public AccumulatorClass(JavaTypes types, ClassName owner, List<AggregateCall> calls, boolean retracts) {
+        this.types = types;
+        this.self = owner.nestedClass("Accumulator");
+        this.retracts = retracts;
+        this.values = calls.stream()
+                .map(call -> new AccumulatedValue(types, call, retracts))
+                .toList();
+    }
+
+    public ClassName name() {
+        return self;
+    }
+
+    /** A savepoint finds the serializer by the role. */
+    public TypeSpec emit(String role) {
+        List<RecordPlan.Component> components = Stream.concat(
+                        Stream.of(new RecordPlan.Component("rows", "rows", Type.Simple.LONG, false, "")),
+                        values.stream().map(AccumulatedValue::component))
+                .toList();
+        TypeSpec.Builder type = TypeSpec.classBuilder(self)
+                .addJavadoc("What is known of one group's rows.\n")
+                .addModifiers(Modifier.STATIC, Modifier.FINAL)
+                .addField(Snippets.constant(
+                                JavaTypes.of(types.support(Template.ROW_SERIALIZER), self),
+                                "SERIALIZER",
+                                CodeBlock.of("new $T()", self.nestedClass("Serializer")))
+                        .build())
+                .addFields(values.stream()
+                        .filter(AccumulatedValue::isOrdered)
+                        .map(AccumulatedValue::order)
+                        .toList())
+                .addField(long.class, "rows")
+                .addFields(values.stream().map(AccumulatedValue::field).toList());
+        MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addStatement("this.rows = rows");
+        components.forEach(one -> constructor.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
+        MethodSpec.Builder merge =
+                MethodSpec.methodBuilder("merge").addParameter(self, "more").addStatement("rows += more.rows");
+        for (AccumulatedValue value : values) {
+            constructor.addStatement("this.$L = $L", value.name(), value.initial());
+            merge.addStatement(value.merging());
+        }
+        return type.addMethod(constructor.build())
+                .addMethods(values.stream()
+                        .flatMap(value -> value.adding().stream())
+                        .toList())
+                .addMethod(merge.build())
+                .addType(new Serializers(types, self, role, components).emit())
+                .build();
+    }
+
+    /** The methods by which an operator makes, weighs and stores accumulators. */
+    public List<MethodSpec> methods() {
+        List<CodeBlock> nothing = Stream.concat(
+                        Stream.of(CodeBlock.of("0")), values.stream().map(AccumulatedValue::nothing))
+                .toList();
+        CodeBlock.Builder bytes = CodeBlock.builder().add("$L", OBJECT + FIELD * values.size());
+        values.stream()
+                .filter(AccumulatedValue::keepsValues)
+                .forEach(value ->
+                        bytes.add("$W+ $T.footprint(accumulator.$L)", types.support(Template.MULTISETS), value.name()));
+        return List.of(
+                Snippets.override("create", self)
+                        .addCode("return new $T($L);\n", self, Snippets.arguments(nothing))
+                        .build(),
+                Snippets.override("footprint", TypeName.LONG)
+                        .addParameter(self, "accumulator")
+                        .addStatement("return $L", bytes.build())
+                        .build(),
+                Snippets.override("accumulatorSerializer", JavaTypes.of(types.support(Template.ROW_SERIALIZER), self))
+                        .addStatement("return $T.SERIALIZER", self)
+                        .build());
+    }
+
+    /** The statements that fold one row into the accumulator that has this name. Where rows can be taken back, they read {@code sign}. */
+    public CodeBlock adding(String accumulator, Expressions row) {
+        String sign = retracts ? "sign" : "1";
+        CodeBlock.Builder code = CodeBlock.builder().addStatement("$L.rows += $L", accumulator, sign);
+        for (AccumulatedValue value : values) {
+            AggregateCall call = value.call();
+            if (call.filter() != null) {
+                code.beginControlFlow("if ($L)", row.test(call.filter(), value.name() + " filter"));
+            }
+            if (call.value() == null) {
+                code.addStatement("$L.$L += $L", accumulator, value.name(), sign);
+            } else {
+                code.add(
+                        "$L.$L($L$L);\n",
+                        accumulator,
+                        value.adder(),
+                        row.value(call.value(), value.name() + " value"),
+                        retracts ? ", sign" : "");
+            }
+            if (call.filter() != null) {
+                code.endControlFlow();
+            }
+        }
+        return code.build();
+    }
+
+    /** It is empty unless the leaf is a call's result. */
+    public Optional<Access> result(String accumulator, Expr leaf) {
+        return values.stream()
+                .filter(value -> leaf instanceof Expr.Ref ref
+                        && ref.field().equals(value.call().result()))
+                .findFirst()
+                .map(value -> value.result(accumulator));
+    }
+}

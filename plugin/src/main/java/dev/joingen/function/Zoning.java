@@ -1,0 +1,66 @@
+package dev.joingen.function;
+
+import dev.joingen.model.Expr;
+import dev.joingen.model.Formula;
+import dev.joingen.model.Op;
+import dev.joingen.model.Routine;
+import dev.joingen.model.Type.Simple;
+import dev.joingen.support.expr.Zones;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** Moves the casts and the arithmetic of months, which are written for UTC, into the spec's zone. */
+public record Zoning(ZoneId zone) {
+    private static final Signature TO_WALL_CLOCK = Signature.of(
+                    Simple.TIMESTAMP, Zones.class, "toWallClock", Simple.TIMESTAMP)
+            .inZone();
+    private static final Signature FROM_WALL_CLOCK = Signature.of(
+                    Simple.TIMESTAMP, Zones.class, "fromWallClock", Simple.TIMESTAMP)
+            .inZone();
+
+    boolean isUtc() {
+        return zone.normalized().equals(ZoneOffset.UTC);
+    }
+
+    /** To be applied once, to an expression as it has been typed. */
+    public Expr apply(Expr expr) {
+        return isUtc() ? expr : applyToTop(expr.withArgs(this::apply));
+    }
+
+    /** The same for the outermost operation alone. */
+    public Expr applyToTop(Expr expr) {
+        if (isUtc() || !readsClock(expr)) {
+            return expr;
+        }
+        Expr local = expr.withArgs(arg -> arg.type() == Simple.TIMESTAMP ? toWallClock(arg) : arg);
+        return expr.type() == Simple.TIMESTAMP ? FROM_WALL_CLOCK.call("FROM_WALL_CLOCK", zone, local) : local;
+    }
+
+    private Expr toWallClock(Expr time) {
+        return TO_WALL_CLOCK.call("TO_WALL_CLOCK", zone, time);
+    }
+
+    /** Whether the formula could have another value in another zone. A literal that ends in Z is in UTC wherever it stands. */
+    public static boolean matters(Formula formula) {
+        Expr expr = formula.expr();
+        boolean localLiteral = !formula.text().contains("Z'")
+                && expr.parts()
+                        .anyMatch(part -> part instanceof Expr.Literal literal && literal.value() instanceof Instant);
+        return localLiteral
+                || expr.calls(Routine.Trait.ZONED)
+                || expr.parts().anyMatch(part -> readsClock(part) || isCallOf(part, TimeRules.FORMAT_IN_UTC));
+    }
+
+    private static boolean readsClock(Expr expr) {
+        if (expr instanceof Expr.Call call && (call.op() == Op.CAST || call.op() == Op.PLUS_MONTHS)) {
+            return call.type() == Simple.TIMESTAMP || call.arg(0).type() == Simple.TIMESTAMP;
+        }
+        return isCallOf(expr, TimeRules.MONTHS_BETWEEN);
+    }
+
+    private static boolean isCallOf(Expr expr, String id) {
+        return expr instanceof Expr.Invocation invocation
+                && invocation.routine().id().equals(id);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.joingen.relation;
+
+import dev.joingen.model.Bound;
+import dev.joingen.model.Match;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Who reads each input, and which operators go by the time of whose rows. It walks from the outputs back to the inputs. */
+public final class Usage {
+    /** What a block needs of the time of a join's results. The later includes the earlier. */
+    public enum TimeNeed {
+        NONE,
+        /** That a window's results come before the watermark that closes it. */
+        WINDOWS,
+        /** That no result is behind the watermark. */
+        ROWS
+    }
+
+    /**
+     * An operator that goes by the time of the rows that reach it.
+     *
+     * @param step the step, if it is one and the rows have passed nothing but earlier steps of its join
+     * @param sameWindows whether it goes only by the windows that the rows come out of
+     * @param ordered whether the order of arrival decides between its rows
+     */
+    private record Timed(Bound bound, @Nullable String step, boolean sameWindows, boolean ordered) {
+        Timed beyondItsJoin() {
+            return new Timed(bound, null, sameWindows, ordered);
+        }
+    }
+
+    /** The ways in which a relation can be read. */
+    private enum Reader {
+        STEP,
+        VERSIONS,
+        TABLE,
+        BLOCK
+    }
+
+    private final Map<String, Input> inputs = new LinkedHashMap<>();
+    private final Map<String, Map<Relation, Reader>> readers = new HashMap<>();
+    private final Map<String, Set<Timed>> timed = new HashMap<>();
+    private final Map<String, Join> steps = new LinkedHashMap<>();
+    private final Map<String, TimeNeed> needs = new HashMap<>();
+    private final Set<List<?>> visitedViews = new HashSet<>();
+    private final Set<Relation> relations = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<Relation> inOrder = new ArrayList<>();
+
+    public Usage(List<Output> outputs) {
+        outputs.forEach(output -> visit(output.select(), output.select(), Reader.BLOCK, null));
+    }
+
+    /** The declared inputs, in the order in which they are first read. */
+    public List<Input> inputs() {
+        return List.copyOf(inputs.values());
+    }
+
+    /** Each relation once, after those that feed it. */
+    public List<Relation> relations() {
+        return Collections.unmodifiableList(inOrder);
+    }
+
+    /** The steps of the spec's join and of its views', each after those that feed it. */
+    public List<Join> steps() {
+        return List.copyOf(steps.values());
+    }
+
+    public boolean isTable(Input input) {
+        return ways(input).contains(Reader.TABLE);
+    }
+
+    public boolean isTableAndStream(Input input) {
+        return isTable(input) && ways(input).stream().anyMatch(way -> way != Reader.TABLE);
+    }
+
+    public boolean isVersions(Input input) {
+        return ways(input).contains(Reader.VERSIONS);
+    }
+
+    /** Whether the input enters just one step, which is then the one to filter it and to set its late rows aside. */
+    public boolean entersOneStep(Input input) {
+        return isTable(input)
+                || (ways(input).size() == 1
+                        && !ways(input).contains(Reader.BLOCK)
+                        && timedOf(input).stream().allMatch(one -> one.step() != null));
+    }
+
+    /** The bounds of the operators that go by the input's own time. */
+    public List<Bound> boundsOn(Input input) {
+        return timedOf(input).stream().map(Timed::bound).distinct().toList();
+    }
+
+    /** Whether a step with {@code match} gets the input's rows. */
+    public boolean isOrdered(Input input) {
+        return timedOf(input).stream().anyMatch(Timed::ordered);
+    }
+
+    /** It is NONE for all but a join's last timed step. */
+    public TimeNeed timeNeed(Join step) {
+        return needs.getOrDefault(step.label(), TimeNeed.NONE);
+    }
+
+    private Collection<Reader> ways(Input input) {
+        return readers.getOrDefault(input.name(), Map.of()).values();
+    }
+
+    private Set<Timed> timedOf(Input input) {
+        return timed.getOrDefault(input.name(), Set.of());
+    }
+
+    private void visit(Relation relation, Relation parent, Reader reader, @Nullable Timed next) {
+        relation.accept(new Visit(parent, reader, next)).run();
+        if (relations.add(relation)) {
+            inOrder.add(relation);
+        }
+    }
+
+    /** Goes on to what feeds one relation. {@code next} is the nearest timed operator after it, if there is one. */
+    private final class Visit implements Relation.Visitor<Runnable> {
+        private final Relation parent;
+        private final Reader reader;
+        private final @Nullable Timed next;
+
+        Visit(Relation parent, Reader reader, @Nullable Timed next) {
+            this.parent = parent;
+            this.reader = reader;
+            this.next = next;
+        }
+
+        @Override
+        public Runnable scan(Scan scan) {
+            String name = scan.input().name();
+            return () -> {
+                inputs.putIfAbsent(name, scan.input());
+                readers.computeIfAbsent(name, absent -> new IdentityHashMap<>()).put(parent, reader);
+                Stream.ofNullable(next).forEach(timed.computeIfAbsent(name, absent -> new LinkedHashSet<>())::add);
+            };
+        }
+
+        @Override
+        public Runnable dedupe(Dedupe dedupe) {
+            return () -> visit(dedupe.input(), parent, reader, next);
+        }
+
+        @Override
+        public Runnable view(View view) {
+            Timed outside = next == null ? null : next.beyondItsJoin();
+            return () -> {
+                if (visitedViews.add(Arrays.asList(view.input().name(), outside))) {
+                    visit(view.body(), view, Reader.BLOCK, outside);
+                }
+            };
+        }
+
+        @Override
+        public Runnable join(Join join) {
+            Bound bound = join.bound();
+            Timed own = bound.needsTime() ? new Timed(bound, join.label(), false, join.match() != Match.ALL) : null;
+            Reader right = switch (bound.rightRole()) {
+                case STREAM -> Reader.STEP;
+                case VERSIONS -> Reader.VERSIONS;
+                case TABLE -> Reader.TABLE;
+            };
+            return () -> {
+                if (own != null && next != null && next.step() == null) {
+                    TimeNeed need =
+                            next.sameWindows() && bound instanceof Bound.Window ? TimeNeed.WINDOWS : TimeNeed.ROWS;
+                    needs.merge(join.label(), need, BinaryOperator.maxBy(Comparator.naturalOrder()));
+                }
+                // A lookup passes its rows' time on.
+                visit(join.left(), join, Reader.STEP, right == Reader.TABLE ? next : own);
+                visit(join.right(), join, right, own);
+                steps.putIfAbsent(join.label(), join);
+            };
+        }
+
+        @Override
+        public Runnable unnest(Unnest unnest) {
+            return () -> visit(unnest.input(), unnest, Reader.BLOCK, next);
+        }
+
+        @Override
+        public Runnable select(Select select) {
+            return () -> visit(select.input(), select, Reader.BLOCK, next);
+        }
+
+        @Override
+        public Runnable aggregate(Aggregate aggregate) {
+            return () -> visit(aggregate.input(), aggregate, Reader.BLOCK, of(aggregate.grouping()));
+        }
+
+        @Override
+        public Runnable top(Top top) {
+            return () -> visit(top.input(), top, Reader.BLOCK, of(top.grouping()));
+        }
+
+        private @Nullable Timed of(Grouping grouping) {
+            Bound.Window window = grouping.window();
+            return switch (grouping.kind()) {
+                case WINDOWS -> new Timed(Objects.requireNonNull(window), null, false, false);
+                case SAME_WINDOWS -> new Timed(Objects.requireNonNull(window), null, true, false);
+                // In windows, such a row has its window's last millisecond.
+                case EACH -> next == null || window == null ? next : new Timed(window, null, true, false);
+                case CHANGELOG -> null;
+            };
+        }
+    }
+}

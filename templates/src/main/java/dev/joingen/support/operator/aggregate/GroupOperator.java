@@ -1,0 +1,137 @@
+package dev.joingen.support.operator.aggregate;
+
+import dev.joingen.support.operator.Keyed;
+import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.state.Buffer;
+import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.CellStore;
+import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.Measured;
+import dev.joingen.support.time.JoinClock;
+import dev.joingen.support.time.SavedClocks;
+import java.util.Objects;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operators that merge a group's partials share: the store, its timers and its checkpoints. They use the joins' store, with
+ * partials in the place of left rows, so a group that stays in the buffer never reaches the state backend.
+ */
+abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
+        implements OneInputStreamOperator<Keyed<K, Partial<A>>, T>, Triggerable<K, Long> {
+    private static final long serialVersionUID = 1L;
+
+    /** One accumulator is charged at most this part of the buffer. A larger one would be evicted and read again for every partial. */
+    private static final int LARGEST_SHARE = 8;
+
+    final String name;
+    final Fold<?, K, A, O> fold;
+    private final @Nullable MemorySize bufferSize;
+
+    transient CellStore<K, Partial<A>, Partial<A>> store;
+
+    /** The time up to which timers have fired. */
+    transient long reached;
+
+    private transient Measured<Partial<A>> measured;
+    private transient HeldRowsGauge held;
+    private transient SavedClocks saved;
+    private transient Counter out;
+    private transient StreamRecord<T> record;
+
+    GroupOperator(String name, Fold<?, K, A, O> fold, @Nullable MemorySize bufferSize) {
+        this.name = name;
+        this.fold = fold;
+        this.bufferSize = bufferSize;
+    }
+
+    abstract void add(K key, Partial<A> partial) throws Exception;
+
+    /** Emits all that is final in the cell by now, and then schedules or deletes it. */
+    abstract void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception;
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        held = new HeldRowsGauge(context, getMetricGroup());
+        saved = new SavedClocks(context, getRuntimeContext().getTaskInfo(), new JoinClock());
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        long bytes = BufferSize.bytes(bufferSize, this);
+        reached = Long.MIN_VALUE;
+        record = new StreamRecord<>(null);
+        measured = Partial.measured(fold, bytes / LARGEST_SHARE);
+        store = new CellStore<>(
+                this,
+                getInternalTimerService("due", LongSerializer.INSTANCE, this),
+                measured,
+                measured,
+                new Buffer<>(bytes, saved.restoredThrough()),
+                held);
+        out = getMetricGroup().addGroup("joingen").addGroup(name).counter("out");
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
+    }
+
+    @Override
+    public final void processElement(StreamRecord<Keyed<K, Partial<A>>> element) throws Exception {
+        add(Objects.requireNonNull(element.getValue().key()), element.getValue().row());
+        store.trim();
+    }
+
+    /** Merges a partial into one of the cell's, which the state backend must not have. */
+    final void merge(Cell<K, Partial<A>, Partial<A>> cell, Partial<A> own, Partial<A> more) {
+        long before = measured.footprint(own);
+        own.merge(more, fold);
+        store.grow(cell, measured.footprint(own) - before);
+    }
+
+    final void emit(T result, long time) {
+        out.inc();
+        output.collect(record.replace(result, time));
+    }
+
+    /** Wakes the cells that are due by this time. */
+    final void reach(long time) throws Exception {
+        reached = Math.max(reached, time);
+        // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
+        for (Cell<K, Partial<A>, Partial<A>> cell = store.pollDue(reached);
+                cell != null;
+                cell = store.pollDue(reached)) {
+            wake(cell);
+            store.trim();
+        }
+        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(reached));
+    }
+
+    @Override
+    public final void onEventTime(InternalTimer<K, Long> timer) throws Exception {
+        store.onTimer(timer, reached, this::wake);
+    }
+
+    @Override
+    public final void onProcessingTime(InternalTimer<K, Long> timer) {
+        throw new IllegalStateException("no processing-time timer is set");
+    }
+
+    /** The operators before this one keep the watermarks, so only the greatest saved bucket is recorded. */
+    @Override
+    public final void snapshotState(StateSnapshotContext context) throws Exception {
+        store.snapshot();
+        super.snapshotState(context);
+        saved.save(new JoinClock(), store.greatestSavedBucket());
+        held.save();
+    }
+}

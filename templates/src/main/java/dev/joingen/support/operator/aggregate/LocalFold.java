@@ -1,0 +1,144 @@
+package dev.joingen.support.operator.aggregate;
+
+import dev.joingen.support.Change;
+import dev.joingen.support.operator.Keyed;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+
+/**
+ * Folds rows into partials before the shuffle, so that a busy group costs its subtask one record for many rows. It has no state: it
+ * hands all its partials on before each checkpoint.
+ *
+ * @param <E> a row, or a change to one
+ */
+final class LocalFold<E, I, K, A> extends AbstractStreamOperator<Keyed<K, Partial<A>>>
+        implements OneInputStreamOperator<E, Keyed<K, Partial<A>>>, BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    /** These bound the heap that it takes, and the size of a record. */
+    private static final int MOST_GROUPS = 4_096;
+
+    private static final long MOST_BYTES = 4L << 20;
+
+    /** The longest that a change waits. It is Flink's default for a network buffer. */
+    private static final long LONGEST_WAIT_MILLIS = 100;
+
+    /** When partials are handed on, besides at a checkpoint and when there are too many. */
+    enum Flush {
+        /** Before the watermark that makes one of them due. */
+        WHEN_DUE,
+        /** After a short wait by the wall clock. */
+        SOON,
+        /** After each row. */
+        AT_ONCE
+    }
+
+    private final String name;
+    private final Fold<I, K, A, ?> fold;
+    private final Slices slices;
+    private final Flush flush;
+
+    private transient Map<Group<K>, Partial<A>> partials;
+    private transient long bytes;
+    private transient long due;
+    private transient Counter in;
+    private transient StreamRecord<Keyed<K, Partial<A>>> record;
+
+    private record Group<K>(K key, long slice) {}
+
+    LocalFold(String name, Fold<I, K, A, ?> fold, Slices slices, Flush flush) {
+        this.name = name;
+        this.fold = fold;
+        this.slices = slices;
+        this.flush = flush;
+    }
+
+    /** Flink cancels the timer when the task ends. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void open() throws Exception {
+        super.open();
+        partials = new LinkedHashMap<>();
+        due = Long.MAX_VALUE;
+        record = new StreamRecord<>(null);
+        in = getMetricGroup().addGroup("joingen").addGroup(name).counter("in");
+        if (flush == Flush.SOON) {
+            getProcessingTimeService().scheduleWithFixedDelay(now -> flush(), LONGEST_WAIT_MILLIS, LONGEST_WAIT_MILLIS);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("unchecked")
+    public void processElement(StreamRecord<E> element) {
+        if (element.getValue() instanceof Change<?> change) {
+            add((I) change.row(), change.adds() ? 1 : -1);
+        } else {
+            add((I) element.getValue(), 1);
+        }
+    }
+
+    private void add(I row, int sign) {
+        if (!fold.accepts(row)) {
+            return;
+        }
+        in.inc();
+        long time = flush == Flush.WHEN_DUE ? fold.time(row) : 0;
+        Group<K> group = new Group<>(fold.key(row), slices.start(time));
+        Partial<A> partial = partials.get(group);
+        if (partial == null) {
+            partial = new Partial<>(group.slice(), time, time, fold.create());
+            partials.put(group, partial);
+        } else {
+            bytes -= fold.footprint(partial.accumulator);
+        }
+        partial.first = Math.min(partial.first, time);
+        partial.last = Math.max(partial.last, time);
+        fold.add(partial.accumulator, row, sign);
+        bytes += fold.footprint(partial.accumulator);
+        due = Math.min(due, slices.due(time));
+        if (flush == Flush.AT_ONCE || partials.size() >= MOST_GROUPS || bytes >= MOST_BYTES) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        if (!partials.isEmpty()) {
+            partials.forEach((group, partial) -> output.collect(record.replace(new Keyed<>(group.key(), partial))));
+            partials.clear();
+            bytes = 0;
+            due = Long.MAX_VALUE;
+        }
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        if (due <= mark.getTimestamp()) {
+            flush();
+        }
+        super.processWatermark(mark);
+    }
+
+    /** Time can go on without an idle subtask. */
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        flush();
+        super.processWatermarkStatus(status);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) {
+        flush();
+    }
+
+    @Override
+    public void endInput() {
+        flush();
+    }
+}

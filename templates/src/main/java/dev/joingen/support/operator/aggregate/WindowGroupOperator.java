@@ -1,0 +1,45 @@
+package dev.joingen.support.operator.aggregate;
+
+import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.CellWindows;
+import dev.joingen.support.time.Windows;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.streaming.api.watermark.Watermark;
+import org.jspecify.annotations.Nullable;
+
+/** Groups in tumbling, sliding and cumulative windows. A row is folded once, however many windows it is in. */
+final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
+    private static final long serialVersionUID = 1L;
+
+    private final Windows windows;
+    private transient CellWindows<K, Partial<A>, Partial<A>> cells;
+
+    WindowGroupOperator(String name, Fold<?, K, A, O> fold, Windows windows, @Nullable MemorySize bufferSize) {
+        super(name, fold, bufferSize);
+        this.windows = windows;
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        cells = new CellWindows<>(
+                store, windows, (key, partials, none, start, end) -> emitWindow(key, partials, start, end));
+    }
+
+    @Override
+    void add(K key, Partial<A> partial) throws Exception {
+        requireOnTime(partial, windows.firstDue(partial.time()));
+        addTo(cells.cellFor(key, partial.time()), partial);
+    }
+
+    @Override
+    void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
+        cells.wake(cell, reached);
+    }
+
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        reach(mark.getTimestamp());
+        output.emitWatermark(mark);
+    }
+}
