@@ -84,7 +84,7 @@ public final class AwkwardNamesJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<AwkwardNamesRow> rows() {
             return rows;

@@ -22,7 +22,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link AwkwardNamesJoin}.
+ * A row of the result of AwkwardNamesJoin.
  *
  * @param int_ class.int (int, or null)
  * @param classOrderId class.order id (string, or null)

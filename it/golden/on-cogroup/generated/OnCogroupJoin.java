@@ -91,7 +91,7 @@ public final class OnCogroupJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<OnCogroupRow> rows() {
             return rows;

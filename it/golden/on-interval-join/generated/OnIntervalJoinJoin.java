@@ -89,7 +89,7 @@ public final class OnIntervalJoinJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<OnIntervalJoinRow> rows() {
             return rows;

@@ -18,7 +18,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link OnKafkaJoin}.
+ * A row of the result of OnKafkaJoin.
  *
  * @param id orders.id (long)
  * @param price price (decimal(10,2), or null)

@@ -140,6 +140,11 @@ final class OnKafkaStep1 {
         }
 
         @Override
+        public boolean has(Input.Trait trait) {
+            return trait == Input.Trait.CHANGES || trait == Input.Trait.VERSIONS;
+        }
+
+        @Override
         public Right deletion(OnKafkaPrices row, long time) {
             return new Right(row.price(), true, time);
         }
@@ -147,11 +152,6 @@ final class OnKafkaStep1 {
         @Override
         public boolean isDeletion(Right kept) {
             return kept.deleted();
-        }
-
-        @Override
-        public boolean has(Input.Trait trait) {
-            return trait == Input.Trait.CHANGES || trait == Input.Trait.VERSIONS;
         }
 
         @Override

@@ -13,7 +13,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * What later steps need of a result of {@link OnKafkaStep1}.
+ * What later steps need of a result of OnKafkaStep1.
  */
 @Generated("joingen")
 record OnKafkaStep1Row(long ordersId, Long ordersCustomer, BigDecimal pricesPrice) {

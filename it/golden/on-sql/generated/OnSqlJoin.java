@@ -80,7 +80,7 @@ public final class OnSqlJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<OnSqlRow> rows() {
             return rows;

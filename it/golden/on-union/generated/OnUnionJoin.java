@@ -88,7 +88,7 @@ public final class OnUnionJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<OnUnionRow> rows() {
             return rows;

@@ -17,7 +17,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link OnUnionJoin}.
+ * A row of the result of OnUnionJoin.
  *
  * @param user clicks.user (string, or null)
  * @param page views.page (string, or null)

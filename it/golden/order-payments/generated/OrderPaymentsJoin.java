@@ -84,7 +84,7 @@ public final class OrderPaymentsJoin {
         }
 
         /**
-         * The joined rows.
+         * The output.
          */
         public DataStream<OrderPaymentsRow> rows() {
             return rows;

@@ -18,7 +18,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link OrderPaymentsJoin}.
+ * A row of the result of OrderPaymentsJoin.
  *
  * @param id orders.id (long)
  * @param customer UPPER(customer) AS customer (string, or null)

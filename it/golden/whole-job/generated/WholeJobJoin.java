@@ -17,7 +17,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * The left join of buys with clicks on user = user, where the right row is from -1d to 0s after the
- * left. A left row pairs only with its latest match.
+ * left. A left row pairs only with its latest match. Computes the columns of the output credited,
+ * where clicks.id IS NOT NULL. Computes the columns of the output direct, where clicks.id IS NULL.
  */
 @Generated("joingen")
 public final class WholeJobJoin {
@@ -38,21 +39,23 @@ public final class WholeJobJoin {
             JoinOptions options) {
         // A row of buys waits whole for its watermark. It is dropped if a kept row with its id is at most 1h
         // older. Its UIDs begin with "WholeJob.buys.dedupe".
-        var uniqueBuys = DedupeOperator.of(WholeJobStep.STEP, WholeJobStep.LEFT, buys, options);
+        var uniqueBuys = DedupeOperator.inArrivalOrder("WholeJob", WholeJobStep.LEFT,
+                buys, options);
         // A row of clicks waits whole for its watermark. It is dropped if a kept row with its id is at most 1h
         // older. Its UIDs begin with "WholeJob.clicks.dedupe".
-        var uniqueClicks = DedupeOperator.of(WholeJobStep.STEP, WholeJobStep.RIGHT,
+        var uniqueClicks = DedupeOperator.inArrivalOrder("WholeJob", WholeJobStep.RIGHT,
                 clicks, options);
         // The left join of buys with clicks on user = user, where the right row is from -1d to 0s after the
         // left. A left row pairs only with its latest match. Its UIDs begin with "WholeJob.".
         var joined = wire(uniqueBuys.rows(), uniqueClicks.rows(), options);
-        // Makes the output credited from the join's results.
-        var credited = Projections.rows("WholeJob: select credited", joined.rows(),
-                WholeJobOutputs::credited_row, WholeJobCreditedRow.TYPE);
-        // Makes the output direct from the join's results.
-        var direct = Projections.rows("WholeJob: select direct", joined.rows(),
-                WholeJobOutputs::direct_row, WholeJobDirectRow.TYPE);
-        return new Result(joined.rows(), uniqueBuys, uniqueClicks, joined, credited, direct);
+        // Computes the columns of the output credited, where clicks.id IS NOT NULL.
+        var creditedSelected = Projections.rows("WholeJob: select credited", joined.rows(),
+                WholeJobCreditedSelect::result, WholeJobCreditedRow.TYPE);
+        // Computes the columns of the output direct, where clicks.id IS NULL.
+        var directSelected = Projections.rows("WholeJob: select direct", joined.rows(),
+                WholeJobDirectSelect::result, WholeJobDirectRow.TYPE);
+        return new Result(joined.rows(), creditedSelected, directSelected, uniqueBuys, uniqueClicks,
+                joined);
     }
 
     /**
@@ -87,31 +90,31 @@ public final class WholeJobJoin {
     public static final class Result {
         private final DataStream<WholeJobRow> rows;
 
+        private final DataStream<WholeJobCreditedRow> credited;
+
+        private final DataStream<WholeJobDirectRow> direct;
+
         private final JoinStreams<WholeJobBuys, WholeJobBuys, WholeJobBuys> uniqueBuys;
 
         private final JoinStreams<WholeJobClicks, WholeJobClicks, WholeJobClicks> uniqueClicks;
 
         private final JoinStreams<WholeJobBuys, WholeJobClicks, WholeJobRow> joined;
 
-        private final DataStream<WholeJobCreditedRow> credited;
-
-        private final DataStream<WholeJobDirectRow> direct;
-
-        private Result(DataStream<WholeJobRow> rows,
+        private Result(DataStream<WholeJobRow> rows, DataStream<WholeJobCreditedRow> credited,
+                DataStream<WholeJobDirectRow> direct,
                 JoinStreams<WholeJobBuys, WholeJobBuys, WholeJobBuys> uniqueBuys,
                 JoinStreams<WholeJobClicks, WholeJobClicks, WholeJobClicks> uniqueClicks,
-                JoinStreams<WholeJobBuys, WholeJobClicks, WholeJobRow> joined,
-                DataStream<WholeJobCreditedRow> credited, DataStream<WholeJobDirectRow> direct) {
+                JoinStreams<WholeJobBuys, WholeJobClicks, WholeJobRow> joined) {
             this.rows = rows;
+            this.credited = credited;
+            this.direct = direct;
             this.uniqueBuys = uniqueBuys;
             this.uniqueClicks = uniqueClicks;
             this.joined = joined;
-            this.credited = credited;
-            this.direct = direct;
         }
 
         /**
-         * The joined rows.
+         * The joined rows, with the fields that any output uses.
          */
         public DataStream<WholeJobRow> rows() {
             return rows;

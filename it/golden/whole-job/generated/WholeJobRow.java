@@ -15,7 +15,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link WholeJobJoin}.
+ * A row of the result of WholeJobJoin.
  *
  * @param buysId buys.id (long)
  * @param clicksId clicks.id (long, or null)

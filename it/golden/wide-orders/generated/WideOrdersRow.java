@@ -18,7 +18,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * A row of the result of {@link WideOrdersJoin}.
+ * A row of the result of WideOrdersJoin.
  *
  * @param id orders.id (long)
  * @param rate rate (decimal(12,6), or null)

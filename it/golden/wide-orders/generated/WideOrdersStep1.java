@@ -139,6 +139,11 @@ final class WideOrdersStep1 {
         }
 
         @Override
+        public boolean has(Input.Trait trait) {
+            return trait == Input.Trait.CHANGES || trait == Input.Trait.VERSIONS;
+        }
+
+        @Override
         public Right deletion(WideOrdersRates row, long time) {
             return new Right(row.rate(), true, time);
         }
@@ -146,11 +151,6 @@ final class WideOrdersStep1 {
         @Override
         public boolean isDeletion(Right kept) {
             return kept.deleted();
-        }
-
-        @Override
-        public boolean has(Input.Trait trait) {
-            return trait == Input.Trait.CHANGES || trait == Input.Trait.VERSIONS;
         }
 
         @Override

@@ -13,7 +13,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * What later steps need of a result of {@link WideOrdersStep1}.
+ * What later steps need of a result of WideOrdersStep1.
  */
 @Generated("joingen")
 record WideOrdersStep1Row(long ordersId, Long ordersCustomer, Integer ordersProduct,

@@ -14,7 +14,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * What later steps need of a result of {@link WideOrdersStep2}.
+ * What later steps need of a result of WideOrdersStep2.
  */
 @Generated("joingen")
 record WideOrdersStep2Row(long ordersId, Long ordersCustomer, BigDecimal ratesRate,

@@ -13,7 +13,7 @@ import dev.joingen.emit.node.NodeEmitter;
 import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
-import dev.joingen.plan.ScanNode;
+import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.template.Template;
 import java.util.List;
@@ -65,7 +65,9 @@ final class JoinClass {
 
     private String summary() {
         String steps = plan.nodes().stream()
-                .filter(node -> node.ownClass().isPresent() && !(node instanceof ScanNode))
+                .filter(node -> node.ownClass().isPresent()
+                        && (node.uid().isPresent()
+                                || (node instanceof SelectNode && plan.steps().isEmpty())))
                 .map(Node::sentence)
                 .collect(joining(" "));
         String description = plan.spec().description();

@@ -64,6 +64,9 @@ public record StateSize(Plan plan, Rates rates) {
                 sentences.add(sentence(step, false));
             }
         }
+        if (plan.spec().groupings().findAny().isPresent()) {
+            sentences.add("Groups are left out, since their number does not follow from a rate.");
+        }
         sentences.add("A checkpoint has about " + size((double) bytes())
                 + " of what is held for a limited time, with strings of " + rates.length()
                 + " characters and few rows to a key. On the heap backend, that takes several times as much memory.");

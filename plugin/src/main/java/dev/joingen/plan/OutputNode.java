@@ -23,7 +23,7 @@ public record OutputNode(Node input, Output output, String accessor, RecordPlan 
 
     @Override
     public String sentence() {
-        return output.name().isEmpty() ? "The output." : "The output " + output.name() + ".";
+        return output.name().isEmpty() ? "The rows of the result." : "The output " + output.name() + ".";
     }
 
     @Override

@@ -68,7 +68,7 @@ class BlockJobTest {
         Build.write(dir.resolve("a/1.jsonl"), "{\"id\":1,\"k\":\"x\",\"t\":100}\n{\"id\":2,\"k\":\"y\",\"t\":1500}\n");
         try (Jobs.Running job = Jobs.start("Endless", dir, "--parallelism", "3", Metrics.flag())) {
             job.await("the first window", () -> rows("windows").equals(List.of("1")));
-            job.await("both groups to expire", () -> Metrics.sum("Endless.output.totals.group.expired") == 2);
+            job.await("both groups to expire", () -> Metrics.sum("Endless_output_totals_group.expired") == 2);
             Files.move(
                     Build.write(dir.resolve("2.jsonl"), "{\"id\":3,\"k\":\"x\",\"t\":1600}\n"),
                     dir.resolve("a/2.jsonl"));

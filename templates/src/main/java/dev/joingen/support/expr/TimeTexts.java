@@ -3,6 +3,7 @@ package dev.joingen.support.expr;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -64,7 +65,8 @@ public final class TimeTexts {
             return Instant.from(parts).truncatedTo(ChronoUnit.MILLIS);
         }
         LocalTime time = Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-        return dateOf(parts).atTime(time).atZone(Zones.of(zone)).toInstant().truncatedTo(ChronoUnit.MILLIS);
+        ZoneId where = Objects.requireNonNullElse(parts.query(TemporalQueries.zone()), Zones.of(zone));
+        return dateOf(parts).atTime(time).atZone(where).toInstant().truncatedTo(ChronoUnit.MILLIS);
     }
 
     public static @Nullable LocalDate toDate(String text) {
