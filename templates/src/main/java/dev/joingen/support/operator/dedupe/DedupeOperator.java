@@ -103,11 +103,9 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
                         LongSerializer.INSTANCE,
                         Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
         lastKept = getRuntimeContext().getState(new ValueStateDescriptor<>("last kept", LongSerializer.INSTANCE));
-        if (rules.keepsLast()) {
-            latest = getRuntimeContext()
-                    .getState(new ValueStateDescriptor<>(
-                            "latest", Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
-        }
+        latest = getRuntimeContext()
+                .getState(new ValueStateDescriptor<>(
+                        "latest", Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
         timers = getInternalTimerService("due", VoidNamespaceSerializer.INSTANCE, this);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
     }
