@@ -15,6 +15,7 @@ import static dev.joingen.model.Type.Simple.STRING;
 import static dev.joingen.model.Type.Simple.TIMESTAMP;
 
 import dev.joingen.model.Routine;
+import dev.joingen.support.expr.Ascii;
 import dev.joingen.support.expr.Digests;
 import dev.joingen.support.expr.Fresh;
 import dev.joingen.support.expr.Numbers;
@@ -54,6 +55,7 @@ public final class BuiltIns {
             BuiltIn.of("ATAN2", NUMBERS, Signature.of(DOUBLE, Math.class, "atan2", DOUBLE, DOUBLE)),
             BuiltIn.of("LOWER", STRINGS, Signature.of(STRING, Strings.class, "lower", STRING)),
             BuiltIn.of("UPPER", STRINGS, Signature.of(STRING, Strings.class, "upper", STRING)),
+            BuiltIn.of("INITCAP", STRINGS, Signature.of(STRING, Ascii.class, "initCap", STRING)),
             BuiltIn.withRule("TRIM", STRINGS, StringRules::trim),
             BuiltIn.of(
                             "SUBSTRING",
@@ -64,6 +66,7 @@ public final class BuiltIns {
                     .alsoCalled("SUBSTR"),
             BuiltIn.of("CHAR_LENGTH", STRINGS, Signature.of(INT, Strings.class, "length", STRING))
                     .alsoCalled("CHARACTER_LENGTH"),
+            BuiltIn.of("ASCII", STRINGS, Signature.of(INT, Ascii.class, "firstByte", STRING)),
             BuiltIn.withRule("CONCAT", STRINGS, StringRules::concat),
             BuiltIn.withRule("CONCAT_WS", STRINGS, StringRules::concatWithSeparator),
             BuiltIn.of("LEFT", STRINGS, Signature.of(STRING, Texts.class, "left", STRING, INT)),
