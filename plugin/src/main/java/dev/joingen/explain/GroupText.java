@@ -40,7 +40,7 @@ record GroupText(Plan plan) {
                 .map(call -> Objects.requireNonNull(call.value()).text())
                 .distinct()
                 .toList();
-        return texts.isEmpty() ? "" : " That holds every distinct value of " + Words.list(texts, "and") + ".";
+        return texts.isEmpty() ? "" : " That holds every distinct value for " + Words.list(texts, "and") + ".";
     }
 
     private static String lifetime(Grouping grouping) {

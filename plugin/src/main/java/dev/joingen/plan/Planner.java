@@ -39,10 +39,10 @@ public final class Planner {
     private final Map<String, ViewNode> views = new HashMap<>();
 
     /** The results of the spec's own join, where several outputs share them. */
-    private @Nullable Readable sharedJoin;
+    private @Nullable RowsInRecord sharedJoin;
 
     /** Rows in a record, with the way to make a formula read that. */
-    private record Readable(Node node, RecordPlan row, UnaryOperator<Formula> reader) {}
+    private record RowsInRecord(Node node, RecordPlan row, UnaryOperator<Formula> reader) {}
 
     private Planner(CheckedSpec spec) {
         this.spec = spec;
@@ -90,7 +90,8 @@ public final class Planner {
                 spec.outputs().stream().flatMap(output -> Leaves.readFromJoin(output.select(), Stream.empty())),
                 spec.file().start());
         RecordPlan row = naming.result(leaves.columns());
-        sharedJoin = new Readable(chain(join, leaves.into(row), null, new BlockName(false, "")), row, leaves.reader());
+        sharedJoin =
+                new RowsInRecord(chain(join, leaves.into(row), null, new BlockName(false, "")), row, leaves.reader());
         results.add(new NamedResult(
                 "rows",
                 "The joined rows, with the fields that any output uses.",
@@ -160,13 +161,13 @@ public final class Planner {
     }
 
     /** The relation's rows as they are, if they have a record already. */
-    private Optional<Readable> asItIs(Relation rows) {
+    private Optional<RowsInRecord> asItIs(Relation rows) {
         if (rows instanceof View view) {
             ViewNode node = view(view);
-            return Optional.of(new Readable(node, node.row(), UnaryOperator.identity()));
+            return Optional.of(new RowsInRecord(node, node.row(), UnaryOperator.identity()));
         }
         if (rows instanceof Scan || rows instanceof Dedupe) {
-            return Optional.of(new Readable(
+            return Optional.of(new RowsInRecord(
                     inputs.forBlock(rows),
                     naming.recordOf(rows.traits().visible().get(0)),
                     UnaryOperator.identity()));
@@ -175,11 +176,11 @@ public final class Planner {
     }
 
     /** The relation's rows for one key of a block, which reads these leaves of them. */
-    private Readable readable(Relation rows, Stream<Expr> read, BlockName block, String part) {
+    private RowsInRecord readable(Relation rows, Stream<Expr> read, BlockName block, String part) {
         return asItIs(rows).orElseGet(() -> {
             Leaves leaves = Leaves.of(read, spec.file().start());
             RecordPlan row = naming.declareRowsFor(block, part, leaves.columns());
-            return new Readable(rows.accept(new Compute(leaves.into(row), block)), row, leaves.reader());
+            return new RowsInRecord(rows.accept(new Compute(leaves.into(row), block)), row, leaves.reader());
         });
     }
 
@@ -217,7 +218,7 @@ public final class Planner {
 
         @Override
         public Node unnest(Unnest unnest) {
-            Readable rows =
+            RowsInRecord rows =
                     readable(unnest.input(), Leaves.readBefore(unnest, Leaves.in(wanted.formulas())), block, "unnest");
             return project(
                     rows,
@@ -234,7 +235,7 @@ public final class Planner {
                         new JoinNode.Each(aggregate.calls(), wanted.where()),
                         block);
             }
-            Readable rows = readable(aggregate.input(), Leaves.in(aggregate.formulas()), block, "group");
+            RowsInRecord rows = readable(aggregate.input(), Leaves.in(aggregate.formulas()), block, "group");
             return add(new AggregateNode(
                     rows.node(),
                     block,
@@ -269,7 +270,7 @@ public final class Planner {
             throw new IllegalArgumentException("only a view or a top reads a select");
         }
 
-        private Node project(Readable rows, Relation relation, SelectNode.@Nullable Elements unnest) {
+        private Node project(RowsInRecord rows, Relation relation, SelectNode.@Nullable Elements unnest) {
             Projection own = wanted.withFormulas(rows.reader());
             return add(new SelectNode(
                     rows.node(),

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.Specs;
 import dev.joingen.generate.Generator;
+import dev.joingen.plan.Plan;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,5 +75,31 @@ class ExplanationTest {
             """)
     void aWrongRateIsRefused(String rates, String words) {
         assertThatThrownBy(() -> explain(Specs.SOUND, rates)).hasMessageContaining(words);
+    }
+
+    @Test
+    void blocksSayWhatTheyKeepAndWhenTheirRowsComeOut() {
+        Plan plan = Specs.generate("""
+    inputs:
+      a: {fields: {k: int, v: int, t: timestamp}, time: {field: t, delay: 5s}}
+      b: {fields: {k: int, w: int, t: timestamp}, time: {field: t}}
+    views:
+      kinds:
+        join: {left: a, right: b, keys: [k], interval: {from: 0s, to: 1m}}
+        group: {by: [v], window: {type: tumbling, size: 1h}}
+        select: [v, COUNT(DISTINCT w) AS n]
+    output: {from: kinds, top: {order: [n DESC], rows: 3, ttl: 1d}}
+    """).plans().get(0);
+        Explanation explanation = new Explanation(plan, new Rates(Map.of("a", 1.0, "b", 1.0), 20));
+        assertThat(explanation.text().replaceAll("\\s+", " "))
+                .contains(
+                        "Aggregates the rows of the view kinds, for each v in tumbling windows of 1h.",
+                        "That holds every distinct value for COUNT(DISTINCT w).",
+                        "once every input has rows about 1m 5s past its end.",
+                        "Keeps the first 3 rows of the output by descending n",
+                        "It keeps only the first rows of each group for 1d by the wall clock",
+                        "It is a changelog",
+                        "Groups are left out");
+        assertThat(Page.of(List.of(explanation))).contains(">group<", ">kinds<", ">top 3<");
     }
 }

@@ -118,12 +118,12 @@ public interface NodeEmitter {
 
             @Override
             public NodeEmitter view(ViewNode view) {
-                return of(view.input(), types)::rows;
+                return () -> of(view.input(), types).rows();
             }
 
             @Override
             public NodeEmitter output(OutputNode output) {
-                return of(output.input(), types)::rows;
+                return () -> of(output.input(), types).rows();
             }
         });
     }
