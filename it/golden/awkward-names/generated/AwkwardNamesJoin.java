@@ -84,7 +84,7 @@ public final class AwkwardNamesJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<AwkwardNamesRow> rows() {
             return rows;

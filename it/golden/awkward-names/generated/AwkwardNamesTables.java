@@ -24,7 +24,7 @@ public final class AwkwardNamesTables {
     }
 
     /**
-     * The output. The table has a further column rowtime, which is its time attribute.
+     * The rows of the result. The table has a further column rowtime, which is its time attribute.
      */
     public static Table rows(StreamTableEnvironment tables, AwkwardNamesJoin.Result joined) {
         return TableBridge.ofRows(

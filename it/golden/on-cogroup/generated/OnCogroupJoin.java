@@ -91,7 +91,7 @@ public final class OnCogroupJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<OnCogroupRow> rows() {
             return rows;

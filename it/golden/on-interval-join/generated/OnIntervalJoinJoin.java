@@ -89,7 +89,7 @@ public final class OnIntervalJoinJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<OnIntervalJoinRow> rows() {
             return rows;

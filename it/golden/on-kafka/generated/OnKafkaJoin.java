@@ -101,7 +101,7 @@ public final class OnKafkaJoin {
         }
 
         /**
-         * The output. It is a changelog: no row is taken back before it has been added.
+         * The rows of the result. It is a changelog: no row is taken back before it has been added.
          */
         public DataStream<Change<OnKafkaRow>> rows() {
             return rows;

@@ -23,7 +23,7 @@ public final class OnKafkaTables {
     }
 
     /**
-     * The output. The table takes rows back.
+     * The rows of the result. The table takes rows back.
      */
     public static Table rows(StreamTableEnvironment tables, OnKafkaJoin.Result joined) {
         return TableBridge.ofChanges(

@@ -80,7 +80,7 @@ public final class OnSqlJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<OnSqlRow> rows() {
             return rows;

@@ -20,7 +20,7 @@ public final class OnSqlTables {
     }
 
     /**
-     * The output. The table has a further column rowtime, which is its time attribute.
+     * The rows of the result. The table has a further column rowtime, which is its time attribute.
      */
     public static Table rows(StreamTableEnvironment tables, OnSqlJoin.Result joined) {
         return TableBridge.ofRows(

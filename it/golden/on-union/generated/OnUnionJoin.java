@@ -88,7 +88,7 @@ public final class OnUnionJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<OnUnionRow> rows() {
             return rows;

@@ -20,7 +20,7 @@ public final class OnUnionTables {
     }
 
     /**
-     * The output. The table has a further column rowtime, which is its time attribute.
+     * The rows of the result. The table has a further column rowtime, which is its time attribute.
      */
     public static Table rows(StreamTableEnvironment tables, OnUnionJoin.Result joined) {
         return TableBridge.ofRows(

@@ -84,7 +84,7 @@ public final class OrderPaymentsJoin {
         }
 
         /**
-         * The output.
+         * The rows of the result.
          */
         public DataStream<OrderPaymentsRow> rows() {
             return rows;

@@ -21,7 +21,7 @@ public final class OrderPaymentsTables {
     }
 
     /**
-     * The output. The table has a further column rowtime, which is its time attribute.
+     * The rows of the result. The table has a further column rowtime, which is its time attribute.
      */
     public static Table rows(StreamTableEnvironment tables, OrderPaymentsJoin.Result joined) {
         return TableBridge.ofRows(

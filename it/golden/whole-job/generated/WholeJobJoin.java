@@ -17,8 +17,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 
 /**
  * The left join of buys with clicks on user = user, where the right row is from -1d to 0s after the
- * left. A left row pairs only with its latest match. Computes the columns of the output credited,
- * where clicks.id IS NOT NULL. Computes the columns of the output direct, where clicks.id IS NULL.
+ * left. A left row pairs only with its latest match.
  */
 @Generated("joingen")
 public final class WholeJobJoin {

@@ -119,7 +119,7 @@ public final class WideOrdersJoin {
         }
 
         /**
-         * The output. It is a changelog: no row is taken back before it has been added.
+         * The rows of the result. It is a changelog: no row is taken back before it has been added.
          */
         public DataStream<Change<WideOrdersRow>> rows() {
             return rows;

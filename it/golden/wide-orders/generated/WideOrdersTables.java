@@ -23,7 +23,7 @@ public final class WideOrdersTables {
     }
 
     /**
-     * The output. The table takes rows back.
+     * The rows of the result. The table takes rows back.
      */
     public static Table rows(StreamTableEnvironment tables, WideOrdersJoin.Result joined) {
         return TableBridge.ofChanges(
