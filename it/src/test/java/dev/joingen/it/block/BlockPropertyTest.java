@@ -90,7 +90,9 @@ class BlockPropertyTest {
                 + "views: {pairs: {join: %s, select: [l.id, l.k, l.n, r.v]}}\noutput:\n  from: pairs\n"
                         .formatted(step(join, strategy))
                 + block.spec();
-        List<RandomJoin.Row> pairs = pairs(join).map(Pair::row).toList();
+        // A row that the block's where drops joins no session.
+        List<RandomJoin.Row> pairs =
+                pairs(join).map(Pair::row).filter(RandomBlock::keeps).toList();
         assertThat(run(spec, seed, join))
                 .as(spec)
                 .isNotEmpty()

@@ -32,6 +32,11 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
                     "CASE WHEN COUNT(*) > 1 THEN (ARRAY_AGG(v ORDER BY n DESC NULLS LAST, id NULLS FIRST, v NULLS FIRST))[2] END"),
             List.of("CARDINALITY(ARRAY_AGG(DISTINCT n))", "COUNT(DISTINCT COALESCE(n, -1))"));
 
+    /** Whether the block's {@code where} holds. The oracle has a NULL id as a negative one. */
+    static boolean keeps(RandomJoin.Row row) {
+        return row.id() < 0 || row.id() % 11 != 0;
+    }
+
     boolean isTop() {
         return seed % 3 == 2;
     }

@@ -177,9 +177,9 @@ class ExpressionTest {
     /** Flink gives Long.MIN_VALUE, half of the emoji, and members named EXPR$0 and EXPR$1. */
     @Test
     void functionsGiveWholeValuesWhereFlinksDoNot(@TempDir Path dir) throws Exception {
-        Build.compile(
-                Map.of("Whole", spec(List.of("UNIX_TIMESTAMP(s)", "LPAD(s, 6, '.')", "ROW(i, place.zip)"), "native")));
-        Jobs.run("Whole", dir);
+        Build.compile(Map.of(
+                "WholeValues", spec(List.of("UNIX_TIMESTAMP(s)", "LPAD(s, 6, '.')", "ROW(i, place.zip)"), "native")));
+        Jobs.run("WholeValues", dir);
         assertThat(Jobs.rows(dir.resolve("rows")).stream().map(JsonNode::toString))
                 .contains("{\"id\":2,\"c0\":null,\"c1\":\"  Ünï😀\",\"c2\":{\"i\":-2147483648,\"zip\":null}}");
     }
