@@ -13,12 +13,19 @@ import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.template.Template;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /** Emits how a job's records are read from its sources and written to its sinks. */
 final class ShapesClass {
+    /** The methods that read and write a number that is never NULL without boxing it. */
+    private static final Map<Type, String> GETTERS =
+            Map.of(Type.Simple.INT, "asInt", Type.Simple.LONG, "asLong", Type.Simple.DOUBLE, "asDouble");
+
+    private static final Map<Type, String> ADDERS = Map.of(Type.Simple.INT, "addInt", Type.Simple.LONG, "addLong");
+
     private final Plan plan;
     private final JavaTypes types;
 
@@ -64,9 +71,14 @@ final class ShapesClass {
     private MethodSpec shape(RecordPlan record, List<Field> fields, List<String> primaryKey) {
         ClassName row = types.record(record);
         ClassName shape = types.support(Template.ROW_SHAPE);
-        int columns = fields.isEmpty() ? record.components().size() : fields.size();
-        List<CodeBlock> values = IntStream.range(0, columns)
-                .mapToObj(index -> CodeBlock.of("values.get($L)", index))
+
+        List<RecordPlan.Component> columns = fields.isEmpty()
+                ? record.components()
+                : fields.stream()
+                        .map(field -> record.find(field.name()).orElseThrow())
+                        .toList();
+        List<CodeBlock> values = IntStream.range(0, columns.size())
+                .mapToObj(index -> CodeBlock.of("values.$L($L)", getter(columns.get(index)), index))
                 .toList();
         MethodSpec.Builder method = MethodSpec.methodBuilder(method(record))
                 .addModifiers(Modifier.STATIC)
@@ -77,13 +89,16 @@ final class ShapesClass {
                         shape,
                         row,
                         Snippets.arguments(values));
-        for (int i = 0; i < columns; i++) {
+        for (int i = 0; i < columns.size(); i++) {
             Field field = fields.isEmpty() ? null : fields.get(i);
-            RecordPlan.Component one = field == null
-                    ? record.components().get(i)
-                    : record.find(field.name()).orElseThrow();
+            RecordPlan.Component one = columns.get(i);
             CodeBlock type = valueType(one.type(), field == null ? null : field.format());
-            method.addCode("shape.add($L, $L, $T::$L)", Snippets.string(one.name()), type, row, one.javaName());
+            String adder = one.nullable() ? null : ADDERS.get(one.type());
+            if (adder != null) {
+                method.addCode("shape.$L($L, $T::$L)", adder, Snippets.string(one.name()), row, one.javaName());
+            } else {
+                method.addCode("shape.add($L, $L, $T::$L)", Snippets.string(one.name()), type, row, one.javaName());
+            }
             if (field != null && field.from() != null) {
                 method.addCode(".from($L)", Snippets.string(field.from()));
             }
@@ -91,7 +106,7 @@ final class ShapesClass {
                 method.addCode(".metadata($T.$L)", types.support(Template.METADATA), field.metadata());
             }
             method.addCode(primaryKey.contains(one.name()) ? ".primaryKey()" : "");
-            method.addCode(!one.nullable() ? ".notNull();\n" : ";\n");
+            method.addCode(!one.nullable() && adder == null ? ".notNull();\n" : ";\n");
         }
         plan.inputs().stream()
                 .filter(side -> side.row().equals(record)
@@ -100,6 +115,10 @@ final class ShapesClass {
                 .forEach(side -> method.addCode(
                         "shape.orUncomputed(values -> $L);\n", new InputRecord(types, side).uncomputed(values)));
         return method.addStatement("return shape").build();
+    }
+
+    private static String getter(RecordPlan.Component column) {
+        return column.nullable() ? "get" : GETTERS.getOrDefault(column.type(), "get");
     }
 
     private CodeBlock valueType(Type type, @Nullable String format) {

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Warns of a field whose key no record has. Such a field is NULL in every row, which is nearly always a mistake in the spec. */
 public final class AbsentKeys {
@@ -21,10 +22,21 @@ public final class AbsentKeys {
 
     public void see(Map<?, ?> record) {
         if (!absent.isEmpty()) {
-            absent.removeIf(path -> KeyPath.isIn(record, path));
-            if (++records == patience) {
-                report();
-            }
+            see(path -> KeyPath.isIn(record, path));
+        }
+    }
+
+    /** For the record that the builder has just made. */
+    public void see(RowBuilder<?> row) {
+        if (!absent.isEmpty()) {
+            see(row::wasEverGiven);
+        }
+    }
+
+    private void see(Predicate<String> present) {
+        absent.removeIf(present);
+        if (++records == patience) {
+            report();
         }
     }
 

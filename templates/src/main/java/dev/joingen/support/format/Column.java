@@ -3,6 +3,7 @@ package dev.joingen.support.format;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ public final class Column<R, T> {
     private final String name;
     private final ValueType<T> type;
     private final Function<R, @Nullable T> getter;
+    private @Nullable ToLongFunction<R> unboxed;
     private String from;
     private boolean required;
     private boolean key;
@@ -45,12 +47,39 @@ public final class Column<R, T> {
         required = true;
     }
 
+    Column<R, T> unboxed(ToLongFunction<R> wholeGetter) {
+        unboxed = wholeGetter;
+        required = true;
+        return this;
+    }
+
+    /** Whether it is a whole number that {@link #whole} gives. */
+    public boolean isUnboxed() {
+        return unboxed != null;
+    }
+
+    public long whole(R row) {
+        return Objects.requireNonNull(unboxed).applyAsLong(row);
+    }
+
     public String name() {
         return name;
     }
 
     public String source() {
         return from;
+    }
+
+    ValueType<T> type() {
+        return type;
+    }
+
+    public Structure structure() {
+        return type.structure();
+    }
+
+    boolean isRequired() {
+        return required;
     }
 
     boolean isKey() {
@@ -101,13 +130,17 @@ public final class Column<R, T> {
     @Nullable
     T read(@Nullable Object plain, Conventions conventions) {
         if (plain == null && required) {
-            throw new BadValue("it has no value, but is declared not null").within("." + name);
+            throw missing();
         }
         try {
             return plain == null ? null : type.read(plain, conventions);
         } catch (BadValue e) {
             throw e.within("." + name);
         }
+    }
+
+    BadValue missing() {
+        return new BadValue("it has no value, but is declared not null").within("." + name);
     }
 
     @Nullable

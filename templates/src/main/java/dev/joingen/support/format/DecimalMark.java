@@ -23,6 +23,10 @@ public enum DecimalMark {
         return parts.group(1).equals(",") ? COMMA : POINT;
     }
 
+    boolean is(char character) {
+        return this == POINT ? character == '.' : this == COMMA && character == ',';
+    }
+
     /** The number as Java writes it. */
     String toPoint(String number) {
         if (this == UNKNOWN && COULD_BE_THOUSANDS.matcher(number).matches()) {

@@ -46,6 +46,12 @@ public final class Json {
         if (plain instanceof BigDecimal decimal) {
             return decimal.toPlainString();
         }
+        if (plain instanceof String text) {
+            return text;
+        }
+        if (plain instanceof Numeral number) {
+            return number.text();
+        }
         return plain instanceof Map || plain instanceof List ? write(plain) : plain.toString();
     }
 
@@ -79,7 +85,12 @@ public final class Json {
                 Map<String, @Nullable Object> object = new LinkedHashMap<>();
                 for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                     in.nextToken();
+                    int size = object.size();
                     object.put(name, read(in));
+                    if (object.size() == size) {
+                        // Only a parser that does not look for them gets here.
+                        throw new BadValue("not valid JSON: a key is repeated");
+                    }
                 }
                 yield object;
             }
@@ -97,9 +108,11 @@ public final class Json {
         };
     }
 
-    private static void write(@Nullable Object plain, JsonGenerator out) throws IOException {
+    static void write(@Nullable Object plain, JsonGenerator out) throws IOException {
         if (plain == null) {
             out.writeNull();
+        } else if (plain instanceof String text) {
+            out.writeString(text);
         } else if (plain instanceof Numeral number) {
             out.writeNumber(number.text());
         } else if (plain instanceof Number number && Double.isFinite(number.doubleValue())) {

@@ -6,11 +6,9 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.time.ZoneId;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a message's key or value holds a row's columns, as plain values by their names. */
+/** How a message's key or value holds a row's columns. */
 public interface MessageFormat extends Serializable {
     /** For one thread. */
     Reader reader(Structure.RowOf columns, Notices notices);
@@ -19,9 +17,8 @@ public interface MessageFormat extends Serializable {
      * For one thread.
      *
      * @param subject what a registry knows the messages by, such as {@code orders-value}
-     * @param zone where a time is that the format holds without one
      */
-    Writer writer(Structure.RowOf columns, String subject, ZoneId zone) throws IOException;
+    <R> Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions) throws IOException;
 
     /** Whether a writer takes values with their Java types, and not as JSON has them. */
     default boolean typed() {
@@ -30,13 +27,25 @@ public interface MessageFormat extends Serializable {
 
     /** Bytes that are at fault give a {@link BadValue}. Any other failure may be transient. */
     interface Reader {
+        /** The plain values, by their names. */
         @Nullable
         Object read(byte[] message) throws IOException;
+
+        /** A faster way to read the usual messages. */
+        default DirectReader into(RowBuilder<?> row) {
+            return message -> false;
+        }
+    }
+
+    /** Hands a message's values to a row that has been begun. */
+    interface DirectReader {
+        /** False, or a {@link BadValue}, if the message is unusual or at fault. Its {@link Reader} then decides. */
+        boolean read(byte[] message) throws IOException;
     }
 
     /** A value that the format cannot hold gives a {@link BadValue}. */
-    interface Writer {
-        byte[] write(Map<String, @Nullable Object> row) throws IOException;
+    interface Writer<R> {
+        byte[] write(R row) throws IOException;
     }
 
     /** The bytes as text. */

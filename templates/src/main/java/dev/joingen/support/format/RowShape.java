@@ -10,21 +10,23 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A record's columns, and how to make one from their values. */
 public final class RowShape<R> implements ValueType<R> {
-    private final Function<Values, R> constructor;
+    private final Function<RowValues, R> constructor;
     private final List<Column<R, ?>> columns = new ArrayList<>();
-    private @Nullable Function<Values, R> uncomputed;
+    private @Nullable Function<RowValues, R> uncomputed;
 
     /** The constructor gets the values in the order in which the columns are added. */
-    public RowShape(Function<Values, R> constructor) {
+    public RowShape(Function<RowValues, R> constructor) {
         this.constructor = constructor;
     }
 
     /** Makes a deleted row whose computed fields cannot be had from the little that a deletion says. */
-    public void orUncomputed(Function<Values, R> other) {
+    public void orUncomputed(Function<RowValues, R> other) {
         uncomputed = other;
     }
 
@@ -32,6 +34,16 @@ public final class RowShape<R> implements ValueType<R> {
         Column<R, T> column = new Column<>(name, type, getter);
         columns.add(column);
         return column;
+    }
+
+    /** A {@code long} that is never NULL, and is written without a box. */
+    public Column<R, Long> addLong(String name, ToLongFunction<R> getter) {
+        return add(name, Scalars.LONG, getter::applyAsLong).unboxed(getter);
+    }
+
+    /** Likewise an {@code int}. */
+    public Column<R, Integer> addInt(String name, ToIntFunction<R> getter) {
+        return add(name, Scalars.INT, getter::applyAsInt).unboxed(getter::applyAsInt);
     }
 
     /** For writing a changelog: a first column {@code _op}, and then the record's. */
@@ -133,9 +145,10 @@ public final class RowShape<R> implements ValueType<R> {
     /** Reads a deleted row, which may have no field but its primary key. */
     public R readPartly(Object plain, Conventions conventions) {
         Map<?, ?> object = Nested.object(plain);
-        Values values = new Values(columns.stream()
-                .map(column -> column.readPartly(column.in(object), conventions))
-                .toArray());
+        RowValues values = new RowValues(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+            values.set(i, columns.get(i).readPartly(columns.get(i).in(object), conventions));
+        }
         try {
             return constructor.apply(values);
         } catch (DataException e) {
@@ -158,11 +171,15 @@ public final class RowShape<R> implements ValueType<R> {
 
     /** The record for the plain values at each column's index. */
     public R read(IntFunction<@Nullable Object> plain, Conventions conventions) {
-        @Nullable Object[] values = new Object[columns.size()];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = columns.get(i).read(plain.apply(i), conventions);
+        RowValues values = new RowValues(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+            values.set(i, columns.get(i).read(plain.apply(i), conventions));
         }
-        return constructor.apply(new Values(values));
+        return construct(values);
+    }
+
+    R construct(RowValues values) {
+        return constructor.apply(values);
     }
 
     @Override
@@ -173,24 +190,5 @@ public final class RowShape<R> implements ValueType<R> {
             object.put(column.name(), column.plain(row, json));
         }
         return object;
-    }
-
-    /** What writes a row as a JSON object. */
-    public Function<R, String> asJson(Conventions conventions) {
-        return row -> Json.write(plain(row, conventions));
-    }
-
-    /** One row's values, each of its column's type. */
-    public static final class Values {
-        private final @Nullable Object[] values;
-
-        private Values(@Nullable Object[] values) {
-            this.values = values;
-        }
-
-        @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
-        public <T> @Nullable T get(int index) {
-            return (T) values[index];
-        }
     }
 }

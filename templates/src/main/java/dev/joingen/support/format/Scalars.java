@@ -2,66 +2,93 @@ package dev.joingen.support.format;
 
 import dev.joingen.support.Bytes;
 import dev.joingen.support.expr.Casts;
+import dev.joingen.support.expr.Decimals;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The types that hold one value. */
 public final class Scalars {
     private static final int LONGEST_NUMBER = 1_000;
 
     public static final ValueType<String> STRING = new Scalar<>(
-            Structure.Simple.STRING, (plain, conventions) -> Json.text(plain), (value, conventions) -> value, () -> "");
+            Structure.Simple.STRING,
+            (plain, conventions) -> Json.text(plain),
+            (text, conventions) -> text.toString(),
+            (value, conventions) -> value,
+            () -> "");
     public static final ValueType<Boolean> BOOLEAN = new Scalar<>(
             Structure.Simple.BOOLEAN,
-            parsed("a boolean", Casts::toBoolean),
+            (plain, conventions) -> plain instanceof Boolean truth
+                    ? truth
+                    : parse(plain, Json.text(plain).strip(), "a boolean", Casts::toBoolean),
+            Scalars::unusual,
             (value, conventions) -> value,
             () -> false);
     public static final ValueType<Short> SHORT =
-            whole(Structure.Simple.SHORT, "a short", Short::valueOf, BigDecimal::shortValueExact);
+            whole(Structure.Simple.SHORT, "a short", Short.class, Short::valueOf, BigDecimal::shortValueExact);
     public static final ValueType<Integer> INT =
-            whole(Structure.Simple.INT, "an int", Integer::valueOf, BigDecimal::intValueExact);
+            whole(Structure.Simple.INT, "an int", Integer.class, Integer::valueOf, BigDecimal::intValueExact);
     public static final ValueType<Long> LONG =
-            whole(Structure.Simple.LONG, "a long", Long::valueOf, BigDecimal::longValueExact);
-    public static final ValueType<Float> FLOAT = floating(Structure.Simple.FLOAT, "a float", Float::valueOf);
-    public static final ValueType<Double> DOUBLE = floating(Structure.Simple.DOUBLE, "a double", Double::valueOf);
+            whole(Structure.Simple.LONG, "a long", Long.class, Long::valueOf, BigDecimal::longValueExact);
+    public static final ValueType<Float> FLOAT = floating(
+            Structure.Simple.FLOAT,
+            "a float",
+            Float.class,
+            Float::valueOf,
+            (text, conventions) ->
+                    text.isShortNumber(conventions.decimal()) && text.dividesAsFloat() ? text.toFloat() : null);
+    public static final ValueType<Double> DOUBLE =
+            floating(Structure.Simple.DOUBLE, "a double", Double.class, Double::valueOf, Scalars::unusual);
     public static final ValueType<LocalDate> DATE =
-            date(Structure.Simple.DATE, "ISO-8601", DateTimeFormatter.ISO_LOCAL_DATE);
+            date(Structure.Simple.DATE, "ISO-8601", DateTimeFormatter.ISO_LOCAL_DATE, TimeLayout.of("uuuu-MM-dd"));
     public static final ValueType<Instant> TIMESTAMP = timestamp("iso");
     public static final ValueType<Bytes> BYTES = new Scalar<>(
             Structure.Simple.BYTES,
             (plain, conventions) -> plain instanceof UUID id
                     ? bytes(id)
                     : parse(plain, Json.text(plain).strip(), "Base64", Bytes::fromBase64),
+            Scalars::unusual,
             (value, conventions) -> conventions.typed() ? value : value.toBase64(),
             () -> Bytes.ofUtf8(""));
 
     private Scalars() {}
 
     public static ValueType<BigDecimal> decimal(int precision, int scale) {
+        BiFunction<Object, Conventions, BigDecimal> written =
+                number("a decimal(" + precision + "," + scale + ")", text -> Casts.toDecimal(text, precision, scale));
         return new Scalar<>(
                 new Structure.Decimal(precision, scale),
-                number("a decimal(" + precision + "," + scale + ")", text -> Casts.toDecimal(text, precision, scale)),
+                (plain, conventions) ->
+                        plain instanceof BigDecimal exact && exact.scale() == scale && exact.precision() <= precision
+                                ? exact
+                                : written.apply(plain, conventions),
+                (text, conventions) -> text.isShortNumber(conventions.decimal())
+                        ? Decimals.fit(text.toDecimal(), precision, scale)
+                        : null,
                 Scalars::numeral,
                 () -> BigDecimal.ZERO);
     }
 
     public static ValueType<LocalDate> date(String pattern) {
-        return date(Structure.Simple.STRING, pattern, TimeFormat.strict(pattern));
+        return date(Structure.Simple.STRING, pattern, TimeFormat.strict(pattern), TimeLayout.of(pattern));
     }
 
     public static ValueType<Instant> timestamp(String format) {
         return new Timestamp(TimeFormat.of(format), "");
     }
 
-    private static ValueType<LocalDate> date(Structure structure, String name, DateTimeFormatter formatter) {
+    private static ValueType<LocalDate> date(
+            Structure structure, String name, DateTimeFormatter formatter, @Nullable TimeLayout layout) {
         BiFunction<Object, Conventions, LocalDate> written = parsed("a date (" + name + ")", text -> {
             LocalDate day = LocalDate.parse(text, formatter);
             // State holds a date as its day in an int.
@@ -73,6 +100,10 @@ public final class Scalars {
         return new Scalar<>(
                 structure,
                 (plain, conventions) -> plain instanceof LocalDate day ? day : written.apply(plain, conventions),
+                (text, conventions) -> {
+                    LocalDateTime time = layout == null || text.length() != layout.length() ? null : layout.read(text);
+                    return time == null ? null : time.toLocalDate();
+                },
                 (value, conventions) ->
                         conventions.typed() && structure == Structure.Simple.DATE ? value : formatter.format(value),
                 () -> LocalDate.EPOCH);
@@ -86,45 +117,54 @@ public final class Scalars {
                 .array());
     }
 
+    /** For a type that has no usual form, or whose usual form {@link RowBuilder} reads without a box. */
+    @SuppressWarnings({"UnusedVariable", "TypeParameterUnusedInFormals"})
+    private static <T> @Nullable T unusual(Token text, Conventions conventions) {
+        return null;
+    }
+
     private static Object numeral(Number value, Conventions conventions) {
         if (conventions.typed()) {
             return value;
         }
-        return Double.isFinite(value.doubleValue())
+        return value instanceof BigDecimal || Double.isFinite(value.doubleValue())
                 ? new Numeral(conventions.decimal().fromPoint(Json.text(value)))
                 : value.toString();
     }
 
     /** Takes 5.0, as spreadsheets write it, but not 5.5. Nor 5.000 from a text, where it may well mean 5000. */
     private static <T extends Number> ValueType<T> whole(
-            Structure structure, String type, Function<String, T> digits, Function<BigDecimal, T> exact) {
+            Structure structure, String type, Class<T> own, Function<String, T> digits, Function<BigDecimal, T> exact) {
         BiFunction<Object, Conventions, T> slowly = number(type, text -> exact.apply(new BigDecimal(text)));
         return new Scalar<>(
                 structure,
                 (plain, conventions) -> {
                     try {
-                        return digits.apply(Json.text(plain));
+                        return own.isInstance(plain) ? own.cast(plain) : digits.apply(Json.text(plain));
                     } catch (NumberFormatException e) {
                         return slowly.apply(plain, conventions.with(DecimalMark.UNKNOWN));
                     }
                 },
+                Scalars::unusual,
                 Scalars::numeral,
                 () -> digits.apply("0"));
     }
 
     private static <T extends Number> ValueType<T> floating(
-            Structure structure, String type, Function<String, T> parser) {
+            Structure structure, String type, Class<T> own, Function<String, T> parser, UsualForm<T> usual) {
+        BiFunction<Object, Conventions, T> written = number(type, text -> {
+            T value = parser.apply(text);
+            // Java also takes 1f and 0x1p3, and makes 1e999 infinite.
+            boolean named = text.endsWith("NaN") || text.endsWith("Infinity");
+            if (!named && !(Double.isFinite(value.doubleValue()) && isDecimal(text))) {
+                throw new NumberFormatException();
+            }
+            return value;
+        });
         return new Scalar<>(
                 structure,
-                number(type, text -> {
-                    T value = parser.apply(text);
-                    // Java also takes 1f and 0x1p3, and makes 1e999 infinite.
-                    boolean named = text.endsWith("NaN") || text.endsWith("Infinity");
-                    if (!named && !(Double.isFinite(value.doubleValue()) && isDecimal(text))) {
-                        throw new NumberFormatException();
-                    }
-                    return value;
-                }),
+                (plain, conventions) -> own.isInstance(plain) ? own.cast(plain) : written.apply(plain, conventions),
+                usual,
                 Scalars::numeral,
                 () -> parser.apply("0"));
     }
@@ -183,6 +223,11 @@ public final class Scalars {
         }
 
         @Override
+        public @Nullable Instant readUsual(Token text, Conventions conventions) {
+            return format.readUsual(text, conventions, field);
+        }
+
+        @Override
         public Object plain(Instant value, Conventions conventions) {
             return conventions.typed()
                     ? format.typed(value, conventions.zone())
@@ -195,9 +240,15 @@ public final class Scalars {
         }
     }
 
+    private interface UsualForm<T> {
+        @Nullable
+        T read(Token text, Conventions conventions);
+    }
+
     private record Scalar<T>(
             Structure structure,
             BiFunction<Object, Conventions, T> reader,
+            UsualForm<T> usual,
             BiFunction<T, Conventions, Object> writer,
             Supplier<T> zero)
             implements ValueType<T> {
@@ -211,6 +262,11 @@ public final class Scalars {
         @Override
         public T read(Object plain, Conventions conventions) {
             return reader.apply(plain, conventions);
+        }
+
+        @Override
+        public @Nullable T readUsual(Token text, Conventions conventions) {
+            return usual.read(text, conventions);
         }
 
         @Override

@@ -56,10 +56,12 @@ public final class TimeFormat {
     /** A zone's name after an ISO time. An abbreviation such as CST names several zones, so it is none of these. */
     private static final Pattern ZONE_NAME = Pattern.compile("(.*\\d|.*Z) ?\\[?(UTC|GMT|[A-Z][a-z]+/[\\w/+-]+)]?");
 
+    private static final String ISO_NAME = "ISO-8601";
     private static final int DATE_LENGTH = "2026-01-01".length();
+    private static final long LAST_USUAL_SECOND = 1L << 40;
     private static final int NANOS_IN_A_MILLISECOND = 1_000_000;
 
-    public static final TimeFormat ISO = new TimeFormat("ISO-8601", ISO_8601, 0);
+    public static final TimeFormat ISO = new TimeFormat(ISO_NAME, ISO_8601, 0);
 
     private final String name;
     private final @Nullable DateTimeFormatter formatter;
@@ -68,12 +70,16 @@ public final class TimeFormat {
     private final int places;
 
     private final boolean countsWallClock;
+    private final boolean isIso;
+    private final @Nullable TimeLayout layout;
 
     private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places) {
         this.name = name;
         this.formatter = formatter;
         this.places = places;
         this.countsWallClock = formatter == null && name.startsWith("local-");
+        this.isIso = name.equals(ISO_NAME);
+        this.layout = formatter == null || isIso ? null : TimeLayout.of(name);
     }
 
     /** One of the {@link #NAMES}, or a pattern. */
@@ -110,9 +116,7 @@ public final class TimeFormat {
 
     /** What a source with types has for a time in this format. */
     Structure.Simple structure() {
-        return formatter == null
-                ? Structure.Simple.LONG
-                : name.equals(ISO.name) ? Structure.Simple.TIMESTAMP : Structure.Simple.STRING;
+        return formatter == null ? Structure.Simple.LONG : isIso ? Structure.Simple.TIMESTAMP : Structure.Simple.STRING;
     }
 
     /** The time as such a source has it. */
@@ -135,19 +139,10 @@ public final class TimeFormat {
             Temporal time = plain instanceof Instant || plain instanceof LocalDateTime
                     ? (Temporal) plain
                     : parse(Json.text(plain).strip());
-            Instant exact = time instanceof LocalDateTime local ? inZone(local, conventions, field) : (Instant) time;
-            if (exact.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND != 0) {
-                conventions
-                        .notices()
-                        .once(
-                                field,
-                                "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results.",
-                                plain);
-            }
-            return Instant.ofEpochMilli(exact.toEpochMilli());
+            return inMillis(time, plain, conventions, field);
         } catch (DateTimeException | ArithmeticException e) {
             String text = Json.text(plain).strip();
-            if (name.equals(ISO.name) && NUMBER.matcher(text).matches()) {
+            if (isIso && NUMBER.matcher(text).matches()) {
                 throw new BadValue(Printable.quoted(text) + " is a bare number, and its unit is never guessed; set the"
                         + " field's format to epoch-seconds, epoch-millis or epoch-micros");
             }
@@ -155,10 +150,55 @@ public final class TimeFormat {
         }
     }
 
+    /** The same for a time in the format's usual form, and null for any other text. */
+    @Nullable
+    Instant readUsual(Token text, Conventions conventions, String field) {
+        Temporal time = isIso
+                ? IsoTimes.read(text)
+                : formatter == null
+                        ? shortCount(text)
+                        : layout != null && text.length() == layout.length() ? layout.read(text) : null;
+        return time == null ? null : inMillis(time, text, conventions, field);
+    }
+
+    private @Nullable Temporal shortCount(Token text) {
+        if (!text.isShortNumber(DecimalMark.POINT) || text.unscaled() < 0) {
+            return null;
+        }
+        int placesOfSeconds = text.places() + 3 - places;
+        if (placesOfSeconds > 9) {
+            return null;
+        }
+        long second = PowersOfTen.of(placesOfSeconds);
+        long seconds = text.unscaled() / second;
+        if (seconds > LAST_USUAL_SECOND) {
+            return null;
+        }
+        int nanos = (int) (text.unscaled() % second * PowersOfTen.of(9 - placesOfSeconds));
+        return countsWallClock
+                ? LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC)
+                : Instant.ofEpochSecond(seconds, nanos);
+    }
+
+    private static Instant inMillis(Temporal time, Object written, Conventions conventions, String field) {
+        Instant exact = time instanceof LocalDateTime local ? inZone(local, conventions, field) : (Instant) time;
+        if (exact.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND != 0) {
+            conventions
+                    .notices()
+                    .once(
+                            field,
+                            "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results.",
+                            written);
+        }
+        return Instant.ofEpochMilli(exact.toEpochMilli());
+    }
+
     private static Instant inZone(LocalDateTime local, Conventions conventions, String field) {
         ZoneId zone = conventions.zone();
-        ZoneOffsetTransition change =
-                zone instanceof ZoneOffset ? null : zone.getRules().getTransition(local);
+        if (zone instanceof ZoneOffset offset) {
+            return local.toInstant(offset);
+        }
+        ZoneOffsetTransition change = zone.getRules().getTransition(local);
         if (change != null) {
             conventions
                     .notices()
@@ -176,9 +216,7 @@ public final class TimeFormat {
     private Temporal parse(String text) {
         if (formatter != null) {
             // Nearly every time ends in a digit or a Z, and is spared the search for a name.
-            boolean mayBeNamed = name.equals(ISO.name)
-                    && !text.isEmpty()
-                    && "0123456789Z".indexOf(text.charAt(text.length() - 1)) < 0;
+            boolean mayBeNamed = isIso && !text.isEmpty() && "0123456789Z".indexOf(text.charAt(text.length() - 1)) < 0;
             Matcher named = mayBeNamed ? ZONE_NAME.matcher(text) : null;
             if (named == null || !named.matches()) {
                 return parseWritten(text, formatter);
@@ -201,7 +239,7 @@ public final class TimeFormat {
     }
 
     private Temporal parseWritten(String text, DateTimeFormatter pattern) {
-        boolean spaced = name.equals(ISO.name) && text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
+        boolean spaced = isIso && text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
         TemporalAccessor parts =
                 pattern.parse(spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text);
         if (parts.isSupported(ChronoField.INSTANT_SECONDS)) {
@@ -217,14 +255,18 @@ public final class TimeFormat {
     }
 
     Object plain(Instant time, ZoneId zone) {
+        if (formatter == null && places == 0 && !countsWallClock) {
+            return new Numeral(Long.toString(time.toEpochMilli()));
+        }
         if (formatter == null) {
             return new Numeral(count(time, zone).stripTrailingZeros().toPlainString());
         }
-        if (!name.equals(ISO.name)) {
-            return formatter.format(time.atZone(zone));
+        if (!isIso) {
+            String text = layout == null ? null : layout.write(LocalDateTime.ofInstant(time, zone));
+            return text != null ? text : formatter.format(time.atZone(zone));
         }
         return zone.equals(ZoneOffset.UTC)
-                ? time.toString()
+                ? IsoTimes.write(time)
                 : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone));
     }
 

@@ -1,8 +1,15 @@
 package dev.joingen.support.format;
 
+import org.jspecify.annotations.Nullable;
+
 /** One type's values, to and from plain values. Neither direction sees a NULL. */
 public interface ValueType<T> {
     T read(Object plain, Conventions conventions);
+
+    /** What {@link #read} gives for the token's text, if that has the type's usual form. Null leaves it to that method. */
+    default @Nullable T readUsual(Token text, Conventions conventions) {
+        return null;
+    }
 
     Object plain(T value, Conventions conventions);
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.api.common.JobExecutionResult;
@@ -46,6 +47,7 @@ public final class Job {
     private final Flags flags;
     private final Parameters parameters;
     private final Cluster cluster;
+    private final UUID run = UUID.randomUUID();
     private final List<String> inputs = new ArrayList<>();
     private final List<DataStream<String>> rejects = new ArrayList<>();
     private final List<DataStream<String>> late = new ArrayList<>();
@@ -65,6 +67,11 @@ public final class Job {
 
     public String name() {
         return name;
+    }
+
+    /** What tells this run from any other on its cluster. */
+    public UUID runId() {
+        return run;
     }
 
     public Secrets secrets() {

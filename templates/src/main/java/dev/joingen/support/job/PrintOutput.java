@@ -1,6 +1,7 @@
 package dev.joingen.support.job;
 
 import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.JsonLines;
 import dev.joingen.support.format.RowShape;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
@@ -9,7 +10,7 @@ import org.apache.flink.util.function.SerializableSupplier;
 public final class PrintOutput implements Destination {
     @Override
     public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
-        report(job, role, LineEncoder.of(role, rows, () -> shape.get().asJson(Conventions.STANDARD)));
+        report(job, role, LineEncoder.of(role, rows, () -> new JsonLines<>(shape.get(), Conventions.STANDARD)));
     }
 
     /** With more than one subtask, Flink would put a number in front of each line. */

@@ -11,6 +11,7 @@ import dev.joingen.support.job.SourceRecord;
 import dev.joingen.support.time.Watermarks;
 import java.util.Objects;
 import java.util.Properties;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code kafka} source. Each partition has a watermark of its own. */
 public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
+    /** Each poll's messages are handed from one thread to another. With Kafka's 500, that is much of what a message costs. */
+    private static final String MESSAGES_IN_A_POLL = "5000";
+
     private String start = StartingOffsets.COMMITTED;
     private @Nullable OffsetsInitializer stop;
     private @Nullable ChangeFormat changeFormat;
@@ -83,6 +87,7 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         // Two inputs of one group would clash in Kafka's metrics.
         own.putIfAbsent("client.id.prefix", (job.name() + "-" + input.name()).replaceAll("[^\\w.-]", "_"));
         own.putIfAbsent("partition.discovery.interval.ms", Long.toString(Job.PARTITION_DISCOVERY.toMillis()));
+        own.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MESSAGES_IN_A_POLL);
         KafkaSourceBuilder<SourceRecord<E>> source = KafkaSource.<SourceRecord<E>>builder()
                 .setTopics(topics)
                 .setProperties(own)
@@ -92,10 +97,18 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
             source.setBounded(stop);
         }
         GroupOffsets offsets = stop == null || group == null ? null : commitAtTheEnd(job, input, group);
+        ReaderPace<?> pace = messages.pace();
+        WatermarkStrategy<SourceRecord<E>> watermarks = Watermarks.ofPartitions(input, SourceRecord::row, stop == null);
         DataStream<SourceRecord<E>> records = job.environment()
                 .fromSource(
-                        new PartitionAwareSource<>(source.build(), offsets),
-                        Watermarks.ofPartitions(input, SourceRecord::row, stop == null),
+                        new PartitionAwareSource<>(
+                                source.build(),
+                                offsets,
+                                pace == null
+                                        ? null
+                                        : new PartitionAwareSource.Pacing(
+                                                job.runId(), BrokerClient.connection(properties), pace)),
+                        pace == null ? watermarks : pace.minding(watermarks),
                         "read " + input.name(),
                         SourceRecord.type(input))
                 .uid(input.name() + ".source");

@@ -31,6 +31,11 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
 
     private static final String USUAL_REQUEST_LIMIT = "1048576";
 
+    /** The producer's 32 MiB hold a batch of this size for each of 500 partitions. */
+    private static final long BATCH_BYTES = 64 << 10;
+
+    private static final String LINGER_MILLIS = "20";
+
     private boolean exactlyOnce;
     private @Nullable String transactionalId;
     private String timestamps = "iso";
@@ -103,6 +108,7 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
                 fitTransactions(job, own, broker.transactionLimit());
             }
         }
+        batchByDefault(own, largest);
         KafkaSinkBuilder<E> sink = KafkaSink.<E>builder()
                 .setKafkaProducerConfig(own)
                 .setRecordSerializer(new KafkaRowSerializer<>(encoder, largest))
@@ -110,6 +116,16 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
                 .setTransactionalIdPrefix(
                         Objects.requireNonNullElse(transactionalId, job.name() + "-" + topic) + "-" + role);
         rows.sinkTo(sink.build()).name("write " + role).uid(role + ".kafka");
+    }
+
+    /** A request to a broker costs as much as hundreds of messages do. Each default gives way to the settings that it must fit. */
+    private static void batchByDefault(Properties own, long largestMessage) {
+        if (!own.containsKey(ProducerConfig.BUFFER_MEMORY_CONFIG)) {
+            own.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, Long.toString(Math.min(BATCH_BYTES, largestMessage)));
+        }
+        if (!own.containsKey(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG)) {
+            own.putIfAbsent(ProducerConfig.LINGER_MS_CONFIG, LINGER_MILLIS);
+        }
     }
 
     /** Flink would answer each of these with one restart after another. */

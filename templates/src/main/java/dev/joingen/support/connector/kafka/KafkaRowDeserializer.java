@@ -11,6 +11,7 @@ import dev.joingen.support.format.Json;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Metadata;
 import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowBuilder;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.json.JsonMessages;
 import dev.joingen.support.input.Input;
@@ -50,6 +51,7 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
     private final Input<T> input;
     private final SerializableSupplier<RowShape<T>> shapes;
     private final Input<E> elements;
+    private final @Nullable ReaderPace<T> pace;
     private final SerializableFunction<Change<T>, E> element;
 
     private transient RowShape<T> shape;
@@ -58,6 +60,8 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
     private transient MessageFormat.Reader keys;
     private transient RowShape<T> keyShape;
     private transient AbsentKeys absent;
+    private transient RowBuilder<T> builder;
+    private transient MessageFormat.DirectReader direct;
     private transient ChangeFormat.@Nullable Reader<T> events;
 
     /** With a change format, the messages are its events. */
@@ -68,6 +72,7 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
             SerializableSupplier<RowShape<T>> shapes,
             Input<E> elements,
             SerializableFunction<Change<T>, E> element) {
+        this.pace = ReaderPace.paces(input) ? new ReaderPace<>(input) : null;
         this.valueFormat = source.format;
         this.keyFormat = source.keyFormat;
         this.keyFields = source.keyFields.toArray(String[]::new);
@@ -79,6 +84,11 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
         this.element = element;
     }
 
+    @Nullable
+    ReaderPace<T> pace() {
+        return pace;
+    }
+
     @Override
     public void open(DeserializationSchema.InitializationContext context) {
         shape = shapes.get();
@@ -88,6 +98,8 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
         keyShape = KafkaEndpoint.keyOf(shape, keyFields);
         keys = (keyFormat == null ? new JsonMessages() : keyFormat).reader(keyShape.structure(), notices);
         absent = new AbsentKeys(shape.structure().names(), notices, PATIENCE);
+        builder = new RowBuilder<>(shape, conventions);
+        direct = values.into(builder);
         events = changeFormat == null ? null : changeFormat.reader(shape, input, conventions);
     }
 
@@ -97,33 +109,69 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
                 () -> message.topic() + ", partition " + message.partition() + ", offset " + message.offset();
         Supplier<String> raw = () -> raw(message.value() != null ? message.value() : message.key());
         List<Change<T>> changes;
+        T usual = events == null ? usualRow(message) : null;
         try {
-            changes = changes(message);
+            changes = usual != null ? List.of(Change.insert(usual)) : changes(message);
         } catch (BadValue e) {
+            changes = List.of();
             out.collect(new SourceRecord<>(
                     null, new SourceRecord.Rejected(at.get(), String.valueOf(e.getMessage()), raw.get())));
-            return;
+        }
+        if (pace != null) {
+            pace.note(
+                    message,
+                    changes.isEmpty() ? null : changes.get(changes.size() - 1).row());
         }
         for (Change<T> change : changes) {
             out.collect(SourceRecord.checked(element.apply(change), elements, at, raw));
         }
     }
 
-    private List<Change<T>> changes(ConsumerRecord<byte[], byte[]> message) throws IOException {
+    /** Null if the message is unusual or at fault. */
+    private @Nullable T usualRow(ConsumerRecord<byte[], byte[]> message) throws IOException {
+        builder.begin();
+        try {
+            if (message.value() == null || !direct.read(message.value())) {
+                return null;
+            }
+            if (keyFormat != null && message.key() != null) {
+                Map<Object, @Nullable Object> key = new HashMap<>();
+                addKey(message.key(), key);
+                if (!builder.agreesWith(keyShape.columns(), key)) {
+                    return null;
+                }
+            }
+            if (builder.wantsMetadata()) {
+                builder.metadata(metadata(message));
+            }
+            T row = builder.build();
+            absent.see(builder);
+            return row;
+        } catch (BadValue e) {
+            return null;
+        }
+    }
+
+    private static Map<Metadata, Object> metadata(ConsumerRecord<byte[], byte[]> message) {
         Map<Metadata, Object> metadata = new EnumMap<>(Metadata.class);
-        Instant stamp = message.timestamp() < 0 ? null : Instant.ofEpochMilli(message.timestamp());
-        if (stamp != null) {
-            metadata.put(Metadata.TIMESTAMP, stamp);
+        if (message.timestamp() >= 0) {
+            metadata.put(Metadata.TIMESTAMP, Instant.ofEpochMilli(message.timestamp()));
         }
         metadata.put(Metadata.PARTITION, message.partition());
         metadata.put(Metadata.OFFSET, message.offset());
+        return metadata;
+    }
+
+    private List<Change<T>> changes(ConsumerRecord<byte[], byte[]> message) throws IOException {
+        Map<Metadata, Object> metadata = metadata(message);
         if (events != null) {
             return events.read(message.key(), message.value(), metadata);
         }
         Object value = message.value() == null ? null : values.read(message.value());
         Map<Object, @Nullable Object> row = new HashMap<>(metadata);
         if (message.value() == null) {
-            return List.of(new Change<>(RowKind.DELETE, deleted(message.key(), row), stamp));
+            return List.of(new Change<>(
+                    RowKind.DELETE, deleted(message.key(), row), (Instant) metadata.get(Metadata.TIMESTAMP)));
         }
         if (!(value instanceof Map<?, ?> object)) {
             throw BadValue.isNot(Json.write(value), "an object with fields");

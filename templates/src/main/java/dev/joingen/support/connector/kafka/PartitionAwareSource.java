@@ -2,9 +2,12 @@ package dev.joingen.support.connector.kafka;
 
 import dev.joingen.support.job.SourceRecord;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Properties;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -24,9 +27,13 @@ import org.jspecify.annotations.Nullable;
  * whether its partitions are still to come, so the enumerator says when they have all been dealt.
  */
 record PartitionAwareSource<T>(
-        KafkaSource<SourceRecord<T>> kafka, @Nullable GroupOffsets group)
-        implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
+        KafkaSource<SourceRecord<T>> kafka,
+        @Nullable GroupOffsets group,
+        @Nullable Pacing pacing) implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long POLL_MILLIS = 250;
+
+    /** How the source keeps in step with the job's others. */
+    record Pacing(UUID job, Properties connection, ReaderPace<?> reader) implements Serializable {}
 
     /** The reader has all the partitions that it is to get for now. */
     record Dealt() implements SourceEvent {}
@@ -39,7 +46,11 @@ record PartitionAwareSource<T>(
     @Override
     public SourceReader<SourceRecord<T>, KafkaPartitionSplit> createReader(SourceReaderContext context)
             throws Exception {
-        return new PartitionReader<>(kafka.createReader(context), group);
+        ReaderPace<?> pace = pacing == null ? null : pacing.reader();
+        if (pace != null) {
+            pace.open(context);
+        }
+        return new PartitionReader<>(kafka.createReader(context), group, pace);
     }
 
     @Override
@@ -54,11 +65,15 @@ record PartitionAwareSource<T>(
         return dealing(kafka.restoreEnumerator(context, saved), context);
     }
 
-    /** In a finite source, such a reader ends by itself. */
     private SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> dealing(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator,
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return getBoundedness() == Boundedness.BOUNDED ? enumerator : new Dealer(enumerator, context, new HashSet<>());
+        return new Dealer(
+                enumerator,
+                context,
+                getBoundedness() != Boundedness.BOUNDED,
+                new HashSet<>(),
+                pacing == null ? null : new Pacer(pacing.job(), pacing.connection()));
     }
 
     @Override
@@ -74,12 +89,17 @@ record PartitionAwareSource<T>(
     private record Dealer(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> kafka,
             SplitEnumeratorContext<KafkaPartitionSplit> context,
-            Set<Integer> untold)
+            boolean endless,
+            Set<Integer> untold,
+            @Nullable Pacer pacer)
             implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
         @Override
         public void start() {
             kafka.start();
-            context.callAsync(() -> true, (result, failure) -> tell(), POLL_MILLIS, POLL_MILLIS);
+            // In a finite source, a reader without a partition ends by itself.
+            if (endless) {
+                context.callAsync(() -> true, (result, failure) -> tell(), POLL_MILLIS, POLL_MILLIS);
+            }
         }
 
         private void tell() {
@@ -105,6 +125,18 @@ record PartitionAwareSource<T>(
         public void addReader(int reader) {
             kafka.addReader(reader);
             untold.add(reader);
+            if (pacer != null) {
+                pacer.restart(reader);
+            }
+        }
+
+        @Override
+        public void handleSourceEvent(int reader, SourceEvent event) {
+            if (!(event instanceof ReaderProgress progress)) {
+                kafka.handleSourceEvent(reader, event);
+            } else if (pacer != null && context.registeredReaders().containsKey(reader)) {
+                context.sendEventToSourceReader(reader, pacer.judge(reader, progress));
+            }
         }
 
         @Override
@@ -124,7 +156,9 @@ record PartitionAwareSource<T>(
 
         @Override
         public void close() throws IOException {
-            kafka.close();
+            try (pacer) {
+                kafka.close();
+            }
         }
     }
 }

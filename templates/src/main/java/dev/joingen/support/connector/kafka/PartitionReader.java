@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Flink's reader of Kafka, which is idle while it has no partition, and has its group's offsets committed when it stops. */
+/** Flink's reader of Kafka, which is idle while it has no partition, keeps in step with the others, and has its group's offsets committed when it stops. */
 @SuppressWarnings("try") // Flink's interface lets close throw anything.
 final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPartitionSplit> {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
@@ -26,6 +26,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private final SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka;
     private final CompletableFuture<Void> dealt = new CompletableFuture<>();
     private final @Nullable GroupOffsets group;
+    private final @Nullable ReaderPace<?> pace;
     private final List<String> stops = new ArrayList<>();
     private boolean mayBeEmpty = true;
     private boolean stopped;
@@ -34,7 +35,11 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private long lastCheckpoint = Long.MAX_VALUE;
 
     /** The group is that of a finite source that commits. */
-    PartitionReader(SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka, @Nullable GroupOffsets group) {
+    PartitionReader(
+            SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka,
+            @Nullable GroupOffsets group,
+            @Nullable ReaderPace<?> pace) {
+        this.pace = pace;
         this.kafka = kafka;
         this.group = group;
     }
@@ -50,13 +55,23 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             mayBeEmpty = false;
             output.markIdle();
         }
-        try {
-            InputStatus status = kafka.pollNext(output);
-            if (status == InputStatus.END_OF_INPUT && !stopped) {
-                stopped = true;
-                stops.forEach(offset -> output.collect(SourceRecord.stoppedAt(offset)));
-            }
+        if (!stopped && pace != null && !pace.mayRead()) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        InputStatus status = stopped ? InputStatus.END_OF_INPUT : read(output);
+        if (status != InputStatus.END_OF_INPUT) {
             return status;
+        }
+        if (!stopped) {
+            stopped = true;
+            stops.forEach(offset -> output.collect(SourceRecord.stoppedAt(offset)));
+        }
+        return pace == null || pace.mayEnd() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+    }
+
+    private InputStatus read(ReaderOutput<SourceRecord<T>> output) throws Exception {
+        try {
+            return kafka.pollNext(output);
         } catch (RuntimeException e) {
             Optional<OffsetOutOfRangeException> gap = ExceptionUtils.findThrowable(e, OffsetOutOfRangeException.class);
             if (gap.isEmpty()) {
@@ -70,13 +85,20 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return mayBeEmpty ? kafka.isAvailable().acceptEither(dealt, ready -> {}) : kafka.isAvailable();
+        if (pace != null && (stopped || pace.waits())) {
+            return pace.due();
+        }
+        CompletableFuture<Void> work =
+                pace == null ? kafka.isAvailable() : kafka.isAvailable().acceptEither(pace.due(), ready -> {});
+        return mayBeEmpty ? work.acceptEither(dealt, ready -> {}) : work;
     }
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
         if (event instanceof PartitionAwareSource.Dealt) {
             dealt.complete(null);
+        } else if (event instanceof ReaderProgress.Verdict verdict && pace != null) {
+            pace.hear(verdict, stopped);
         } else {
             kafka.handleSourceEvents(event);
         }
@@ -90,6 +112,9 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
                     .getStoppingOffset()
                     .filter(offset -> group != null && offset >= 0)
                     .ifPresent(offset -> stops.add(GroupOffsets.text(partition.getTopicPartition(), offset)));
+        }
+        if (pace != null) {
+            pace.add(partitions);
         }
         kafka.addSplits(partitions);
     }

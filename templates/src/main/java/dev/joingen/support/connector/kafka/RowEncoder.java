@@ -29,14 +29,8 @@ final class RowEncoder<T, E> implements KafkaRowSerializer.Encoder<E> {
     private final String timestamps;
     private final SerializableSupplier<RowShape<T>> shapes;
     private final SerializableFunction<E, Change<T>> change;
-    private transient @Nullable Part<T> key;
-    private transient @Nullable Part<T> value;
-
-    private record Part<T>(RowShape<T> shape, Conventions conventions, MessageFormat.Writer writer) {
-        byte[] of(T row) throws IOException {
-            return writer.write(shape.plain(row, conventions));
-        }
-    }
+    private transient MessageFormat.@Nullable Writer<T> key;
+    private transient MessageFormat.@Nullable Writer<T> value;
 
     RowEncoder(
             KafkaEndpoint<?> sink,
@@ -61,10 +55,10 @@ final class RowEncoder<T, E> implements KafkaRowSerializer.Encoder<E> {
         value = part(shape, valueFormat, "-value");
     }
 
-    private Part<T> part(RowShape<T> shape, MessageFormat format, String role) throws IOException {
+    private MessageFormat.Writer<T> part(RowShape<T> shape, MessageFormat format, String role) throws IOException {
         Conventions conventions =
                 new Conventions(zone, TimeFormat.of(timestamps), DecimalMark.POINT, format.typed(), new Notices(topic));
-        return new Part<>(shape, conventions, format.writer(shape.structure(), topic + role, zone));
+        return format.writer(shape, topic + role, conventions);
     }
 
     @Override
@@ -72,8 +66,8 @@ final class RowEncoder<T, E> implements KafkaRowSerializer.Encoder<E> {
         Change<T> one = change.apply(element);
         return new ProducerRecord<>(
                 topic,
-                key == null ? null : key.of(one.row()),
-                one.adds() ? requireNonNull(value).of(one.row()) : null);
+                key == null ? null : key.write(one.row()),
+                one.adds() ? requireNonNull(value).write(one.row()) : null);
     }
 
     @Override

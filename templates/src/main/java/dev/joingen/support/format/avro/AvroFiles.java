@@ -1,20 +1,14 @@
 package dev.joingen.support.format.avro;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
-import dev.joingen.support.format.AbsentKeys;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Conventions;
-import dev.joingen.support.format.Decoded;
 import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.FileFormat;
 import dev.joingen.support.format.InputFile;
-import dev.joingen.support.format.Json;
 import dev.joingen.support.format.OutputFolder;
 import dev.joingen.support.format.RowShape;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,7 +27,6 @@ import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Avro's container files, each of which holds its schema. A record's place is its number. */
 public final class AvroFiles extends AvroFormat<AvroFiles> implements FileFormat {
@@ -69,7 +62,7 @@ public final class AvroFiles extends AvroFormat<AvroFiles> implements FileFormat
         try {
             CheckedContainer container = new CheckedContainer(bytes);
             requireCodec(name, container.codec());
-            return new Records<>(
+            return new AvroRecords<>(
                     name,
                     container,
                     new DataFileStream<>(container, new AvroReader(Schema.create(Schema.Type.NULL))),
@@ -97,76 +90,22 @@ public final class AvroFiles extends AvroFormat<AvroFiles> implements FileFormat
     }
 
     private <T> BulkWriter<T> writer(OutputStream bytes, RowShape<T> shape, ZoneId zone) throws IOException {
-        AvroWriter rows = AvroWriter.of(AvroSchemas.of(schema, shape.structure()), shape.structure(), zone);
+        Schema written = AvroSchemas.of(schema, shape.structure());
+        AvroRows<T> rows = new AvroRows<>(written, shape, Conventions.TYPED, zone);
         DataFileWriter<Object> file = new DataFileWriter<>(new GenericDatumWriter<>());
         file.setCodec(CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL))
-                .create(rows.root(), bytes);
-        return new Part<>(file, rows, shape);
+                .create(written, bytes);
+        return new Part<>(file, rows);
     }
 
-    private static final class Records<T> implements Decoder<T> {
-        private final String name;
-        private final CheckedContainer container;
-        private final DataFileStream<Object> file;
-        private final RowShape<T> shape;
-        private final Conventions conventions;
-        private final ReaderSchema own;
-        private final AbsentKeys absent;
-        private long number;
-
-        Records(
-                String name,
-                CheckedContainer container,
-                DataFileStream<Object> file,
-                ReaderSchema own,
-                RowShape<T> shape,
-                Conventions conventions) {
-            this.own = own;
-            this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 1);
-            this.name = name;
-            this.container = container;
-            this.file = file;
-            this.shape = shape;
-            this.conventions = conventions;
-        }
-
-        @Override
-        public @Nullable Decoded<T> next() throws IOException {
-            number++;
-            try {
-                if (!file.hasNext()) {
-                    if (!container.isWhole()) {
-                        throw new EOFException("it is cut short");
-                    }
-                    return null;
-                }
-                Object record = requireNonNull(own.resolve(file.next(null)));
-                if (record instanceof Map<?, ?> fields) {
-                    absent.see(fields);
-                }
-                return Decoded.of(number, () -> shape.read(record, conventions), () -> Json.write(record));
-            } catch (AvroRuntimeException | IndexOutOfBoundsException | ArithmeticException | EOFException e) {
-                throw new DataException(
-                        name + ":" + number + ": the Avro file is damaged: " + Printable.line(e.toString()));
-            }
-        }
-
-        @Override
-        public void close() throws IOException {
-            file.close();
-        }
-    }
-
-    private record Part<T>(DataFileWriter<Object> file, AvroWriter rows, RowShape<T> shape) implements BulkWriter<T> {
+    private record Part<T>(DataFileWriter<Object> file, AvroRows<T> rows) implements BulkWriter<T> {
         @Override
         public void addElement(T row) throws IOException {
-            ByteArrayOutputStream datum = new ByteArrayOutputStream();
             try {
-                rows.write(shape.plain(row, Conventions.TYPED), datum);
+                file.appendEncoded(ByteBuffer.wrap(rows.write(row)));
             } catch (BadValue e) {
                 throw e.failure("cannot write Avro", row);
             }
-            file.appendEncoded(ByteBuffer.wrap(datum.toByteArray()));
         }
 
         @Override

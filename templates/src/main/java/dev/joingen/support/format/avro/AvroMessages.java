@@ -1,10 +1,13 @@
 package dev.joingen.support.format.avro;
 
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowBuilder;
+import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
-import java.io.ByteArrayOutputStream;
-import java.time.ZoneId;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** A bare Avro datum in each message. It does not name its schema, so both ends must have the same. */
 public final class AvroMessages extends AvroFormat<AvroMessages> implements MessageFormat {
@@ -17,19 +20,26 @@ public final class AvroMessages extends AvroFormat<AvroMessages> implements Mess
 
     @Override
     public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
-        AvroReader reader = new AvroReader(AvroSchemas.of(schema, columns));
+        Schema written = AvroSchemas.of(schema, columns);
+        AvroReader reader = new AvroReader(written);
         ReaderSchema own = resolution();
-        return message -> own.resolve(reader.whole(message, 0));
+        return new MessageFormat.Reader() {
+            @Override
+            public @Nullable Object read(byte[] message) {
+                return own.resolve(reader.whole(message, 0));
+            }
+
+            @Override
+            public MessageFormat.DirectReader into(RowBuilder<?> row) {
+                AvroColumns fields = new AvroColumns(written, own, row);
+                return message -> fields.read(message, 0, message.length) == message.length;
+            }
+        };
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
-        AvroWriter writer = AvroWriter.of(AvroSchemas.of(schema, columns), columns, zone);
-        return row -> {
-            ByteArrayOutputStream message = new ByteArrayOutputStream();
-            writer.write(row, message);
-            return message.toByteArray();
-        };
+    public <R> MessageFormat.Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions) {
+        return new AvroRows<>(AvroSchemas.of(schema, shape.structure()), shape, conventions, conventions.zone())::write;
     }
 
     @Override

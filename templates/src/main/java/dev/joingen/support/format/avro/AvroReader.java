@@ -67,8 +67,26 @@ final class AvroReader implements DatumReader<Object> {
     @Override
     public @Nullable Object read(@Nullable Object reuse, org.apache.avro.io.Decoder decoder) throws IOException {
         BinaryDecoder in = (BinaryDecoder) decoder;
-        elementsLeft = (long) in.inputStream().available() + MOST_EMPTY_ELEMENTS;
+        begin(in);
         return value(root, in, 0);
+    }
+
+    /** Begins a record whose fields are read one by one. */
+    void begin(BinaryDecoder in) throws IOException {
+        elementsLeft = (long) in.inputStream().available() + MOST_EMPTY_ELEMENTS;
+    }
+
+    @Nullable
+    Object field(Schema schema, BinaryDecoder in) throws IOException {
+        return value(schema, in, 1);
+    }
+
+    void skip(Schema schema, BinaryDecoder in) throws IOException {
+        if (schema.getType() == Schema.Type.STRING) {
+            in.skipFixed(available(in.readLong(), in));
+        } else {
+            field(schema, in);
+        }
     }
 
     private @Nullable Object value(Schema schema, BinaryDecoder in, int depth) throws IOException {
@@ -133,12 +151,16 @@ final class AvroReader implements DatumReader<Object> {
     }
 
     private static byte[] bytes(long length, BinaryDecoder in) throws IOException {
+        byte[] bytes = new byte[available(length, in)];
+        in.readFixed(bytes);
+        return bytes;
+    }
+
+    private static int available(long length, BinaryDecoder in) throws IOException {
         if (length < 0 || length > in.inputStream().available()) {
             throw new EOFException();
         }
-        byte[] bytes = new byte[(int) length];
-        in.readFixed(bytes);
-        return bytes;
+        return (int) length;
     }
 
     private static Object binary(Schema schema, byte[] bytes) {

@@ -1,18 +1,20 @@
 package dev.joingen.support.format.avro;
 
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowBuilder;
+import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Avro behind a zero byte and the id that a schema registry has given its schema. */
 public final class ConfluentMessages extends AvroFormat<ConfluentMessages> implements MessageFormat {
@@ -40,26 +42,58 @@ public final class ConfluentMessages extends AvroFormat<ConfluentMessages> imple
 
     @Override
     public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
-        RegistryClient registry = access.client();
-        ReaderSchema own = resolution();
-        Map<Integer, Refusal> refusals = new HashMap<>();
-        Map<Integer, AvroReader> readers = new HashMap<>();
-        return message -> {
+        return new DatumReader(access.client(), resolution());
+    }
+
+    private static final class DatumReader implements MessageFormat.Reader {
+        private final RegistryClient registry;
+        private final ReaderSchema own;
+        private final Map<Integer, Refusal> refusals = new HashMap<>();
+        private final Map<Integer, Schema> schemas = new HashMap<>();
+
+        DatumReader(RegistryClient registry, ReaderSchema own) {
+            this.registry = registry;
+            this.own = own;
+        }
+
+        @Override
+        public @Nullable Object read(byte[] message) throws IOException {
+            return own.resolve(new AvroReader(schemaOf(idOf(message))).whole(message, HEADER));
+        }
+
+        @Override
+        public MessageFormat.DirectReader into(RowBuilder<?> row) {
+            Map<Integer, AvroColumns> byId = new HashMap<>();
+            return message -> {
+                int id = idOf(message);
+                AvroColumns fields = byId.get(id);
+                if (fields == null) {
+                    fields = new AvroColumns(schemaOf(id), own, row);
+                    byId.put(id, fields);
+                }
+                return fields.read(message, HEADER, message.length) == message.length;
+            };
+        }
+
+        private static int idOf(byte[] message) {
             if (message.length < HEADER || message[0] != 0) {
                 throw new BadValue("not avro-confluent: it does not begin with a zero byte and a schema's id");
             }
-            int id = ByteBuffer.wrap(message).getInt(1);
-            AvroReader reader = readers.get(id);
-            if (reader == null) {
-                reader = new AvroReader(schemaOf(id, registry, refusals));
-                readers.put(id, reader);
+            return ByteBuffer.wrap(message).getInt(1);
+        }
+
+        private Schema schemaOf(int id) throws IOException {
+            Schema schema = schemas.get(id);
+            if (schema == null) {
+                schema = fetch(id, registry, refusals);
+                schemas.put(id, schema);
             }
-            return own.resolve(reader.whole(message, HEADER));
-        };
+            return schema;
+        }
     }
 
     /** Remembers a refusal, so that a topic full of such messages does not cost a request for each. */
-    private static Schema schemaOf(int id, RegistryClient registry, Map<Integer, Refusal> refusals) throws IOException {
+    private static Schema fetch(int id, RegistryClient registry, Map<Integer, Refusal> refusals) throws IOException {
         Refusal known = refusals.get(id);
         if (known != null && Instant.now().isBefore(known.until())) {
             throw known.reason();
@@ -76,23 +110,18 @@ public final class ConfluentMessages extends AvroFormat<ConfluentMessages> imple
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) throws IOException {
+    public <R> MessageFormat.Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions)
+            throws IOException {
         RegistryClient registry = access.client();
         RegistryClient.Entry latest = access.registers() || schema != null ? null : registry.latest(subject);
-        AvroWriter writer =
-                AvroWriter.of(latest != null ? latest.schema() : AvroSchemas.of(schema, columns), columns, zone);
+        Schema written = latest != null ? latest.schema() : AvroSchemas.of(schema, shape.structure());
+        // A schema that lacks a column is refused before it is registered.
+        AvroRows<R> rows = new AvroRows<>(written, shape, conventions, conventions.zone());
         int id = latest != null
                 ? latest.id()
-                : access.registers()
-                        ? registry.register(subject, writer.root())
-                        : registry.find(subject, writer.root());
+                : access.registers() ? registry.register(subject, written) : registry.find(subject, written);
         byte[] header = ByteBuffer.allocate(HEADER).putInt(1, id).array();
-        return row -> {
-            ByteArrayOutputStream message = new ByteArrayOutputStream();
-            message.writeBytes(header);
-            writer.write(row, message);
-            return message.toByteArray();
-        };
+        return row -> rows.write(header, row);
     }
 
     @Override

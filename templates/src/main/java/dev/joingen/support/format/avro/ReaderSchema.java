@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
@@ -32,17 +33,39 @@ final class ReaderSchema {
         return root == null ? datum : resolve(datum, root);
     }
 
-    private @Nullable Object resolve(@Nullable Object datum, Schema schema) {
+    /** The top record's field of this name, if there is a schema and it has one. */
+    Schema.@Nullable Field field(String name) {
+        Schema record = root == null ? null : withoutNull(root);
+        return record == null || record.getType() != Schema.Type.RECORD ? null : record.getField(name);
+    }
+
+    /** The build lets a union only add null. */
+    private static Schema withoutNull(Schema schema) {
+        return !schema.isUnion()
+                ? schema
+                : schema.getTypes()
+                        .get(
+                                schema.getTypes().get(0).isNullable()
+                                        ? schema.getTypes().size() - 1
+                                        : 0);
+    }
+
+    /** Which of the written names is the field's: its own, an alias, or none. */
+    static @Nullable String writtenName(Schema.Field field, Set<?> written) {
+        return written.contains(field.name())
+                ? field.name()
+                : field.aliases().stream().filter(written::contains).findFirst().orElse(null);
+    }
+
+    @Nullable
+    Object defaultOf(Schema.Field field) {
+        return defaults.computeIfAbsent(field, ReaderSchema::readDefault).orElse(null);
+    }
+
+    @Nullable
+    Object resolve(@Nullable Object datum, Schema schema) {
         return switch (schema.getType()) {
-            // The build lets a union only add null.
-            case UNION ->
-                resolve(
-                        datum,
-                        schema.getTypes()
-                                .get(
-                                        schema.getTypes().get(0).isNullable()
-                                                ? schema.getTypes().size() - 1
-                                                : 0));
+            case UNION -> resolve(datum, withoutNull(schema));
             case RECORD -> datum instanceof Map<?, ?> record ? record(record, schema) : datum;
             case ARRAY ->
                 datum instanceof List<?> elements
@@ -62,18 +85,11 @@ final class ReaderSchema {
     private Object record(Map<?, ?> written, Schema schema) {
         Map<Object, @Nullable Object> record = new LinkedHashMap<>(written);
         for (Schema.Field field : schema.getFields()) {
-            String name = written.containsKey(field.name())
-                    ? field.name()
-                    : field.aliases().stream()
-                            .filter(written::containsKey)
-                            .findFirst()
-                            .orElse(null);
+            String name = writtenName(field, written.keySet());
             if (name != null) {
                 record.put(field.name(), resolve(written.get(name), field.schema()));
             } else if (field.hasDefaultValue()) {
-                record.put(
-                        field.name(),
-                        defaults.computeIfAbsent(field, ReaderSchema::defaultOf).orElse(null));
+                record.put(field.name(), defaultOf(field));
             }
         }
         return record;
@@ -86,7 +102,7 @@ final class ReaderSchema {
     }
 
     /** Through its bytes, a default gets the logical types that any other value does. One that does not fit its type counts as NULL. */
-    private static Optional<Object> defaultOf(Schema.Field field) {
+    private static Optional<Object> readDefault(Schema.Field field) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
             new GenericDatumWriter<>(field.schema())

@@ -8,6 +8,7 @@ import dev.joingen.support.format.Envelope;
 import dev.joingen.support.format.KeyPath;
 import dev.joingen.support.format.Metadata;
 import dev.joingen.support.format.Nested;
+import dev.joingen.support.format.RowBuilder;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Scalars;
 import dev.joingen.support.format.Structure;
@@ -106,6 +107,36 @@ public final class DebeziumEvents<R> {
         };
     }
 
+    /** The same for an event whose rows have been read already. Null if it lacks a row that it needs, or is of another kind. */
+    @Nullable
+    List<Change<R>> ofWholeRows(String operation, @Nullable R before, @Nullable R after, @Nullable Instant at) {
+        Change<R> deletion = before == null ? null : new Change<>(RowKind.DELETE, before, at);
+        if (after == null) {
+            return operation.equals("d") && deletion != null ? List.of(deletion) : null;
+        }
+        if (!operation.equals("u")) {
+            return operation.equals("c") || operation.equals("r") ? List.of(Change.insert(after)) : null;
+        }
+        Change<R> update = new Change<>(RowKind.UPDATE_AFTER, after);
+        if (replacesByKey()) {
+            return replacement(deletion, update);
+        }
+        return before == null ? null : List.of(new Change<>(RowKind.UPDATE_BEFORE, before), update);
+    }
+
+    RowBuilder<R> newBuilder() {
+        return new RowBuilder<>(shape, conventions);
+    }
+
+    DebeziumValues values() {
+        return values;
+    }
+
+    /** For a new row that was not read here. */
+    void saw(RowBuilder<R> row) {
+        absent.see(row);
+    }
+
     /** Compaction can leave a tombstone without its deletion. One that names no row is no error, since it may just repeat a deletion. */
     private List<Change<R>> tombstone(Event event) {
         R row = deletedByKey(event);
@@ -122,21 +153,25 @@ public final class DebeziumEvents<R> {
 
     private List<Change<R>> update(Event event) {
         Change<R> after = new Change<>(RowKind.UPDATE_AFTER, row(event, "after"));
-        if (!shape.hasPrimaryKey() && !input.has(Input.Trait.VERSIONS)) {
+        if (!replacesByKey()) {
             return List.of(new Change<>(RowKind.UPDATE_BEFORE, row(event, "before")), after);
         }
-        if (event.body().at("before").payload() == null) {
-            return List.of(after);
-        }
-        Change<R> before = deletion(event);
-        return Objects.equals(identity(before.row()), identity(after.row())) ? List.of(after) : List.of(before, after);
+        return replacement(event.body().at("before").payload() == null ? null : deletion(event), after);
+    }
+
+    private boolean replacesByKey() {
+        return !primaryKey.isEmpty() || input.has(Input.Trait.VERSIONS);
+    }
+
+    private List<Change<R>> replacement(@Nullable Change<R> before, Change<R> after) {
+        return before == null || Objects.equals(identity(before.row()), identity(after.row()))
+                ? List.of(after)
+                : List.of(before, after);
     }
 
     /** Without a primary key, a temporal join's versions are those of its key. */
     private @Nullable Object identity(R row) {
-        return !shape.hasPrimaryKey() && input instanceof JoinSide<R, ?, ?> side
-                ? side.key(row)
-                : input.primaryKey(row);
+        return primaryKey.isEmpty() && input instanceof JoinSide<R, ?, ?> side ? side.key(row) : input.primaryKey(row);
     }
 
     private Change<R> deletion(Event event) {

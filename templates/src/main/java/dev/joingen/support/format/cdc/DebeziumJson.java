@@ -38,14 +38,21 @@ public final class DebeziumJson implements ChangeFormat {
     public <T> Decoder<List<Change<T>>> decoder(
             InputFile file, RowShape<T> shape, Input<T> input, Conventions conventions) throws IOException {
         DebeziumEvents<T> events = new DebeziumEvents<>(shape, input, decimals, conventions);
+        UsualEvents<T> usual = new UsualEvents<>(events);
         return new JsonDecoder<>(
-                file.text(), (event, own) -> events.read(event, DebeziumEvents.Message.NONE), List.of(), conventions);
+                file.text(),
+                (event, own) -> events.read(event, DebeziumEvents.Message.NONE),
+                line -> usual.read(line, Map.of()),
+                List.of(),
+                conventions);
     }
 
     @Override
     public <T> ChangeFormat.Reader<T> reader(RowShape<T> shape, Input<T> input, Conventions conventions) {
+        DebeziumEvents<T> events = new DebeziumEvents<>(shape, input, decimals, conventions);
         return new Messages<>(
-                new DebeziumEvents<>(shape, input, decimals, conventions),
+                events,
+                new UsualEvents<>(events),
                 new JsonMessages().reader(shape.structure(), conventions.notices()),
                 new LinkedHashSet<>());
     }
@@ -56,21 +63,25 @@ public final class DebeziumJson implements ChangeFormat {
      *
      * @param justDeleted the keys of the latest deletions, whose tombstones are still to come
      */
-    private record Messages<T>(DebeziumEvents<T> events, MessageFormat.Reader json, Set<Bytes> justDeleted)
+    private record Messages<T>(
+            DebeziumEvents<T> events, UsualEvents<T> usual, MessageFormat.Reader json, Set<Bytes> justDeleted)
             implements ChangeFormat.Reader<T> {
         @Override
         public List<Change<T>> read(byte @Nullable [] key, byte @Nullable [] value, Map<Metadata, Object> metadata)
                 throws IOException {
-            Object event = value == null ? null : json.read(value);
-            boolean tombstone = DebeziumEvents.isTombstone(event);
+            List<Change<T>> direct = value == null ? null : usual.read(value, metadata);
+            Object event = value == null || direct != null ? null : json.read(value);
+            boolean tombstone = direct == null && DebeziumEvents.isTombstone(event);
             boolean followsDeletion = key != null && !justDeleted.isEmpty() && justDeleted.remove(Bytes.of(key));
             if (tombstone && followsDeletion) {
                 return List.of();
             }
-            List<Change<T>> changes = events.read(
-                    event,
-                    new DebeziumEvents.Message(
-                            metadata, () -> key == null ? null : Json.parse(MessageFormat.text(key))));
+            List<Change<T>> changes = direct != null
+                    ? direct
+                    : events.read(
+                            event,
+                            new DebeziumEvents.Message(
+                                    metadata, () -> key == null ? null : Json.parse(MessageFormat.text(key))));
             if (key != null
                     && !tombstone
                     && changes.size() == 1

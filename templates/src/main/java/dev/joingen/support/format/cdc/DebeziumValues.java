@@ -19,6 +19,7 @@ import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,9 +45,26 @@ record DebeziumValues(DebeziumEvents.Decimals decimals) {
             List.of(UNAVAILABLE),
             List.of(Bytes.ofUtf8(UNAVAILABLE).toBase64()));
 
+    private static final BitSet PLACEHOLDER_LENGTHS = PLACEHOLDERS.stream()
+            .filter(String.class::isInstance)
+            .mapToInt(text -> text.toString().length())
+            .collect(BitSet::new, BitSet::set, BitSet::or);
+
     private static final Pattern BASE64 =
             Pattern.compile("(?=.{4,64}$)([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?");
     private static final Pattern DIGITS = Pattern.compile("\\+?\\d+([eE]\\+?\\d+)?");
+
+    /** Whether a text of this length can be one of the placeholders. */
+    static boolean mayBePlaceholder(int length) {
+        return PLACEHOLDER_LENGTHS.get(length);
+    }
+
+    /** If not, {@link #value} gives a number or a text as it is. */
+    static boolean mayBeEncoded(@Nullable Map<?, ?> schema, Structure wanted) {
+        return schema != null
+                ? schema.get("name") != null
+                : wanted == Structure.Simple.DATE || wanted instanceof Structure.Decimal;
+    }
 
     /** The column's plain value in a row. */
     @Nullable
@@ -66,7 +84,7 @@ record DebeziumValues(DebeziumEvents.Decimals decimals) {
         }
     }
 
-    private Object value(Object value, @Nullable Map<?, ?> schema, Structure wanted) {
+    Object value(Object value, @Nullable Map<?, ?> schema, Structure wanted) {
         requireLogged(value);
         if (value instanceof List<?> elements && wanted instanceof Structure.ArrayOf array) {
             Map<?, ?> items = schema != null && schema.get("items") instanceof Map<?, ?> own ? own : null;

@@ -1,19 +1,18 @@
 package dev.joingen.support.format.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.BadValue;
-import dev.joingen.support.format.Column;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Decoded;
 import dev.joingen.support.format.Decoder;
+import dev.joingen.support.format.RowBuilder;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Text;
+import dev.joingen.support.format.Token;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.Objects;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,26 +20,28 @@ import org.jspecify.annotations.Nullable;
 /** Reads CSV by the names in its header. A title above the header and blank rows are passed over. */
 public final class CsvDecoder<R> implements Decoder<R> {
     private final Text text;
-    private final RowShape<R> shape;
-    private final Set<String> nulls;
+    private final RowBuilder<R> row;
+    private final String[] nulls;
     private final @Nullable CsvLayout layout;
-    private final Conventions conventions;
-    private final Iterator<CsvRecord> records;
+    private final int[] cellOfColumn;
+    private final Iterator<CsvCells> records;
     private final boolean trim;
     private final LeadingSpaces spaces;
     private long line;
 
     public CsvDecoder(Text text, RowShape<R> shape, CsvOptions options, Conventions conventions) throws IOException {
         this.text = text;
-        this.shape = shape;
-        this.nulls = Set.copyOf(options.nulls());
+        this.nulls = options.nulls().toArray(String[]::new);
         this.trim = options.trim();
         this.spaces = new LeadingSpaces(conventions.notices());
         this.layout = CsvLayout.detect(text, shape, options);
-        this.conventions = layout == null ? conventions : conventions.with(layout.decimal());
+        this.row = new RowBuilder<>(shape, layout == null ? conventions : conventions.with(layout.decimal()));
+        this.cellOfColumn = layout == null
+                ? new int[0]
+                : layout.cells().stream().mapToInt(Integer::intValue).toArray();
         this.records = CsvLayout.reader(layout == null ? ',' : layout.delimiter(), trim)
                 .allowUnclosedQuote(false)
-                .ofCsvRecord(text.reader())
+                .build(new CsvCells(), text.reader())
                 .iterator();
     }
 
@@ -48,9 +49,9 @@ public final class CsvDecoder<R> implements Decoder<R> {
     public @Nullable Decoded<R> next() {
         try {
             while (records.hasNext()) {
-                CsvRecord record = records.next();
-                line = record.getStartingLineNumber();
-                if (!CsvLayout.isBlank(record) && (layout == null || line > layout.headerLine())) {
+                CsvCells record = records.next();
+                line = record.line();
+                if (record.countUpToBlanks(0) > 0 && (layout == null || line > layout.headerLine())) {
                     return decode(record);
                 }
             }
@@ -66,36 +67,49 @@ public final class CsvDecoder<R> implements Decoder<R> {
         }
     }
 
-    private Decoded<R> decode(CsvRecord record) {
+    private Decoded<R> decode(CsvCells record) {
         CsvLayout known = layout;
         if (known == null) {
             throw text.failure(line, "the file's first row comes after too many blank ones to be found");
         }
-        return Decoded.of(line, () -> row(record, known), () -> CsvEncoder.line(record.getFields(), known.delimiter()));
+        return Decoded.of(line, () -> row(record, known), () -> new CsvLines(known.delimiter()).of(record.texts()));
     }
 
-    private R row(CsvRecord record, CsvLayout known) {
-        int cells = record.getFieldCount();
-        while (cells > known.width() && record.getField(cells - 1).isBlank()) {
-            cells--;
-        }
+    private R row(CsvCells record, CsvLayout known) {
+        int cells = record.countUpToBlanks(known.width());
         if (cells != known.width()) {
             throw new BadValue("the row has " + cells + (cells == 1 ? " cell" : " cells") + ", but the "
                     + (known.headerLine() == 0 ? "input's fields are " : "header has ") + known.width());
         }
         spaces.endRow();
-        return shape.read(
-                index -> {
-                    String whole = record.getField(known.cells().get(index));
-                    String cell = trim ? whole.strip() : whole;
-                    text.requireIntact(cell);
-                    Column<R, ?> column = shape.columns().get(index);
-                    if (column.isText()) {
-                        spaces.see(column.name(), cell);
-                    }
-                    return cell.isEmpty() || nulls.contains(cell) ? null : cell;
-                },
-                conventions);
+        for (int column = 0; column < cellOfColumn.length; column++) {
+            Token cell = record.cell(cellOfColumn[column]);
+            give(column, trim ? cell.strip() : cell);
+        }
+        return row.build();
+    }
+
+    private void give(int column, Token cell) {
+        if (cell.contains(Text.UNDECODABLE)) {
+            throw new BadValue(text.damage());
+        }
+        if (spaces.isLooking() && row.column(column).isText()) {
+            spaces.see(row.column(column).name(), cell.toString());
+        }
+        if (isNull(cell)) {
+            row.plain(column, null);
+        } else {
+            row.text(column, cell);
+        }
+    }
+
+    private boolean isNull(Token cell) {
+        for (String word : nulls) {
+            if (cell.is(word)) {
+                return true;
+            }
+        }
+        return cell.length() == 0;
     }
 
     @Override

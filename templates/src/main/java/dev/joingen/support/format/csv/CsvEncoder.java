@@ -1,44 +1,52 @@
 package dev.joingen.support.format.csv;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
 import dev.joingen.support.format.Column;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.RowShape;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * Writes rows as lines of CSV.
- *
- * @param spreadsheet whether text that a spreadsheet would run as a formula gets an apostrophe before it
- */
-public record CsvEncoder<R>(
-        RowShape<R> shape, char delimiter, String nullText, boolean spreadsheet, Conventions conventions) {
+/** Writes rows as lines of CSV. For one thread. */
+public final class CsvEncoder<R> {
     private static final String FORMULA_STARTS = "=+-@\t\r";
 
     /** A sign alone, or a number, is shown as it is. */
     private static final Pattern HARMLESS = Pattern.compile("[+-]\\d*+([.,]\\d++)?");
 
-    public String header() {
-        return line(shape.names().stream().map(name -> text("", name)).toList(), delimiter);
+    private final RowShape<R> shape;
+    private final String nullText;
+    private final boolean spreadsheet;
+    private final Conventions conventions;
+    private final CsvLines lines;
+
+    /** For a spreadsheet, text that it would run as a formula gets an apostrophe before it. */
+    public CsvEncoder(
+            RowShape<R> shape, char delimiter, String nullText, boolean spreadsheet, Conventions conventions) {
+        this.shape = shape;
+        this.nullText = nullText;
+        this.spreadsheet = spreadsheet;
+        this.conventions = conventions;
+        this.lines = new CsvLines(delimiter);
+    }
+
+    String header() {
+        return lines.of(shape.names().stream().map(name -> text("", name)).toList());
     }
 
     public String line(R row) {
-        List<String> cells = new ArrayList<>();
-        for (Column<R, ?> column : shape.columns()) {
-            Object plain = column.plain(row, conventions);
-            cells.add(
-                    plain == null
-                            ? nullText
-                            : plain instanceof String text ? text(column.name(), text) : Json.text(plain));
+        String[] cells = new String[shape.columns().size()];
+        for (int i = 0; i < cells.length; i++) {
+            cells[i] = cell(shape.columns().get(i), row);
         }
-        return line(cells, delimiter);
+        return lines.of(cells);
+    }
+
+    private String cell(Column<R, ?> column, R row) {
+        if (column.isUnboxed()) {
+            return Long.toString(column.whole(row));
+        }
+        Object plain = column.plain(row, conventions);
+        return plain == null ? nullText : plain instanceof String text ? text(column.name(), text) : Json.text(plain);
     }
 
     private String text(String column, String text) {
@@ -57,19 +65,5 @@ public record CsvEncoder<R>(
                             text);
         }
         return spreadsheet ? "'" + text : text;
-    }
-
-    static String line(List<String> cells, char delimiter) {
-        StringWriter line = new StringWriter();
-        try (CsvWriter csv = CsvWriter.builder()
-                .fieldSeparator(delimiter)
-                .lineDelimiter(LineDelimiter.LF)
-                .bufferSize(0)
-                .build(line)) {
-            csv.writeRecord(cells);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return line.getBuffer().substring(0, line.getBuffer().length() - 1);
     }
 }

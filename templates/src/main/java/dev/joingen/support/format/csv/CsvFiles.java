@@ -82,22 +82,26 @@ public final class CsvFiles implements FileFormat {
 
     @Override
     public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder) {
-        CsvEncoder<T> encoder = encoder(shape.get(), folder);
+
         folder.writeLines(
                 rows,
                 () -> encoder(shape.get(), folder)::line,
-                encoder.delimiter() == '\t' ? ".tsv" : ".csv",
-                header ? encoder.header() : null,
+                delimiterOf(folder) == '\t' ? ".tsv" : ".csv",
+                header ? encoder(shape.get(), folder).header() : null,
                 spreadsheet);
     }
 
     private <T> CsvEncoder<T> encoder(RowShape<T> shape, OutputFolder folder) {
         return new CsvEncoder<>(
                 shape,
-                Objects.requireNonNullElse(delimiterOf(folder.extension()), decimal == DecimalMark.COMMA ? ';' : ','),
+                delimiterOf(folder),
                 nulls.length == 0 ? "" : nulls[0],
                 spreadsheet,
                 folder.conventions().with(Objects.requireNonNullElse(decimal, DecimalMark.POINT)));
+    }
+
+    private char delimiterOf(OutputFolder folder) {
+        return Objects.requireNonNullElse(delimiterOf(folder.extension()), decimal == DecimalMark.COMMA ? ';' : ',');
     }
 
     /** Null if neither the spec nor the extension settles it. */

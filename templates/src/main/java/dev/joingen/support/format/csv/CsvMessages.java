@@ -6,12 +6,16 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowBuilder;
+import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
+import dev.joingen.support.format.Text;
+import dev.joingen.support.format.Token;
 import java.io.IOException;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,24 +41,7 @@ public final class CsvMessages implements MessageFormat {
 
     @Override
     public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
-        List<String> names = columns.names();
-        LeadingSpaces spaces = new LeadingSpaces(notices);
-        return message -> {
-            List<String> cells = cells(MessageFormat.text(message));
-            if (cells.size() != names.size()) {
-                throw new BadValue("the message has " + cells.size() + " cells, but the fields are " + names.size());
-            }
-            Map<String, @Nullable Object> row = new HashMap<>();
-            for (int i = 0; i < cells.size(); i++) {
-                String cell = trim ? cells.get(i).strip() : cells.get(i);
-                row.put(names.get(i), cell.isEmpty() ? null : cell);
-                if (columns.members().get(i).structure() == Structure.Simple.STRING) {
-                    spaces.see(names.get(i), cell);
-                }
-            }
-            spaces.endRow();
-            return row;
-        };
+        return new LineReader(columns, new LeadingSpaces(notices));
     }
 
     private List<String> cells(String line) throws IOException {
@@ -71,12 +58,78 @@ public final class CsvMessages implements MessageFormat {
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
+    public <R> MessageFormat.Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions) {
+        CsvLines lines = new CsvLines(delimiter);
         return row -> {
-            List<String> cells = row.values().stream()
-                    .map(value -> value == null ? "" : Json.text(value))
-                    .toList();
-            return CsvEncoder.line(cells, delimiter).getBytes(UTF_8);
+            String[] cells = new String[shape.columns().size()];
+            for (int i = 0; i < cells.length; i++) {
+                Object plain = shape.columns().get(i).plain(row, conventions);
+                cells[i] = plain == null ? "" : Json.text(plain);
+            }
+            return lines.of(cells).getBytes(UTF_8);
         };
+    }
+
+    private final class LineReader implements MessageFormat.Reader {
+        private final List<Structure.Member> columns;
+        private final LeadingSpaces spaces;
+        private final Token token = new Token();
+
+        LineReader(Structure.RowOf columns, LeadingSpaces spaces) {
+            this.columns = columns.members();
+            this.spaces = spaces;
+        }
+
+        @Override
+        public Object read(byte[] message) throws IOException {
+            List<String> cells = cells(MessageFormat.text(message));
+            if (cells.size() != columns.size()) {
+                throw new BadValue("the message has " + cells.size() + " cells, but the fields are " + columns.size());
+            }
+            Map<String, @Nullable Object> row = new HashMap<>();
+            for (int i = 0; i < cells.size(); i++) {
+                String cell = trim ? cells.get(i).strip() : cells.get(i);
+                row.put(columns.get(i).name(), cell.isEmpty() ? null : cell);
+                if (columns.get(i).structure() == Structure.Simple.STRING) {
+                    spaces.see(columns.get(i).name(), cell);
+                }
+            }
+            spaces.endRow();
+            return row;
+        }
+
+        @Override
+        public MessageFormat.DirectReader into(RowBuilder<?> row) {
+            int[] ofCells = row.sourceColumns();
+            boolean usable =
+                    columns.stream().map(Structure.Member::name).distinct().count() == ofCells.length
+                            && !row.hasPaths();
+            return message -> usable
+                    && !spaces.isLooking()
+                    && split(MessageFormat.text(message).toCharArray(), ofCells, row);
+        }
+
+        /** A line without quotes needs no parser, and FastCSV takes longer to make one than this takes to read it. */
+        private boolean split(char[] line, int[] ofCells, RowBuilder<?> row) {
+            int cell = 0;
+            int start = 0;
+            for (int i = 0; i <= line.length; i++) {
+                char next = i < line.length ? line[i] : delimiter;
+                if (next == '"' || next == '\n' || next == '\r' || cell == ofCells.length) {
+                    return false;
+                }
+                if (next == delimiter) {
+                    token.of(line, start, i - start);
+                    if ((trim ? token.strip() : token).length() > 0) {
+                        row.text(ofCells[cell], token);
+                    } else {
+                        row.plain(ofCells[cell], null);
+                    }
+                    cell++;
+                    start = i + 1;
+                }
+            }
+            return cell == ofCells.length && line.length > 0 && line.length < Text.LONGEST_RECORD;
+        }
     }
 }

@@ -20,6 +20,10 @@ final class LeadingSpaces {
         this.notices = notices;
     }
 
+    boolean isLooking() {
+        return rows < ROWS;
+    }
+
     void see(String column, String cell) {
         if (rows < ROWS && !cell.isEmpty()) {
             if (cell.charAt(0) == ' ') {

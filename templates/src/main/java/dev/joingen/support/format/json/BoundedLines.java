@@ -23,7 +23,7 @@ final class BoundedLines {
     /** The next line without its ending, or null at the end. */
     @Nullable
     String next() throws IOException {
-        StringBuilder line = new StringBuilder();
+        StringBuilder line = new StringBuilder(0);
         cut = false;
         number++;
         while (fill()) {
@@ -34,6 +34,12 @@ final class BoundedLines {
             int end = position;
             while (end < limit && buffer[end] != '\n' && buffer[end] != '\r') {
                 end++;
+            }
+            if (end < limit && line.isEmpty() && end - position <= longest) {
+                String whole = new String(buffer, position, end - position);
+                afterReturn = buffer[end] == '\r';
+                position = end + 1;
+                return whole;
             }
             int taken = Math.min(end - position, longest - line.length());
             cut |= taken < end - position;

@@ -1,5 +1,7 @@
 package dev.joingen.support.format.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -10,6 +12,7 @@ import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Decoded;
 import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.Json;
+import dev.joingen.support.format.RowBuilder;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Text;
 import java.io.IOException;
@@ -28,6 +31,7 @@ public final class JsonDecoder<R> implements Decoder<R> {
     private final Text text;
     private final BiFunction<@Nullable Object, Conventions, R> reader;
     private final Conventions conventions;
+    private final UsualLines<R> usual;
 
     /** Null where each line is a record, so that a broken one spoils no other. */
     private final @Nullable JsonParser stream;
@@ -36,12 +40,27 @@ public final class JsonDecoder<R> implements Decoder<R> {
     private final AbsentKeys absent;
     private boolean inArray;
 
+    /** Reads the usual lines from their bytes. */
+    public interface UsualLines<R> {
+        /** Null, or a {@link BadValue}, if the line is unusual or at fault. It is then read as a plain value. */
+        @Nullable
+        R read(byte[] line);
+
+        /** Tells which keys the lines have had. */
+        default void tell(AbsentKeys absent) {}
+    }
+
     /** The keys are those that some object of the file should have. */
     public JsonDecoder(
-            Text text, BiFunction<@Nullable Object, Conventions, R> reader, List<String> keys, Conventions conventions)
+            Text text,
+            BiFunction<@Nullable Object, Conventions, R> reader,
+            UsualLines<R> usual,
+            List<String> keys,
+            Conventions conventions)
             throws IOException {
         this.text = text;
         this.reader = reader;
+        this.usual = usual;
         this.conventions = conventions;
         this.stream = SPANS_LINES.matcher(text.sample()).lookingAt() ? Json.FACTORY.createParser(text.reader()) : null;
         this.lines = new BoundedLines(text.reader(), Text.LONGEST_RECORD);
@@ -55,13 +74,15 @@ public final class JsonDecoder<R> implements Decoder<R> {
             }
             return shape.read(object, own);
         };
-        return new JsonDecoder<>(text, reader, shape.sources(), conventions);
+        return new JsonDecoder<>(
+                text, reader, new UsualRows<>(new RowBuilder<>(shape, conventions)), shape.sources(), conventions);
     }
 
     @Override
     public @Nullable Decoded<R> next() throws IOException {
         Decoded<R> next = stream == null ? nextLine() : nextValue(stream);
         if (next == null) {
+            usual.tell(absent);
             absent.report();
         }
         return next;
@@ -80,7 +101,18 @@ public final class JsonDecoder<R> implements Decoder<R> {
             String error = "the line has more than " + Text.LONGEST_RECORD + " characters";
             return new Decoded<>(lines.number(), null, error, () -> Printable.line(raw));
         }
-        return Decoded.of(lines.number(), () -> row(raw, () -> Json.parse(raw)), () -> raw);
+        return Decoded.of(lines.number(), () -> rowOfLine(raw), () -> raw);
+    }
+
+    private R rowOfLine(String line) {
+        text.requireIntact(line);
+        R row;
+        try {
+            row = usual.read(line.getBytes(UTF_8));
+        } catch (BadValue e) {
+            row = null;
+        }
+        return row != null ? row : row(line, () -> Json.parse(line));
     }
 
     private @Nullable Decoded<R> nextValue(JsonParser in) throws IOException {
@@ -114,5 +146,33 @@ public final class JsonDecoder<R> implements Decoder<R> {
     @Override
     public void close() throws IOException {
         text.close();
+    }
+
+    private static final class UsualRows<R> implements UsualLines<R> {
+        private final RowBuilder<R> row;
+        private final ObjectReader object;
+        private boolean anyRead;
+
+        UsualRows(RowBuilder<R> row) {
+            this.row = row;
+            this.object = JsonColumns.of(row);
+        }
+
+        @Override
+        public @Nullable R read(byte[] line) {
+            row.begin();
+            if (!object.read(line, 0, line.length)) {
+                return null;
+            }
+            anyRead = true;
+            return row.build();
+        }
+
+        @Override
+        public void tell(AbsentKeys absent) {
+            if (anyRead) {
+                absent.see(row);
+            }
+        }
     }
 }

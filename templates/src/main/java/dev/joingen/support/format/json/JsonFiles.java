@@ -4,6 +4,7 @@ import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.FileFormat;
 import dev.joingen.support.format.InputFile;
+import dev.joingen.support.format.JsonLines;
 import dev.joingen.support.format.OutputFolder;
 import dev.joingen.support.format.RowShape;
 import java.io.IOException;
@@ -29,6 +30,6 @@ public record JsonFiles() implements FileFormat {
 
     @Override
     public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder) {
-        folder.writeLines(rows, () -> shape.get().asJson(folder.conventions()), ".jsonl", null, false);
+        folder.writeLines(rows, () -> new JsonLines<>(shape.get(), folder.conventions()), ".jsonl", null, false);
     }
 }

@@ -3,11 +3,13 @@ package dev.joingen.support.format.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Column;
+import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
-import java.time.ZoneId;
 import java.util.Map;
 
 /** A key that is one value, as bare text. */
@@ -19,12 +21,12 @@ public record TextMessages() implements MessageFormat {
     }
 
     @Override
-    public MessageFormat.Writer writer(Structure.RowOf columns, String subject, ZoneId zone) {
-        String name = columns.names().get(0);
+    public <R> MessageFormat.Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions) {
+        Column<R, ?> column = shape.columns().get(0);
         return row -> {
-            Object value = row.get(name);
+            Object value = column.plain(row, conventions);
             if (value == null) {
-                throw new BadValue(name + " is NULL, which a key of the format text cannot be");
+                throw new BadValue(column.name() + " is NULL, which a key of the format text cannot be");
             }
             return Json.text(value).getBytes(UTF_8);
         };

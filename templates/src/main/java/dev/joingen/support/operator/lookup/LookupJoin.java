@@ -3,6 +3,7 @@ package dev.joingen.support.operator.lookup;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.lookup.LookupTable;
 import dev.joingen.support.operator.Placement;
@@ -16,17 +17,13 @@ import java.util.List;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.streaming.api.datastream.AsyncDataStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.operators.async.AsyncWaitOperatorFactory;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
 /** Wires a lookup step into a job, on the native operators. */
 public record LookupJoin<A, B, K, L, R, O>(
         Step<A, B, K, L, R, O> step, LookupTable<B> table, LookupOptions lookup, JoinOptions options) {
-    /** How many rows can wait for each connection. */
-    private static final int WAITING = 4 * AsyncLookup.BATCH;
 
     public DataStream<O> rows(DataStream<A> left) {
         return join(Change.inserts(left), false)
@@ -66,17 +63,8 @@ public record LookupJoin<A, B, K, L, R, O>(
         if (lookup.preload || !table.findsKeys() || step.right().keyFields().isEmpty()) {
             return probes.map(new PreloadedLookup<>(table, step.right(), lookup), type);
         }
-        // Each attempt has a timeout of its own, which names the cause. Flink's would not.
-        AsyncLookup<B, K, L, R> function = new AsyncLookup<>(table, step.right(), lookup);
-        int capacity = (int) Math.min(Integer.MAX_VALUE, (long) WAITING * lookup.concurrency);
-        return probes.transform(
-                "look up",
-                type,
-                new AsyncWaitOperatorFactory<>(
-                        function,
-                        0,
-                        capacity,
-                        inOrder ? AsyncDataStream.OutputMode.ORDERED : AsyncDataStream.OutputMode.UNORDERED));
+        return Wiring.chained(
+                probes.transform("look up", type, new LookupOperator<>(table, step.right(), lookup, inOrder)));
     }
 
     private static final class Pairs<K, L, R, O> extends RichFlatMapFunction<LookupResult<K, L, R>, Change<O>> {

@@ -5,8 +5,6 @@ import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Structure;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -23,16 +21,14 @@ import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
-import org.apache.avro.generic.GenericDatumWriter;
-import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Writes typed plain values in a schema, which may be the user's own and differ from the columns' types. */
-record AvroWriter(Schema root, ZoneId zone) {
+/** Converts typed plain values for a schema, which may be the user's own and differ from the columns' types. */
+record AvroValues(ZoneId zone) {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
     /** Fails the job if the schema has no field for a column, which would be lost without a word. */
-    static AvroWriter of(Schema schema, Structure.RowOf columns, ZoneId zone) {
+    static AvroValues of(Schema schema, Structure.RowOf columns, ZoneId zone) {
         List<String> fields =
                 schema.getFields().stream().map(AvroSchemas::column).toList();
         for (String column : columns.names()) {
@@ -41,12 +37,17 @@ record AvroWriter(Schema root, ZoneId zone) {
                         + Printable.quoted(column) + "; it has " + String.join(", ", fields));
             }
         }
-        return new AvroWriter(schema, zone);
+        return new AvroValues(zone);
     }
 
-    void write(Map<String, @Nullable Object> row, ByteArrayOutputStream bytes) throws IOException {
-        new GenericDatumWriter<>(root)
-                .write(datum(row, root), EncoderFactory.get().directBinaryEncoder(bytes, null));
+    /** The value as Avro's own writer takes it for the field. */
+    @Nullable
+    Object field(@Nullable Object value, Schema.Field field) {
+        try {
+            return datum(value, field.schema());
+        } catch (BadValue e) {
+            throw e.within("." + AvroSchemas.column(field));
+        }
     }
 
     private @Nullable Object datum(@Nullable Object value, Schema schema) {
@@ -128,15 +129,11 @@ record AvroWriter(Schema root, ZoneId zone) {
         GenericData.Record record = new GenericData.Record(schema);
         for (Schema.Field field : schema.getFields()) {
             String column = AvroSchemas.column(field);
-            try {
-                record.put(
-                        field.pos(),
-                        !row.containsKey(column) && field.hasDefaultValue()
-                                ? GenericData.get().getDefaultValue(field)
-                                : datum(row.get(column), field.schema()));
-            } catch (BadValue e) {
-                throw e.within("." + column);
-            }
+            record.put(
+                    field.pos(),
+                    !row.containsKey(column) && field.hasDefaultValue()
+                            ? GenericData.get().getDefaultValue(field)
+                            : field(row.get(column), field));
         }
         return record;
     }

@@ -1,0 +1,96 @@
+package dev.joingen.support.connector.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.eventtime.Watermark;
+import org.apache.flink.api.common.eventtime.WatermarkGenerator;
+import org.apache.flink.api.common.eventtime.WatermarkOutput;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+/** Which of a job's readers wait for which. */
+class PacingTest {
+    private static final long END = 10_000_000;
+
+    private final PaceGroup group = new PaceGroup();
+    private long nanos;
+
+    /** The reader has one partition, which it has read from the start. */
+    private boolean waits(String reader, long offset, long time) {
+        ReaderProgress.Position at =
+                new ReaderProgress.Position(new TopicPartition(reader, 0), offset, Long.MAX_VALUE, time);
+        return group.waits(reader, new ReaderProgress(offset, List.of(at)), partition -> END, nanos);
+    }
+
+    @Test
+    void aReaderWaitsOnceItIsFarAheadUntilTheOtherCatchesUp() {
+        assertThat(waits("slow", 10, 100)).isFalse();
+        assertThat(waits("fast", 1_000, 100)).isFalse();
+        assertThat(waits("fast", 1_000 + PaceGroup.LEAD, 200)).isFalse();
+        assertThat(waits("fast", 2_000 + PaceGroup.LEAD, 300)).isTrue();
+        assertThat(waits("slow", 5_000_000, 150)).isFalse();
+        assertThat(waits("fast", 2_000 + PaceGroup.LEAD, 300)).isTrue();
+        assertThat(waits("slow", 6_000_000, 200)).isFalse();
+        assertThat(waits("fast", 2_000 + PaceGroup.LEAD, 300)).isFalse();
+    }
+
+    @Test
+    void nobodyWaitsForAReaderThatIsUpToDate() {
+        waits("slow", END - PaceGroup.BACKLOG, 100);
+        waits("fast", 0, 200);
+        assertThat(waits("fast", 2 * PaceGroup.LEAD, 300)).isFalse();
+    }
+
+    @Test
+    void norForAPartitionThatHasStoppedDelivering() {
+        waits("slow", 10, 100);
+        waits("fast", 0, 200);
+        assertThat(waits("fast", 2 * PaceGroup.LEAD, 300)).isTrue();
+        nanos += PaceGroup.PATIENCE.toNanos();
+        waits("slow", 10, 100);
+        assertThat(waits("fast", 2 * PaceGroup.LEAD, 300)).isFalse();
+    }
+
+    @Test
+    void aPartitionIsIdleOnlyAfterSilenceWhileItsReaderReads() {
+        List<String> heard = new ArrayList<>();
+        WatermarkOutput output = new WatermarkOutput() {
+            @Override
+            public void emitWatermark(Watermark watermark) {}
+
+            @Override
+            public void markIdle() {
+                heard.add("idle at " + nanos);
+            }
+
+            @Override
+            public void markActive() {}
+        };
+        WatermarkGenerator<String> paced = new PacedWatermarks<>(new IdleAtOnce(), Duration.ofNanos(10), () -> nanos);
+        paced.onPeriodicEmit(output);
+        nanos = 9;
+        paced.onPeriodicEmit(output);
+        nanos = 10;
+        paced.onPeriodicEmit(output);
+        assertThat(heard).containsExactly("idle at 10");
+    }
+
+    /** Like Flink's, it says so only once. */
+    private static final class IdleAtOnce implements WatermarkGenerator<String> {
+        private boolean said;
+
+        @Override
+        public void onEvent(String row, long time, WatermarkOutput output) {}
+
+        @Override
+        public void onPeriodicEmit(WatermarkOutput output) {
+            if (!said) {
+                output.markIdle();
+            }
+            said = true;
+        }
+    }
+}
