@@ -1,8 +1,10 @@
 inputs:
-  l: &input
-    fields: {k: long not null, id: long not null, amount: int not null, note: string, at: timestamp}
+  person:
+    fields: {id: long not null, name: string, at: timestamp}
     time: {field: at, delay: 100ms}
-  r: *input
-join: {left: l, right: r, keys: [k], type: semi, window: {type: tumbling, size: 10s}}
+  auction:
+    fields: {seller: long not null, at: timestamp}
+    time: {field: at, delay: 100ms}
+join: {left: person, right: auction, keys: {id: seller}, type: semi, window: {type: tumbling, size: 10s}}
 output:
-  select: [l.k AS id, l.note, window_end]
+  select: [person.id, person.name, window_end]

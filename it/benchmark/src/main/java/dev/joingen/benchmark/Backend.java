@@ -3,7 +3,7 @@ package dev.joingen.benchmark;
 import java.util.Locale;
 
 /** Where Flink keeps state. */
-enum Backend {
+public enum Backend {
     HEAP,
     ROCKSDB;
 

@@ -2,6 +2,7 @@ package dev.joingen.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.joingen.benchmark.kafka.Broker;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -47,12 +48,16 @@ public final class Benchmark {
             Scaling.run(backend);
         }
         if (!words.contains("--build") && !words.contains("--scaling")) {
-            report(contests(
-                    scenarios(words),
-                    backends,
-                    chosen(Variant.values(), words),
-                    quick || words.contains("--once") ? 1 : 3,
-                    new Samples(Path.of("target", "samples.jsonl"), words.contains("--resume"))));
+            List<Scenario> scenarios = scenarios(words);
+            Broker broker = scenarios.stream().anyMatch(Scenario::isKafka) ? new Broker() : null;
+            try (broker) {
+                report(contests(
+                        scenarios,
+                        backends,
+                        chosen(Variant.values(), words),
+                        quick || words.contains("--once") ? 1 : 3,
+                        new Samples(Path.of("target", "samples.jsonl"), words.contains("--resume"))));
+            }
         }
     }
 
@@ -87,7 +92,7 @@ public final class Benchmark {
         List<Contest> contests = new ArrayList<>();
         for (Scenario scenario : scenarios) {
             for (Backend backend : backends) {
-                if (scenario.prefix(backend) > 0) {
+                if (scenario.timedRows(backend) > 0) {
                     contests.add(Contest.run(scenario, backend, variants, runs, samples));
                 }
             }

@@ -9,63 +9,25 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * All variants on one scenario and backend.
  *
  * @param results one for each variant
- * @param onPrefixes {@code native} on the peers' rows, if those are fewer than its own
  */
-record Contest(Scenario scenario, Backend backend, List<Result> results, List<Result> onPrefixes) {
-    /** With fewer, it would be over in a second or two. */
-    private static final long FLOOR_ROWS = 9_000_000;
+record Contest(Scenario scenario, Backend backend, List<Result> results) {
 
     /** The variants take turns, so that a busy spell of the machine hits them all. */
     static Contest run(Scenario scenario, Backend backend, List<Variant> variants, int runs, Samples source)
             throws IOException, InterruptedException {
         Map<Variant, List<Sample>> samples = new EnumMap<>(Variant.class);
-        long rows = scenario.rows();
-
         for (int run = 0; run < runs; run++) {
-            // It goes first, since it settles how long the input is.
-            if (variants.contains(Variant.NATIVE)) {
-                List<Sample> own = samples.computeIfAbsent(Variant.NATIVE, absent -> new ArrayList<>());
-                while (own.size() <= run) {
-                    Sample sample = sample(source, scenario, backend, Variant.NATIVE, rows);
-                    if (sample.checkpoints() < scenario.leastCheckpoints()) {
-                        rows += scenario.rows() * (scenario.leastCheckpoints() > sample.checkpoints() + 1 ? 2 : 1);
-                        own.clear();
-                    } else {
-                        own.add(sample);
-                    }
-                }
-            }
             for (Variant variant : variants) {
-                if (variant != Variant.NATIVE && variant.expresses(scenario)) {
+                if (variant.expresses(scenario)) {
                     samples.computeIfAbsent(variant, absent -> new ArrayList<>())
-                            .add(sample(
-                                    source,
-                                    scenario,
-                                    backend,
-                                    variant,
-                                    variant.isPeer() ? scenario.prefix(backend, variant) : Math.max(rows, FLOOR_ROWS)));
+                            .add(sample(source, scenario, backend, variant, scenario.timedRows(backend)));
                 }
-            }
-        }
-        List<Result> onPrefixes = new ArrayList<>();
-        for (long prefix : variants.stream()
-                .filter(one -> one.isPeer() && samples.containsKey(one))
-                .map(peer -> scenario.prefix(backend, peer))
-                .distinct()
-                .toList()) {
-            if (variants.contains(Variant.NATIVE) && prefix < rows) {
-                onPrefixes.add(new Result(
-                        scenario,
-                        backend,
-                        Variant.NATIVE,
-                        List.of(sample(source, scenario, backend, Variant.NATIVE, prefix))));
             }
         }
         return new Contest(
@@ -73,8 +35,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
                 backend,
                 samples.entrySet().stream()
                         .map(one -> new Result(scenario, backend, one.getKey(), one.getValue()))
-                        .toList(),
-                onPrefixes);
+                        .toList());
     }
 
     private static Sample sample(Samples source, Scenario scenario, Backend backend, Variant variant, long rows)
@@ -96,18 +57,17 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
     }
 
     Stream<Result> all() {
-        return Stream.concat(results.stream(), onPrefixes.stream());
+        return results.stream();
     }
 
-    /** Whether all runs that joined the same rows gave the same result. */
+    /** Whether all runs gave the same result. */
     boolean agrees() {
-        return all()
-                .filter(result -> result.variant() != Variant.FLOOR)
-                .flatMap(result -> result.samples().stream())
-                .collect(Collectors.groupingBy(Sample::rows, Collectors.mapping(Sample::checksum, Collectors.toSet())))
-                .values()
-                .stream()
-                .allMatch(checksums -> checksums.size() == 1);
+        return all().filter(result -> result.variant() != Variant.FLOOR)
+                        .flatMap(result -> result.samples().stream())
+                        .map(Sample::checksum)
+                        .distinct()
+                        .count()
+                <= 1;
     }
 
     Optional<Result> of(Variant variant) {
@@ -131,11 +91,11 @@ record Contest(Scenario scenario, Backend backend, List<Result> results, List<Re
                         .map(floor -> own.median(Sample::rowsPerCpuSecond) / floor.median(Sample::rowsPerCpuSecond)));
     }
 
-    /** The size of its checkpoint as a part of the faster peer's, after the same rows. */
+    /** The size of its checkpoint as a part of the faster peer's. The runs from Kafka do not measure it. */
     Optional<Double> partOfCheckpoint() {
         return fasterPeer(Sample::rowsPerCpuSecond)
-                .flatMap(peer -> all().filter(own -> own.variant() == Variant.NATIVE && own.rows() == peer.rows())
-                        .findFirst()
+                .filter(peer -> !scenario.isKafka() && scenario != Scenario.LOOKUP_JDBC)
+                .flatMap(peer -> of(Variant.NATIVE)
                         .map(own -> own.median(Sample::checkpointBytes) / peer.median(Sample::checkpointBytes)));
     }
 }

@@ -2,11 +2,11 @@ package dev.joingen.benchmark;
 
 import dev.joingen.benchmark.generated.support.serial.SerializedType;
 import dev.joingen.benchmark.generated.support.serial.TransportSerializer;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.SynchronousQueue;
+import java.util.function.IntFunction;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -27,29 +27,40 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
  * The source of both inputs, which keeps them in step. It has a watermark after every thousand rows, so that all variants see
- * the same. After the warm-up, and again after the last row, it waits while the run takes a checkpoint.
+ * the same. It emits the stretches of rows that the run hands it.
  */
 final class Feed implements Source<Event, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
     private static final long serialVersionUID = 1L;
     private static final int ROWS_PER_WATERMARK = 1_000;
-    private static final long WARM_UP_LEAD = Duration.ofDays(30).toMillis();
 
     /** Where the source and the run meet. They are in one JVM. */
-    static final SynchronousQueue<CompletableFuture<Void>> PAUSES = new SynchronousQueue<>();
+    private static volatile CompletableFuture<Stretch> next = new CompletableFuture<>();
+
+    /** One without rows ends the input. */
+    private record Stretch(IntFunction<Event> rows, int count, CompletableFuture<Void> emitted) {}
 
     /** It lends its splits and their serializers, which this source has no use for. */
     private final NumberSequenceSource splits = new NumberSequenceSource(0, 0);
 
-    private final Scenario scenario;
-    private final long rows;
     private final long delay;
-    private final long warmUpMillis;
 
-    Feed(Scenario scenario, long rows, long delay, long warmUpMillis) {
-        this.scenario = scenario;
-        this.rows = rows;
+    Feed(long delay) {
         this.delay = delay;
-        this.warmUpMillis = warmUpMillis;
+    }
+
+    /** The result completes when the last row has left the source. */
+    static CompletableFuture<Void> emit(IntFunction<Event> rows, int count) {
+        Stretch stretch = new Stretch(rows, count, new CompletableFuture<>());
+        next.complete(stretch);
+        return stretch.emitted();
+    }
+
+    static CompletableFuture<Void> end() {
+        return emit(
+                index -> {
+                    throw new NoSuchElementException();
+                },
+                0);
     }
 
     DataStream<Event> into(StreamExecutionEnvironment environment) {
@@ -90,46 +101,36 @@ final class Feed implements Source<Event, NumberSequenceSplit, Collection<Number
     }
 
     private final class Rows implements SourceReader<Event, NumberSequenceSplit> {
-        private CompletableFuture<Void> pause = CompletableFuture.completedFuture(null);
-        private boolean warmUp = true;
-        private boolean ended;
-        private long warmUntil;
-        private long number;
+        private int index;
+        private long greatest = Long.MIN_VALUE;
 
         @Override
-        public void start() {
-            warmUntil = System.currentTimeMillis() + warmUpMillis;
-        }
+        public void start() {}
 
         @Override
-        public InputStatus pollNext(ReaderOutput<Event> output) throws InterruptedException {
-            if (ended || !pause.isDone()) {
-                return pause.isDone() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+        public InputStatus pollNext(ReaderOutput<Event> output) {
+            Stretch stretch = next.getNow(null);
+            if (stretch == null) {
+                return InputStatus.NOTHING_AVAILABLE;
             }
-            long start = Scenario.START - (warmUp ? WARM_UP_LEAD : 0);
-            Event event = scenario.row(number++, start, warmUp);
+            if (index == stretch.count()) {
+                index = 0;
+                next = new CompletableFuture<>();
+                stretch.emitted().complete(null);
+                return stretch.count() == 0 ? InputStatus.END_OF_INPUT : InputStatus.MORE_AVAILABLE;
+            }
+            Event event = stretch.rows().apply(index++);
             output.collect(event, event.time());
-            if (number % ROWS_PER_WATERMARK != 0) {
-                return InputStatus.MORE_AVAILABLE;
+            greatest = Math.max(greatest, event.time());
+            if (index % ROWS_PER_WATERMARK == 0) {
+                output.emitWatermark(new Watermark(greatest - delay - 1));
             }
-            output.emitWatermark(new Watermark(start + number / Scenario.ROWS_PER_MILLISECOND - delay - 1));
-            if (warmUp && System.currentTimeMillis() >= warmUntil) {
-                output.emitWatermark(new Watermark(Scenario.START - WARM_UP_LEAD / 2));
-                warmUp = false;
-                number = 0;
-            } else if (warmUp || number < rows) {
-                return InputStatus.MORE_AVAILABLE;
-            } else {
-                ended = true;
-            }
-            pause = new CompletableFuture<>();
-            PAUSES.put(pause);
-            return InputStatus.NOTHING_AVAILABLE;
+            return InputStatus.MORE_AVAILABLE;
         }
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            return pause;
+            return next.thenAccept(stretch -> {});
         }
 
         @Override

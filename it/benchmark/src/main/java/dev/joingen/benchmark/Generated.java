@@ -18,9 +18,6 @@ import dev.joingen.benchmark.generated.JoinAggregateL;
 import dev.joingen.benchmark.generated.JoinAggregateR;
 import dev.joingen.benchmark.generated.LookupJdbcJoin;
 import dev.joingen.benchmark.generated.LookupJdbcL;
-import dev.joingen.benchmark.generated.NexmarkQ8Join;
-import dev.joingen.benchmark.generated.NexmarkQ8L;
-import dev.joingen.benchmark.generated.NexmarkQ8R;
 import dev.joingen.benchmark.generated.NexmarkQ9Join;
 import dev.joingen.benchmark.generated.NexmarkQ9L;
 import dev.joingen.benchmark.generated.NexmarkQ9R;
@@ -42,6 +39,7 @@ import dev.joingen.benchmark.generated.UnboundedLeftR;
 import dev.joingen.benchmark.generated.support.Change;
 import dev.joingen.benchmark.generated.support.flink.Wiring;
 import dev.joingen.benchmark.generated.support.join.JoinOptions;
+import dev.joingen.benchmark.nexmark.NexmarkJobs;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.Objects;
@@ -224,15 +222,8 @@ final class Generated {
                                         change.row().rId(),
                                         change.row().amount(),
                                         0));
-            case NEXMARK_Q8 ->
-                Checksum.sink(
-                        NexmarkQ8Join.join(
-                                        in.left(NexmarkQ8L::new, NexmarkQ8L.TYPE),
-                                        in.right(NexmarkQ8R::new, NexmarkQ8R.TYPE),
-                                        OPTIONS)
-                                .rows(),
-                        row -> Checksum.ofWindow(
-                                row.id(), row.note(), row.windowEnd().toEpochMilli()));
+            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 -> NexmarkJobs.wire(scenario, events, OPTIONS);
+            case KAFKA_SHORT, KAFKA_LONG -> throw new IllegalArgumentException(scenario + " is a whole job");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.benchmark;
 
+import dev.joingen.benchmark.nexmark.NexmarkQueries;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -14,12 +15,15 @@ import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.runtime.typeutils.ExternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.flink.table.types.utils.DataTypeUtils;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
+import org.apache.flink.util.function.SerializableFunction;
 
 /** The variant {@code sql}. Rows go in and out in the planner's own form, and mini-batches are on where they apply. */
-final class Queries {
+public final class Queries {
     private static final String COLUMNS = "l.id, l.note, r.id, r.amount";
     private static final DataType ROW = DataTypes.ROW(
             DataTypes.FIELD("k", DataTypes.BIGINT().notNull()),
@@ -51,7 +55,8 @@ final class Queries {
             case TEMPORAL_LEFT -> temporal();
             case UNBOUNDED_LEFT -> unbounded();
             case LOOKUP_JDBC -> lookup();
-            case NEXMARK_Q8 -> newUsers();
+            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 -> NexmarkQueries.wire(scenario, this);
+            case KAFKA_SHORT, KAFKA_LONG -> throw new IllegalArgumentException(scenario + " is a whole job");
             case JOIN_AGGREGATE -> windowsOfPairs();
             case NEXMARK_Q9 -> winningBids();
             case SESSION_FULL -> throw new IllegalArgumentException("SQL has no sessions of two inputs");
@@ -97,22 +102,6 @@ final class Queries {
                 row -> hash(row, 0));
     }
 
-    /** Nexmark's query 8: the people who open an auction in the window in which they register. */
-    private void newUsers() {
-        timedTables();
-        run(
-                """
-                SELECT p.k, p.note, p.window_end
-                FROM (SELECT k, note, window_start, window_end FROM TABLE(TUMBLE(TABLE l, DESCRIPTOR(t), INTERVAL '10' SECOND)) GROUP BY k, note, window_start, window_end) p
-                JOIN (SELECT k, window_start, window_end FROM TABLE(TUMBLE(TABLE r, DESCRIPTOR(t), INTERVAL '10' SECOND)) GROUP BY k, window_start, window_end) a
-                ON p.k = a.k AND p.window_start = a.window_start AND p.window_end = a.window_end
-                """,
-                row -> Checksum.ofWindow(
-                        row.getLong(0),
-                        row.getString(1).toString(),
-                        row.getTimestamp(2, 3).getMillisecond()));
-    }
-
     private void windowsOfPairs() {
         useMiniBatches();
         timedTables();
@@ -143,7 +132,7 @@ final class Queries {
         """);
     }
 
-    private void useMiniBatches() {
+    public void useMiniBatches() {
         tables.getConfig()
                 .set("table.exec.mini-batch.enabled", "true")
                 .set("table.exec.mini-batch.allow-latency", "1 s")
@@ -189,23 +178,30 @@ final class Queries {
         table("r", timed());
     }
 
-    private static Schema.Builder timed() {
+    public static Schema.Builder timed() {
         return Schema.newBuilder()
                 .columnByMetadata("t", DataTypes.TIMESTAMP_LTZ(3), "rowtime")
                 .watermark("t", "SOURCE_WATERMARK()");
     }
 
     private void table(String name, Schema.Builder schema) {
-        DataStream<RowData> rows = Sides.of(
-                events,
-                name.equals("l"),
+        table(
+                name,
+                "k BIGINT NOT NULL, id BIGINT NOT NULL, amount INT, note STRING",
                 event ->
                         GenericRowData.of(event.key(), event.id(), event.amount(), StringData.fromString(event.note())),
-                InternalTypeInfo.of(ROW.getLogicalType()));
-        tables.createTemporaryView(name, rows, schema.build());
+                schema);
     }
 
-    private void run(String query, Checksum.Hash<RowData> hash) {
+    /** The name is l or r. */
+    public void table(String name, String columns, SerializableFunction<Event, RowData> row, Schema.Builder schema) {
+        LogicalType type =
+                LogicalTypeParser.parse("ROW<" + columns + ">", getClass().getClassLoader());
+        tables.createTemporaryView(
+                name, Sides.of(events, name.equals("l"), row, InternalTypeInfo.<RowData>of(type)), schema.build());
+    }
+
+    public void run(String query, Checksum.Hash<RowData> hash) {
         Table result = tables.sqlQuery(query);
         Checksum.sink(
                 tables.<RowData>toDataStream(

@@ -26,11 +26,11 @@ record Report(List<Contest> contests) {
                 table.append("\n| ")
                         .append(backend)
                         .append(
-                                " | floor | datastream | sql | native | gain | in wall time | of floor | checkpoint | pause |\n| --- |")
-                        .append(" ---: |".repeat(9))
+                                " | floor | datastream | sql | streams | native | gain | in wall time | of floor | checkpoint | pause |\n| --- |")
+                        .append(" ---: |".repeat(10))
                         .append('\n');
                 own.forEach(contest -> table.append(row(contest)));
-                table.append("| geometric mean | | | | | %s | %s | | | |\n"
+                table.append("| geometric mean | | | | | | %s | %s | | | |\n"
                         .formatted(mean(own, Sample::rowsPerCpuSecond), mean(own, Sample::rowsPerSecond)));
             }
         }
@@ -46,6 +46,7 @@ record Report(List<Contest> contests) {
                 percent(contest.partOfFloor()),
                 percent(contest.partOfCheckpoint()),
                 contest.of(Variant.NATIVE)
+                        .filter(result -> !contest.scenario().isKafka())
                         .map(result -> result.longestPauseMillis() + " ms")
                         .orElse(""));
         return Stream.concat(speeds, ratios).collect(joining(" | ", "| " + contest.scenario() + " | ", " |\n"));

@@ -6,7 +6,7 @@ package dev.joingen.benchmark;
  * @param checkpointBytes the whole state of the checkpoint after the last row
  * @param longestPauseMillis the longest that a task stopped to take its part of a checkpoint
  */
-record Sample(
+public record Sample(
         long rows,
         double cpuSeconds,
         double seconds,

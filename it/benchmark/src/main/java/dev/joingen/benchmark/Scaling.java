@@ -18,10 +18,17 @@ final class Scaling {
                     new Trial(scenario, backend, Variant.NATIVE, 10 * ROWS));
         }
         // The watermark's delay is how long rows stay, and changes no result.
-        Trial hot = new Trial(Scenario.INTERVAL_HOT, backend, Variant.NATIVE, Scenario.INTERVAL_HOT.rows());
+        Trial hot = new Trial(Scenario.INTERVAL_HOT, backend, Variant.NATIVE, ROWS);
         compare(
                 "ten times the buffer",
-                new Trial(hot.scenario(), backend, hot.variant(), hot.rows(), hot.delay() / 10, hot.warmUpMillis()),
+                new Trial(
+                        hot.scenario(),
+                        backend,
+                        hot.variant(),
+                        hot.fill(),
+                        hot.rows(),
+                        hot.delay() / 10,
+                        hot.warmUpMillis()),
                 hot);
     }
 

@@ -1,25 +1,31 @@
 package dev.joingen.benchmark;
 
+import dev.joingen.benchmark.nexmark.NexmarkEvents;
 import java.util.Locale;
 import java.util.Random;
+import java.util.function.IntFunction;
 
 /** A join, and the rows for it. A row is a function of its number, and there are ten to a millisecond of event time. */
 public enum Scenario {
-    TUMBLING_LEFT(9_000_000, 1_000_000, 300_000),
-    SLIDING_INNER(3_000_000, 300_000, 70_000),
-    SESSION_FULL(6_000_000, 600_000, 100_000),
-    INTERVAL_LEFT(6_000_000, 1_000_000, 200_000),
-    INTERVAL_HOT(6_000_000, 600_000, 100_000),
-    INTERVAL_LONG(3_000_000, 3_000_000, 3_000_000),
-    INTERVAL_LARGE(3_000_000, 0, 3_000_000),
-    TEMPORAL_LEFT(4_000_000, 1_000_000, 200_000),
-    UNBOUNDED_LEFT(3_000_000, 1_000_000, 150_000),
-    LOOKUP_JDBC(3_000_000, 300_000, 300_000),
-    NEXMARK_Q8(9_000_000, 2_000_000, 400_000),
-    JOIN_AGGREGATE(6_000_000, 1_000_000, 200_000),
-    NEXMARK_Q9(6_000_000, 1_000_000, 200_000);
+    KAFKA_SHORT(500_000, 1_500_000, 750_000),
+    KAFKA_LONG(1_000_000, 750_000, 500_000),
+    TUMBLING_LEFT(100_000, 2_000_000, 500_000),
+    SLIDING_INNER(100_000, 300_000, 200_000),
+    SESSION_FULL(100_000, 2_000_000, 500_000),
+    INTERVAL_LEFT(100_000, 1_500_000, 400_000),
+    INTERVAL_HOT(100_000, 1_000_000, 300_000),
+    INTERVAL_LONG(1_000_000, 1_000_000, 500_000),
+    INTERVAL_LARGE(2_000_000, 0, 500_000),
+    TEMPORAL_LEFT(100_000, 1_000_000, 400_000),
+    UNBOUNDED_LEFT(200_000, 1_000_000, 300_000),
+    LOOKUP_JDBC(500_000, 1_500_000, 0),
+    JOIN_AGGREGATE(100_000, 1_000_000, 300_000),
+    NEXMARK_Q3(100_000, 1_000_000, 1_000_000),
+    NEXMARK_Q8(100_000, 1_000_000, 500_000),
+    NEXMARK_Q9(100_000, 1_000_000, 300_000),
+    NEXMARK_Q20(100_000, 1_000_000, 500_000);
 
-    static final long START = 1_700_000_000_000L;
+    public static final long START = 1_700_000_000_000L;
     static final int ROWS_PER_MILLISECOND = 10;
     static final int DIMENSION_ROWS = 500_000;
 
@@ -30,40 +36,32 @@ public enum Scenario {
             .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
             .toString();
 
-    private final long rows;
-    private final long heapPrefix;
-    private final long rocksDbPrefix;
+    private final long fill;
+    private final long heapRows;
+    private final long rocksDbRows;
 
-    Scenario(long rows, long heapPrefix, long rocksDbPrefix) {
-        this.rows = rows;
-        this.heapPrefix = heapPrefix;
-        this.rocksDbPrefix = rocksDbPrefix;
+    Scenario(long fill, long heapRows, long rocksDbRows) {
+        this.fill = fill;
+        this.heapRows = heapRows;
+        this.rocksDbRows = rocksDbRows;
     }
 
-    long rows() {
-        return rows;
+    /** How many rows come before the timed ones, so that the state has its steady size. */
+    long fill() {
+        return fill;
     }
 
-    /** How many rows the peers get, or 0 if the scenario is not for this backend. */
-    long prefix(Backend backend) {
-        return backend == Backend.HEAP ? heapPrefix : rocksDbPrefix;
+    /** How many rows are timed, or 0 if the scenario is not for this backend. */
+    long timedRows(Backend backend) {
+        return backend == Backend.HEAP ? heapRows : rocksDbRows;
     }
 
-    /** Where the state goes on growing, a prefix flatters a peer. Only Flink SQL, which would take many minutes, gets one there. */
-    long prefix(Backend backend, Variant peer) {
-        return peer == Variant.SQL && prefix(backend) == rows && backend == Backend.ROCKSDB
-                ? rows / 15
-                : prefix(backend);
+    boolean isKafka() {
+        return this == KAFKA_SHORT || this == KAFKA_LONG;
     }
 
-    /** Short enough for five checkpoints in a run of {@code native}. */
-    String checkpointInterval(Backend backend) {
-        return this == INTERVAL_LARGE ? "4s" : this == INTERVAL_LONG && backend == Backend.ROCKSDB ? "1500ms" : "500ms";
-    }
-
-    /** A row of the long interval lives for a third of the input, and must outlive three. */
-    int leastCheckpoints() {
-        return this == INTERVAL_LONG ? 9 : 5;
+    boolean hasNexmarksEvents() {
+        return this == NEXMARK_Q3 || this == NEXMARK_Q8 || this == NEXMARK_Q20;
     }
 
     String heap() {
@@ -75,8 +73,14 @@ public enum Scenario {
         return this == INTERVAL_HOT ? 1_000 : 100;
     }
 
-    /** The warm-up has rows of the same kind, which the sink leaves out. */
-    Event row(long number, long start, boolean warmUp) {
+    /** The rows from the first on, by their index. The warm-up has rows of the same kind, which the sink leaves out. */
+    IntFunction<Event> rows(long first, int count, long start, boolean warmUp) {
+        return hasNexmarksEvents()
+                ? NexmarkEvents.of(this, first, count, start, warmUp)
+                : index -> row(first + index, start, warmUp);
+    }
+
+    private Event row(long number, long start, boolean warmUp) {
         long dice = mix(number);
         long more = mix(dice);
         int percent = draw(dice, 100);
@@ -85,7 +89,7 @@ public enum Scenario {
             case TEMPORAL_LEFT -> percent >= 10;
             case UNBOUNDED_LEFT -> percent >= 20;
             case LOOKUP_JDBC -> true;
-            case NEXMARK_Q8 -> number % 4 == 0;
+
             case NEXMARK_Q9 -> number % 16 == 0;
             default -> number % 2 == 0;
         };
@@ -102,7 +106,8 @@ public enum Scenario {
             case TEMPORAL_LEFT -> draw(more, 10_000);
             case UNBOUNDED_LEFT -> draw(left && percent >= 30 ? mix(order) : more, warmUp ? 200 : 10_000);
             case LOOKUP_JDBC -> draw(more, percent < 80 ? 10_000 : DIMENSION_ROWS * 21 / 20);
-            case NEXMARK_Q8 -> recent(number / 4, left, more, 1_000);
+            case KAFKA_SHORT, KAFKA_LONG, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 ->
+                throw new IllegalStateException(this + " has rows of its own");
         };
         long id = this == UNBOUNDED_LEFT && left ? order : number;
         int from = draw(more >>> 24, LETTERS.length() - 256);
@@ -116,7 +121,8 @@ public enum Scenario {
                 draw(dice >>> 32, 10_000),
                 note,
                 time,
-                this == UNBOUNDED_LEFT && left && percent >= 98);
+                this == UNBOUNDED_LEFT && left && percent >= 98,
+                null);
     }
 
     /** A left row has a new key, and a right row that of one of the latest left ones. */
@@ -129,7 +135,7 @@ public enum Scenario {
     }
 
     /** The finalizer of SplitMix64. */
-    static long mix(long value) {
+    public static long mix(long value) {
         long mixed = value + 0x9E3779B97F4A7C15L;
         mixed = (mixed ^ (mixed >>> 30)) * 0xBF58476D1CE4E5B9L;
         mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;

@@ -1,60 +1,66 @@
 package dev.joingen.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.joingen.benchmark.generated.support.job.Flags;
+import dev.joingen.benchmark.generated.support.job.Job;
+import dev.joingen.benchmark.kafka.Broker;
+import dev.joingen.benchmark.kafka.KafkaRun;
+import dev.joingen.benchmark.kafka.Topics;
+import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.core.execution.CheckpointType;
-import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
-import org.apache.flink.runtime.execution.ExecutionState;
-import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.FileUtils;
 
-/** One run of one variant. The clock starts when the warm-up has left the job, and stops when the job has ended. */
-record Trial(Scenario scenario, Backend backend, Variant variant, long rows, long delay, long warmUpMillis) {
+/**
+ * One run of one variant.
+ *
+ * @param fill how many rows come before the timed ones
+ */
+public record Trial(
+        Scenario scenario, Backend backend, Variant variant, long fill, long rows, long delay, long warmUpMillis) {
     static final ObjectMapper JSON = new ObjectMapper();
 
-    private static final long WARM_UP_MILLIS = 2_000;
+    private static final long WARM_UP_MILLIS = 5_000;
 
     Trial(Scenario scenario, Backend backend, Variant variant, long rows) {
-        this(scenario, backend, variant, rows, scenario.delay(), WARM_UP_MILLIS);
+        this(scenario, backend, variant, scenario.fill(), rows, scenario.delay(), WARM_UP_MILLIS);
     }
 
     /** Takes a trial as JSON, and prints its sample. */
     public static void main(String[] args) throws Exception {
         System.out.println(
                 JSON.writeValueAsString(JSON.readValue(args[0], Trial.class).run()));
+        System.exit(0);
     }
 
     /** {@code BENCHMARK_JAVA_OPTIONS} go to that JVM, such as those for a profile. */
     Sample runInItsOwnJvm() throws IOException, InterruptedException {
+        fillTopics();
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms" + scenario.heap(),
                 "-Xmx" + scenario.heap(),
                 "-XX:+AlwaysPreTouch",
+                "-XX:-UseDynamicNumberOfCompilerThreads",
+                "-D" + Broker.ADDRESS + "=" + System.getProperty(Broker.ADDRESS),
                 "--add-opens=java.base/java.lang=ALL-UNNAMED",
                 "--add-opens=java.base/java.util=ALL-UNNAMED"));
         Stream.ofNullable(System.getenv("BENCHMARK_JAVA_OPTIONS"))
                 .flatMap(Pattern.compile(" +")::splitAsStream)
                 .forEach(command::add);
-        command.addAll(List.of(
-                "-cp", System.getProperty("java.class.path"), Trial.class.getName(), JSON.writeValueAsString(this)));
+        command.addAll(List.of("-cp", classPath(), Trial.class.getName(), JSON.writeValueAsString(this)));
         Process process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
@@ -68,108 +74,80 @@ record Trial(Scenario scenario, Backend backend, Variant variant, long rows, lon
         return JSON.readValue(printed.get(0), Sample.class);
     }
 
-    Sample run() throws Exception {
-        Path checkpoints = Files.createTempDirectory("joingen-benchmark-");
-        Configuration options = options(checkpoints);
-        StreamExecutionEnvironment environment = new StreamExecutionEnvironment(options);
-        variant.wire(scenario, new Feed(scenario, rows, delay, warmUpMillis).into(environment));
-        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
-                .setConfiguration(options)
-                .setNumSlotsPerTaskManager(1)
-                .build());
-        try {
-            cluster.start();
-            return measure(
-                    cluster,
-                    cluster.submitJob(environment.getStreamGraph().getJobGraph())
-                            .get()
-                            .getJobID());
-        } finally {
-            cluster.closeAsync().join();
-            FileUtils.deleteDirectory(checkpoints.toFile());
-        }
+    /** Flink and Kafka Streams each bring their own RocksDB, under the same class names. */
+    private String classPath() {
+        String other = variant == Variant.STREAMS ? "frocksdbjni" : "rocksdbjni";
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(entry -> !new File(entry).getName().startsWith(other))
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
-    private Configuration options(Path checkpoints) {
-        return Configuration.fromMap(Map.ofEntries(
-                Map.entry("parallelism.default", "1"),
-                Map.entry("pipeline.object-reuse", "true"),
-                Map.entry("pipeline.generic-types", "false"),
-                Map.entry("restart-strategy.type", "none"),
-                Map.entry("rest.bind-port", "0"),
-                Map.entry("rest.bind-address", "127.0.0.1"),
-                Map.entry("state.backend.type", backend == Backend.HEAP ? "hashmap" : "rocksdb"),
-                Map.entry("state.backend.rocksdb.use-bloom-filter", "true"),
-                Map.entry("state.backend.rocksdb.memory.partitioned-index-filters", "true"),
-                Map.entry("taskmanager.memory.managed.size", "512mb"),
-                Map.entry("execution.checkpointing.interval", scenario.checkpointInterval(backend)),
-                Map.entry("execution.checkpointing.min-pause", "250ms"),
-                Map.entry("execution.checkpointing.incremental", "true"),
-                Map.entry("execution.checkpointing.dir", checkpoints.toUri().toString()),
-                Map.entry("execution.checkpointing.checkpoints-after-tasks-finish", "false"),
-                Map.entry("web.checkpoints.history", "10000")));
-    }
-
-    private Sample measure(MiniCluster cluster, JobID job) throws Exception {
-        CompletableFuture<JobResult> end = cluster.requestJobResult(job);
-        CompletableFuture<Void> warm = nextPause(end);
-        while (!end.isDone() && !allRun(cluster, job)) {
-            Thread.sleep(10);
-        }
-        long before = cluster.triggerCheckpoint(job, CheckpointType.CONFIGURED).get();
-        Checksum.take();
-        long cpu = cpuNanos();
-        long started = System.nanoTime();
-        warm.complete(null);
-
-        CompletableFuture<Void> last = nextPause(end);
-        long after = cluster.triggerCheckpoint(job, CheckpointType.CONFIGURED).get();
-        last.complete(null);
-        end.get().toJobExecutionResult(getClass().getClassLoader());
-        double seconds = (System.nanoTime() - started) / 1e9;
-        double cpuSeconds = (cpuNanos() - cpu) / 1e9;
-
-        List<AbstractCheckpointStats> taken = requireNonNull(
-                        cluster.getArchivedExecutionGraph(job).get().getCheckpointStatsSnapshot())
-                .getHistory()
-                .getCheckpoints()
-                .stream()
-                .filter(one -> one.getStatus().isCompleted()
-                        && one.getCheckpointId() > before
-                        && one.getCheckpointId() <= after)
-                .toList();
-        long pause = taken.stream()
-                .flatMap(one -> one.getAllTaskStateStats().stream())
-                .mapToLong(task ->
-                        task.getSummaryStats().getSyncCheckpointDurationStats().getMaximum())
-                .max()
-                .orElseThrow();
-        long bytes = taken.stream()
-                .filter(one -> one.getCheckpointId() == after)
-                .findFirst()
-                .orElseThrow()
-                .getStateSize();
-        return new Sample(rows, cpuSeconds, seconds, taken.size(), bytes, pause, Checksum.take());
-    }
-
-    private static boolean allRun(MiniCluster cluster, JobID job) throws Exception {
-        return cluster.getExecutionGraph(job).get().getAllVertices().values().stream()
-                .allMatch(task -> task.getAggregateState() == ExecutionState.RUNNING);
-    }
-
-    private CompletableFuture<Void> nextPause(CompletableFuture<JobResult> end) throws Exception {
-        while (!end.isDone()) {
-            CompletableFuture<Void> pause = Feed.PAUSES.poll(1, TimeUnit.SECONDS);
-            if (pause != null) {
-                return pause;
+    void fillTopics() throws IOException, InterruptedException {
+        if (scenario.isKafka()) {
+            try (Topics topics = new Topics(KafkaRun.shopOf(this))) {
+                topics.fill();
+            } catch (ExecutionException e) {
+                throw new IOException(e);
             }
         }
-        end.get().toJobExecutionResult(getClass().getClassLoader());
-        throw new IllegalStateException("the job ended before its source did");
     }
 
-    /** Of the whole process: the tasks, RocksDB's threads, the collector and the compiler. */
-    private static long cpuNanos() {
-        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+    Sample run() throws Exception {
+        Path folder = Files.createTempDirectory("joingen-benchmark-");
+        try {
+            return scenario.isKafka() ? KafkaRun.run(this, folder) : FedRun.run(this, folder);
+        } finally {
+            FileUtils.deleteDirectoryQuietly(folder.toFile());
+        }
+    }
+
+    /** All that a job is told beyond its defaults. It takes checkpoints only when the run asks for one. */
+    public List<String> flags(Path folder) {
+        return Stream.of(
+                        "parallelism.default=1",
+                        "state.backend.type=" + (backend == Backend.HEAP ? "hashmap" : "rocksdb"),
+                        "execution.checkpointing.interval=1000d",
+                        "execution.checkpointing.dir=" + folder.toUri(),
+                        "restart-strategy.type=none",
+                        "rest.bind-address=127.0.0.1",
+                        "rest.bind-port=0",
+                        "web.checkpoints.history=10000")
+                .map(option -> "--conf=" + option)
+                .toList();
+    }
+
+    /** The peers get them too: object reuse, incremental checkpoints, and RocksDB's memory, Bloom filters and partitioned indexes. */
+    public Configuration optionsOfAGeneratedJob(Path folder) {
+        Job job = new Job(
+                "benchmark", Job.Sources.ENDLESS, Flags.parse(flags(folder).toArray(String[]::new)));
+        return Configuration.fromMap(job.environment().getConfiguration().toMap());
+    }
+
+    /**
+     * Of the whole process, with RocksDB's threads and the collector. It leaves out the thread that conducts the run, and the compiler, which
+     * on two cores is still busy after a minute, and in a job that runs for days is not.
+     */
+    public static double cpuSeconds() throws IOException {
+        long process =
+                ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+        return (process - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - compilerNanos()) / 1e9;
+    }
+
+    /** As Linux has counted them. */
+    private static long compilerNanos() throws IOException {
+        long nanos = 0;
+        try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/self/task"))) {
+            for (Path thread : threads) {
+                try {
+                    if (Files.readString(thread.resolve("comm")).contains("CompilerThre")) {
+                        nanos += Long.parseLong(
+                                Files.readString(thread.resolve("schedstat")).split(" ", -1)[0]);
+                    }
+                } catch (IOException e) {
+                    // The thread has just ended, so it is none of the compiler's.
+                }
+            }
+        }
+        return nanos;
     }
 }

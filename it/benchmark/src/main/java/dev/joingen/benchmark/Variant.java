@@ -5,23 +5,26 @@ import java.util.Locale;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** A way to run a scenario. */
-enum Variant {
+public enum Variant {
     /** The same source, shuffle and sink, and no join. */
     FLOOR,
     DATASTREAM,
     SQL,
+    /** Kafka Streams. */
+    STREAMS,
     NATIVE;
 
     boolean isPeer() {
-        return this == DATASTREAM || this == SQL;
+        return this != FLOOR && this != NATIVE;
     }
 
-    /** In SQL each input has sessions of its own, and those of the two do not meet. Jobs that end in an aggregate are compared with SQL alone. */
+    /** In SQL each input has sessions of its own, and those of the two do not meet. Nexmark's queries and jobs that end in an aggregate are compared with SQL alone. */
     boolean expresses(Scenario scenario) {
-        return switch (scenario) {
-            case SESSION_FULL -> this != SQL;
-            case JOIN_AGGREGATE, NEXMARK_Q9 -> this != DATASTREAM;
-            default -> true;
+        return switch (this) {
+            case STREAMS -> scenario.isKafka();
+            case SQL -> scenario != Scenario.SESSION_FULL;
+            case DATASTREAM -> !scenario.name().startsWith("NEXMARK") && scenario != Scenario.JOIN_AGGREGATE;
+            case FLOOR, NATIVE -> true;
         };
     }
 
@@ -30,6 +33,7 @@ enum Variant {
             case FLOOR -> Generated.floor(scenario, events);
             case DATASTREAM -> HandWritten.wire(scenario, events);
             case SQL -> new Queries(events).wire(scenario);
+            case STREAMS -> throw new IllegalArgumentException("Kafka Streams reads only Kafka");
             case NATIVE -> Generated.wire(scenario, events);
         }
     }

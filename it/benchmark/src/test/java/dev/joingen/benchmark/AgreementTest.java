@@ -2,6 +2,7 @@ package dev.joingen.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joingen.benchmark.kafka.Broker;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -14,9 +15,12 @@ class AgreementTest {
     @ParameterizedTest
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
-            names = {"INTERVAL_LEFT", "LOOKUP_JDBC"})
+            names = {"INTERVAL_LEFT", "LOOKUP_JDBC", "KAFKA_LONG"})
     void inEveryScenario(Scenario scenario) throws Exception {
-        allVariantsGiveOneChecksum(scenario);
+        Broker broker = scenario.isKafka() ? new Broker() : null;
+        try (broker) {
+            allVariantsGiveOneChecksum(scenario);
+        }
     }
 
     @ParameterizedTest
@@ -32,8 +36,8 @@ class AgreementTest {
     }
 
     private static long checksum(Scenario scenario, Variant variant, long rows) throws Exception {
-        return new Trial(scenario, Backend.HEAP, variant, rows, scenario.delay(), 0)
-                .run()
-                .checksum();
+        Trial trial = new Trial(scenario, Backend.HEAP, variant, 0, rows, scenario.delay(), 0);
+        trial.fillTopics();
+        return trial.run().checksum();
     }
 }

@@ -140,23 +140,23 @@ class KafkaTimeTest {
     }
 
     /** The left input is read ten messages at a time, and all of it is earlier than the right one. */
- @Test
- void aBackfillPausesTheInputThatIsAheadAndDoesNotCallItIdle() throws Exception {
- Kafka.Topics topics = kafka.topics(1);
- IntStream.range(0, 400_000).forEach(i -> topics.put("l", 0, null, null, "{\"t\":1}"));
- IntStream.range(0, 1_000_000).forEach(i -> topics.put("r", 0, null, null, "{\"t\":2}"));
- send(topics, "l", 0, 100);
- send(topics, "r", 0, 100);
- try (Jobs.Running job = Jobs.start("TimeIdle", dir, topics.flags(Metrics.flag()))) {
- job.await("all rows", () -> Metrics.read("l") == 400_001 && Metrics.read("r") == 1_000_001);
- assertThat(Metrics.each("r.pausedMillis")).singleElement().matches(millis -> millis > 0);
- assertThat(Metrics.each("l.pausedMillis")).containsExactly(0L);
- job.await("a checkpoint after them", () -> topics.committed(topics.ends("r")));
- assertThat(topics.values("late")).isEmpty();
- }
- }
+    @Test
+    void aBackfillPausesTheInputThatIsAheadAndDoesNotCallItIdle() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        IntStream.range(0, 400_000).forEach(i -> topics.put("l", 0, null, null, "{\"t\":1}"));
+        IntStream.range(0, 1_000_000).forEach(i -> topics.put("r", 0, null, null, "{\"t\":2}"));
+        send(topics, "l", 0, 100);
+        send(topics, "r", 0, 100);
+        try (Jobs.Running job = Jobs.start("TimeIdle", dir, topics.flags(Metrics.flag()))) {
+            job.await("all rows", () -> Metrics.read("l") == 400_001 && Metrics.read("r") == 1_000_001);
+            assertThat(Metrics.each("r.pausedMillis")).singleElement().matches(millis -> millis > 0);
+            assertThat(Metrics.each("l.pausedMillis")).containsExactly(0L);
+            job.await("a checkpoint after them", () -> topics.committed(topics.ends("r")));
+            assertThat(topics.values("late")).isEmpty();
+        }
+    }
 
- @Test
+    @Test
     void maxDriftPausesTheInputThatIsAhead() throws Exception {
         Kafka.Topics topics = kafka.topics(1);
         send(topics, "l", 0, 1_000);

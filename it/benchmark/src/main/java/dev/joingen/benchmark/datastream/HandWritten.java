@@ -1,7 +1,5 @@
 package dev.joingen.benchmark.datastream;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.benchmark.Checksum;
 import dev.joingen.benchmark.Event;
 import dev.joingen.benchmark.Scenario;
@@ -57,38 +55,12 @@ public final class HandWritten {
             case INTERVAL_LARGE -> both.process(new SparseInterval(-200_000, 200_000), Pair.TYPE);
             case TEMPORAL_LEFT -> both.process(new Temporal(), Pair.TYPE);
             case UNBOUNDED_LEFT -> both.process(new Unbounded(), Pair.TYPE);
-            case NEXMARK_Q8 ->
-                both.window(TumblingEventTimeWindows.of(Duration.ofSeconds(10)))
-                        .reduce(HandWritten::personIfSeller, new NewSellers(), Pair.TYPE);
-            case JOIN_AGGREGATE, NEXMARK_Q9 -> throw new IllegalArgumentException(scenario + " is not written by hand");
+
+            case JOIN_AGGREGATE, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q9, NEXMARK_Q20, KAFKA_SHORT, KAFKA_LONG ->
+                throw new IllegalArgumentException(scenario + " is not written by hand here");
             case LOOKUP_JDBC -> throw new IllegalStateException("wired above");
         };
-        Checksum.sink(
-                pairs,
-                scenario == Scenario.NEXMARK_Q8
-                        ? pair -> Checksum.ofWindow(requireNonNull(pair.id), pair.note, pair.windowEnd)
-                        : Pair::hash);
-    }
-
-    /** A window keeps one row: the person once that has come, flagged if an auction has too. */
-    private static Item personIfSeller(Item a, Item b) {
-        Item kept = (a.left ? a : b).copy();
-        kept.flag = true;
-        return kept;
-    }
-
-    private static final class NewSellers extends ProcessWindowFunction<Item, Pair, Long, TimeWindow> {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public void process(Long key, Context context, Iterable<Item> one, Collector<Pair> out) {
-            Item person = one.iterator().next();
-            if (person.left && person.flag) {
-                Pair pair = Pair.of(person, null, context.window().getEnd());
-                pair.id = key;
-                out.collect(pair);
-            }
-        }
+        Checksum.sink(pairs, Pair::hash);
     }
 
     /** What {@code coGroup} does, without its wrapper around each row. */

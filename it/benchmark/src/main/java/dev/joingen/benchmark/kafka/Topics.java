@@ -1,0 +1,135 @@
+package dev.joingen.benchmark.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** A shop's topics, and those of the results. An order and its payments have one key and one partition. */
+public final class Topics implements AutoCloseable {
+    /** The client id of its own consumer, whose messages no job has read. */
+    static final String OBSERVER = "observer";
+
+    private static final int PARTITIONS = 4;
+
+    private final Shop shop;
+    private final Admin admin = Admin.create(Map.of("bootstrap.servers", Broker.address()));
+    private final KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
+            Map.of("bootstrap.servers", Broker.address(), "batch.size", 65_536, "linger.ms", 20),
+            new ByteArraySerializer(),
+            new ByteArraySerializer());
+    private final KafkaConsumer<byte[], byte[]> consumer = new KafkaConsumer<>(
+            Map.of("bootstrap.servers", Broker.address(), "client.id", OBSERVER),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer());
+
+    public Topics(Shop shop) {
+        this.shop = shop;
+    }
+
+    /** Writes the shop's messages, unless they are there. */
+    public void fill() throws ExecutionException, InterruptedException {
+        if (admin.listTopics().names().get().contains(shop.topic(true))) {
+            return;
+        }
+        create(shop.topic(true));
+        create(shop.topic(false));
+        for (long number = 0; number < shop.messages(); number++) {
+            long order = shop.orderOf(number);
+            send(
+                    Shop.isOrder(number),
+                    (int) (order % PARTITIONS),
+                    Shop.time(number),
+                    Long.toString(order),
+                    shop.message(number));
+        }
+        producer.flush();
+    }
+
+    /** Has a job emit the rows that it still holds. */
+    void tick() {
+        for (int partition = 0; partition < PARTITIONS; partition++) {
+            send(true, partition, shop.tickTime(), "-1", shop.tick(true));
+            send(false, partition, shop.tickTime(), "-2", shop.tick(false));
+        }
+        producer.flush();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A lost message shows in the checksum.
+    private void send(boolean order, int partition, long time, String key, String value) {
+        producer.send(
+                new ProducerRecord<>(shop.topic(order), partition, time, key.getBytes(UTF_8), value.getBytes(UTF_8)));
+    }
+
+    String newResults() throws ExecutionException, InterruptedException {
+        String topic = "results-" + UUID.randomUUID();
+        create(topic);
+        return topic;
+    }
+
+    private void create(String topic) throws ExecutionException, InterruptedException {
+        admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1)))
+                .all()
+                .get();
+        // It answers once each partition has its leader.
+        size(topic);
+    }
+
+    long size(String topic) {
+        return consumer.endOffsets(partitions(topic)).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    long checksum(String topic) throws IOException {
+        ObjectMapper json = new ObjectMapper();
+        consumer.assign(partitions(topic));
+        consumer.seekToBeginning(partitions(topic));
+        long checksum = 0;
+        for (long left = size(topic); left > 0; ) {
+            for (ConsumerRecord<byte[], byte[]> result : consumer.poll(Duration.ofSeconds(1))) {
+                checksum += Shop.hash(json.readTree(result.value()));
+                left--;
+            }
+        }
+        consumer.unsubscribe();
+        return checksum;
+    }
+
+    /** Deletes all that jobs have written. */
+    void clean() throws ExecutionException, InterruptedException {
+        admin.deleteTopics(admin.listTopics().names().get().stream()
+                        .filter(topic -> topic.startsWith("results-"))
+                        .toList())
+                .all()
+                .get();
+    }
+
+    private static List<TopicPartition> partitions(String topic) {
+        return IntStream.range(0, PARTITIONS)
+                .mapToObj(partition -> new TopicPartition(topic, partition))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+        producer.close();
+        admin.close();
+    }
+}
