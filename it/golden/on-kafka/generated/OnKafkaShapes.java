@@ -15,8 +15,8 @@ final class OnKafkaShapes {
     }
 
     static RowShape<OnKafkaOrders> ofOrders() {
-        RowShape<OnKafkaOrders> shape = new RowShape<>(values -> new OnKafkaOrders(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, OnKafkaOrders::id).notNull();
+        RowShape<OnKafkaOrders> shape = new RowShape<>(values -> new OnKafkaOrders(values.asLong(0), values.get(1), values.get(2), values.get(3)));
+        shape.addLong("id", OnKafkaOrders::id);
         shape.add("product", Scalars.STRING, OnKafkaOrders::product);
         shape.add("customer", Scalars.LONG, OnKafkaOrders::customer);
         shape.add("placed_at", Scalars.TIMESTAMP, OnKafkaOrders::placedAt).metadata(Metadata.TIMESTAMP);
@@ -39,8 +39,8 @@ final class OnKafkaShapes {
     }
 
     static RowShape<OnKafkaRow> ofRow() {
-        RowShape<OnKafkaRow> shape = new RowShape<>(values -> new OnKafkaRow(values.get(0), values.get(1), values.get(2)));
-        shape.add("id", Scalars.LONG, OnKafkaRow::id).primaryKey().notNull();
+        RowShape<OnKafkaRow> shape = new RowShape<>(values -> new OnKafkaRow(values.asLong(0), values.get(1), values.get(2)));
+        shape.addLong("id", OnKafkaRow::id).primaryKey();
         shape.add("price", Scalars.decimal(10, 2), OnKafkaRow::price);
         shape.add("name", Scalars.STRING, OnKafkaRow::name);
         return shape;

@@ -14,8 +14,8 @@ final class OrderPaymentsShapes {
     }
 
     static RowShape<OrderPaymentsOrders> ofOrders() {
-        RowShape<OrderPaymentsOrders> shape = new RowShape<>(values -> new OrderPaymentsOrders(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, OrderPaymentsOrders::id).notNull();
+        RowShape<OrderPaymentsOrders> shape = new RowShape<>(values -> new OrderPaymentsOrders(values.asLong(0), values.get(1), values.get(2), values.get(3)));
+        shape.addLong("id", OrderPaymentsOrders::id);
         shape.add("customer", Scalars.STRING, OrderPaymentsOrders::customer);
         shape.add("total", Scalars.decimal(10, 2), OrderPaymentsOrders::total);
         shape.add("placed_at", Scalars.TIMESTAMP, OrderPaymentsOrders::placedAt);
@@ -32,12 +32,12 @@ final class OrderPaymentsShapes {
 
     static RowShape<OrderPaymentsRow> ofRow() {
         RowShape<OrderPaymentsRow> shape = new RowShape<>(values -> new OrderPaymentsRow(
-                values.get(0),
+                values.asLong(0),
                 values.get(1),
                 values.get(2),
                 values.get(3),
                 values.get(4)));
-        shape.add("id", Scalars.LONG, OrderPaymentsRow::id).notNull();
+        shape.addLong("id", OrderPaymentsRow::id);
         shape.add("customer", Scalars.STRING, OrderPaymentsRow::customer);
         shape.add("paid", Scalars.decimal(12, 2), OrderPaymentsRow::paid).notNull();
         shape.add("share", Scalars.decimal(23, 13), OrderPaymentsRow::share);

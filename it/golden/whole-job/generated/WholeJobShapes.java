@@ -14,8 +14,8 @@ final class WholeJobShapes {
     }
 
     static RowShape<WholeJobBuys> ofBuys() {
-        RowShape<WholeJobBuys> shape = new RowShape<>(values -> new WholeJobBuys(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, WholeJobBuys::id).notNull();
+        RowShape<WholeJobBuys> shape = new RowShape<>(values -> new WholeJobBuys(values.asLong(0), values.get(1), values.get(2), values.get(3)));
+        shape.addLong("id", WholeJobBuys::id);
         shape.add("kind", Scalars.STRING, WholeJobBuys::kind);
         shape.add("email", Scalars.STRING, WholeJobBuys::email);
         shape.add("at", Scalars.TIMESTAMP, WholeJobBuys::at);
@@ -23,8 +23,8 @@ final class WholeJobShapes {
     }
 
     static RowShape<WholeJobClicks> ofClicks() {
-        RowShape<WholeJobClicks> shape = new RowShape<>(values -> new WholeJobClicks(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, WholeJobClicks::id).notNull();
+        RowShape<WholeJobClicks> shape = new RowShape<>(values -> new WholeJobClicks(values.asLong(0), values.get(1), values.get(2), values.get(3)));
+        shape.addLong("id", WholeJobClicks::id);
         shape.add("kind", Scalars.STRING, WholeJobClicks::kind);
         shape.add("email", Scalars.STRING, WholeJobClicks::email);
         shape.add("at", Scalars.TIMESTAMP, WholeJobClicks::at);
@@ -32,15 +32,15 @@ final class WholeJobShapes {
     }
 
     static RowShape<WholeJobCreditedRow> ofCreditedRow() {
-        RowShape<WholeJobCreditedRow> shape = new RowShape<>(values -> new WholeJobCreditedRow(values.get(0), values.get(1)));
-        shape.add("id", Scalars.LONG, WholeJobCreditedRow::id).notNull();
+        RowShape<WholeJobCreditedRow> shape = new RowShape<>(values -> new WholeJobCreditedRow(values.asLong(0), values.get(1)));
+        shape.addLong("id", WholeJobCreditedRow::id);
         shape.add("click", Scalars.LONG, WholeJobCreditedRow::click);
         return shape;
     }
 
     static RowShape<WholeJobDirectRow> ofDirectRow() {
-        RowShape<WholeJobDirectRow> shape = new RowShape<>(values -> new WholeJobDirectRow(values.get(0)));
-        shape.add("id", Scalars.LONG, WholeJobDirectRow::id).notNull();
+        RowShape<WholeJobDirectRow> shape = new RowShape<>(values -> new WholeJobDirectRow(values.asLong(0)));
+        shape.addLong("id", WholeJobDirectRow::id);
         return shape;
     }
 }

@@ -15,12 +15,12 @@ final class WideOrdersShapes {
 
     static RowShape<WideOrdersOrders> ofOrders() {
         RowShape<WideOrdersOrders> shape = new RowShape<>(values -> new WideOrdersOrders(
-                values.get(0),
+                values.asLong(0),
                 values.get(1),
                 values.get(2),
                 values.get(3),
                 values.get(4)));
-        shape.add("id", Scalars.LONG, WideOrdersOrders::id).notNull();
+        shape.addLong("id", WideOrdersOrders::id);
         shape.add("customer", Scalars.LONG, WideOrdersOrders::customer);
         shape.add("product", Scalars.INT, WideOrdersOrders::product);
         shape.add("currency", Scalars.STRING, WideOrdersOrders::currency);
@@ -51,8 +51,8 @@ final class WideOrdersShapes {
     }
 
     static RowShape<WideOrdersRow> ofRow() {
-        RowShape<WideOrdersRow> shape = new RowShape<>(values -> new WideOrdersRow(values.get(0), values.get(1), values.get(2), values.get(3)));
-        shape.add("id", Scalars.LONG, WideOrdersRow::id).notNull();
+        RowShape<WideOrdersRow> shape = new RowShape<>(values -> new WideOrdersRow(values.asLong(0), values.get(1), values.get(2), values.get(3)));
+        shape.addLong("id", WideOrdersRow::id);
         shape.add("rate", Scalars.decimal(12, 6), WideOrdersRow::rate);
         shape.add("title", Scalars.STRING, WideOrdersRow::title);
         shape.add("name", Scalars.STRING, WideOrdersRow::name);

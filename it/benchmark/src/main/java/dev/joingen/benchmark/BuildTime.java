@@ -25,7 +25,8 @@ final class BuildTime {
         FileUtils.cleanDirectory(joins.toFile());
         double empty = secondsToGenerate(pom);
         List<Scenario> scenarios = Stream.of(Scenario.values())
-                .filter(scenario -> scenario != Scenario.LOOKUP_JDBC)
+                .filter(scenario ->
+                        scenario != Scenario.LOOKUP_JDBC && !scenario.isKafka() && !scenario.hasNexmarksEvents())
                 .toList();
         for (int i = 0; i < SPECS; i++) {
             String spec = Files.readString(Path.of("src/main/joins", scenarios.get(i % scenarios.size()) + ".yaml"));

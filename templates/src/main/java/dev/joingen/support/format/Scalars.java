@@ -117,7 +117,7 @@ public final class Scalars {
                 .array());
     }
 
-    /** For a type that has no usual form, or whose usual form {@link RowBuilder} reads without a box. */
+    /** For a type that has no usual form, or whose usual form {@code RowBuilder} reads without a box. */
     @SuppressWarnings({"UnusedVariable", "TypeParameterUnusedInFormals"})
     private static <T> @Nullable T unusual(Token text, Conventions conventions) {
         return null;

@@ -6,10 +6,16 @@ import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The buffer's own timers. Many cells are due at the same millisecond, so only those times are kept in order. */
+/**
+ * The buffer's own timers. Cells that are due at about the same time share a slot, and only the slots are kept in order. Those of a slot
+ * that the watermark has reached, but not passed, move to slots of their exact times.
+ */
 final class BufferTimers<K, L extends Timed, R extends Timed> {
     private static final int SLOT_BYTES = 160;
     private static final int RECENT = 1 << 14;
+
+    /** A slot is 64 milliseconds wide. */
+    private static final int WIDTH_BITS = 6;
 
     private final TreeMap<Long, Slot<K, L, R>> slots = new TreeMap<>();
 
@@ -19,7 +25,9 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
 
     private @Nullable Slot<K, L, R> first;
 
-    /** The cells that are due at one time. */
+    private long polled = Long.MIN_VALUE;
+
+    /** Cells that are due at this time, or soon after it. */
     static final class Slot<K, L extends Timed, R extends Timed> {
         final long time;
         private final List<Cell<K, L, R>> cells = new ArrayList<>(8);
@@ -29,7 +37,9 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
         }
     }
 
-    void add(Cell<K, L, R> cell, long time) {
+    void add(Cell<K, L, R> cell, long due) {
+        long rounded = due >> WIDTH_BITS << WIDTH_BITS;
+        long time = rounded > polled ? rounded : due;
         Slot<K, L, R> slot = recent[place(time)];
         if (slot == null || slot.time != time) {
             slot = slots.computeIfAbsent(time, Slot::new);
@@ -37,6 +47,7 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
             first = first == null || time < first.time ? slot : first;
         }
         cell.slot = slot;
+        cell.due = due;
         cell.place = slot.cells.size();
         slot.cells.add(cell);
     }
@@ -48,6 +59,7 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
             return;
         }
         cell.slot = null;
+        cell.due = Cell.NEVER;
         Cell<K, L, R> last = slot.cells.remove(slot.cells.size() - 1);
         if (last != cell) {
             last.place = cell.place;
@@ -64,12 +76,17 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
     /** Removes and returns a cell that is due, if there is one. */
     @Nullable
     Cell<K, L, R> poll(long watermark) {
-        if (first == null || first.time > watermark) {
-            return null;
+        polled = Math.max(polled, watermark);
+        while (first != null && first.time <= watermark) {
+            Cell<K, L, R> cell = first.cells.get(first.cells.size() - 1);
+            long due = cell.due;
+            remove(cell);
+            if (due <= watermark) {
+                return cell;
+            }
+            add(cell, due);
         }
-        Cell<K, L, R> cell = first.cells.get(first.cells.size() - 1);
-        remove(cell);
-        return cell;
+        return null;
     }
 
     long bytes() {
@@ -77,6 +94,6 @@ final class BufferTimers<K, L extends Timed, R extends Timed> {
     }
 
     private static int place(long time) {
-        return (int) (time ^ (time >>> 14)) & (RECENT - 1);
+        return (int) (time ^ (time >>> WIDTH_BITS)) & (RECENT - 1);
     }
 }

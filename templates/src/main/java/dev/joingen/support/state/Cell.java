@@ -28,6 +28,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     BufferTimers.@Nullable Slot<K, L, R> slot;
 
     int place;
+    long due = NEVER;
 
     Cell(K key, long bucket, boolean saved) {
         super(key, bucket);
@@ -73,7 +74,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
 
     /** When the buffer's timers will wake it, or {@link Long#MAX_VALUE}. */
     public long due() {
-        return slot == null ? NEVER : slot.time;
+        return due;
     }
 
     void addLeft(L row, boolean matched) {

@@ -34,7 +34,7 @@ final class DataStreamPeer {
     static void run(Shop shop, String results, StreamExecutionEnvironment environment) throws Exception {
         Properties producer = new Properties();
         producer.putAll(ClientSettings.PRODUCER);
-        SerializationSchema<ShopRow> json = ShopRow::write;
+
         Wiring.union(read(shop.topic(true), environment), read(shop.topic(false), environment))
                 .keyBy(row -> row.orderId, Types.LONG)
                 .process(new LeftInterval(shop.interval().toMillis()), TYPE)
@@ -44,7 +44,7 @@ final class DataStreamPeer {
                         .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
                         .setRecordSerializer(KafkaRecordSerializationSchema.builder()
                                 .setTopic(results)
-                                .setValueSerializationSchema(json)
+                                .setValueSerializationSchema(new AsJson())
                                 .build())
                         .build());
         environment.execute();
@@ -64,6 +64,13 @@ final class DataStreamPeer {
                         .withTimestampAssigner((row, stamp) -> row.time),
                 topic,
                 TYPE);
+    }
+
+    private record AsJson() implements SerializationSchema<ShopRow> {
+        @Override
+        public byte[] serialize(ShopRow row) {
+            return row.write();
+        }
     }
 
     private static final class Timed extends AbstractDeserializationSchema<ShopRow> {
