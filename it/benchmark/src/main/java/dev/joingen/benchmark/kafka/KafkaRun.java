@@ -12,7 +12,7 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
 /**
- * A trial from Kafka to Kafka. A first job warms the JVM up. The second is timed from when it has read enough messages to fill its state,
+ * A trial from Kafka to Kafka. The same job first runs for a while to warm the JVM up. Started anew, it is timed from when it has read enough messages to fill its state,
  * and takes a checkpoint at fixed counts of messages. Then it drains, and its results are compared with what the messages must give.
  */
 public final class KafkaRun {
@@ -52,14 +52,16 @@ public final class KafkaRun {
     }
 
     private void warmUp() throws Exception {
-        RunningJob job = start(topics.newResults());
-        await(job, () -> consumed() > 0);
-        long until = System.currentTimeMillis() + 2 * trial.warmUpMillis();
-        await(job, () -> consumed() >= shop.messages() || System.currentTimeMillis() >= until);
-        job.stop();
-        while (consumed() > 0) {
-            Thread.sleep(100);
-        }
+        long until = System.currentTimeMillis() + 4 * trial.warmUpMillis();
+        do {
+            RunningJob job = start(topics.newResults());
+            await(job, () -> consumed() > 0);
+            await(job, () -> consumed() >= shop.messages() || System.currentTimeMillis() >= until);
+            job.stop();
+            while (consumed() > 0) {
+                Thread.sleep(100);
+            }
+        } while (System.currentTimeMillis() < until);
     }
 
     private Sample measure() throws Exception {
@@ -111,7 +113,7 @@ public final class KafkaRun {
     private static void await(RunningJob job, BooleanSupplier condition) throws Exception {
         while (!condition.getAsBoolean()) {
             job.requireAlive();
-            Thread.sleep(10);
+            Thread.sleep(20);
         }
     }
 

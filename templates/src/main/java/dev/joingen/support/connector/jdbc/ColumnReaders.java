@@ -81,6 +81,9 @@ final class ColumnReaders {
         if (value instanceof java.sql.Array array) {
             return elements(array, column, field);
         }
+        if (value instanceof Integer || value instanceof Long) {
+            return value;
+        }
         if (value instanceof BigDecimal decimal) {
             return Json.number(decimal.toPlainString());
         }

@@ -36,7 +36,9 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
     /** A column of the table, with its name as it is and as it is written in SQL. */
     record TableColumn(String name, String sql, int type, String typeName, Dialect dialect) {
         boolean zoned() {
-            return type == Types.TIMESTAMP_WITH_TIMEZONE || typeName.matches("_?timestamptz");
+            return type == Types.TIMESTAMP_WITH_TIMEZONE
+                    || typeName.equals("timestamptz")
+                    || typeName.equals("_timestamptz");
         }
 
         /** MySQL's {@code TIMESTAMP} is an instant, which it shows in the session's zone. Its {@code DATETIME} has no zone. */

@@ -14,8 +14,8 @@ import org.apache.kafka.common.TopicPartition;
  * Thread-safe.
  */
 final class PaceGroup {
-    /** How many messages a reader may be ahead. */
-    static final long LEAD = 250_000;
+    /** How many messages a reader may be ahead. They fit a join's buffer several times. */
+    static final long LEAD = 50_000;
 
     /** A partition with fewer unread messages is up to date. */
     static final long BACKLOG = 10_000;

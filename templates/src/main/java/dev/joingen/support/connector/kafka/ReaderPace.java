@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReaderPace<T> implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final long MESSAGES_BETWEEN_REPORTS = PaceGroup.LEAD / 8;
+    private static final long MESSAGES_BETWEEN_REPORTS = PaceGroup.LEAD / 4;
     private static final long MILLIS_BETWEEN_REPORTS = 1_000;
-    private static final long MILLIS_BETWEEN_REPORTS_WHILE_WAITING = 50;
+    private static final long MILLIS_BETWEEN_REPORTS_WHILE_WAITING = 25;
 
     private final Input<T> input;
 
