@@ -1,6 +1,7 @@
 package dev.joingen.explain;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.plan.JoinNode;
@@ -19,7 +20,10 @@ import java.util.Optional;
 /** Estimates how large a plan's checkpoints get, where few rows share a key. */
 public record StateSize(Plan plan, Rates rates) {
     /** What stands around a row besides its key: its bucket or window, its timer, and their marks. */
-    private static final int NATIVE_OVERHEAD = 26;
+    private static final int CELL_OVERHEAD = 26;
+
+    /** In the log of an interval join, a row has only a flag and perhaps a mark. */
+    private static final int LOG_OVERHEAD = 2;
 
     private static final int STOCK_OVERHEAD = 56;
     private static final int USUAL_ENTRIES = 4;
@@ -104,7 +108,12 @@ public record StateSize(Plan plan, Rates rates) {
         long row = kept.stream().mapToLong(field -> bytes(field.type())).sum()
                 + (kept.stream().filter(RecordPlan.Component::nullable).count() + 7) / Byte.SIZE
                 + (side.timed() ? Long.BYTES : 0);
-        return row + (step.strategy() == Strategy.NATIVE ? key + NATIVE_OVERHEAD : 2 * key + STOCK_OVERHEAD);
+        return row + (step.strategy() == Strategy.NATIVE ? key + nativeOverhead(step) : 2 * key + STOCK_OVERHEAD);
+    }
+
+    private static int nativeOverhead(JoinNode step) {
+        boolean hasLogs = step.bound() instanceof Bound.Interval && step.match() == Match.ALL && step.each() == null;
+        return hasLogs ? LOG_OVERHEAD : CELL_OVERHEAD;
     }
 
     private long bytes(Type type) {

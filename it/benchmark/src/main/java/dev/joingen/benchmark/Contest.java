@@ -24,7 +24,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results) {
         Map<Variant, List<Sample>> samples = new EnumMap<>(Variant.class);
         for (int run = 0; run < runs; run++) {
             for (Variant variant : variants) {
-                if (variant.expresses(scenario)) {
+                if (variant.expresses(scenario, backend)) {
                     samples.computeIfAbsent(variant, absent -> new ArrayList<>())
                             .add(sample(source, scenario, backend, variant, scenario.timedRows(backend)));
                 }

@@ -19,9 +19,9 @@ public enum Variant {
     }
 
     /** In SQL each input has sessions of its own, and those of the two do not meet. Nexmark's queries and jobs that end in an aggregate are compared with SQL alone. */
-    boolean expresses(Scenario scenario) {
+    boolean expresses(Scenario scenario, Backend backend) {
         return switch (this) {
-            case STREAMS -> scenario.isKafka();
+            case STREAMS -> scenario.isKafka() && backend == Backend.ROCKSDB;
             case SQL -> scenario != Scenario.SESSION_FULL;
             case DATASTREAM -> !scenario.name().startsWith("NEXMARK") && scenario != Scenario.JOIN_AGGREGATE;
             case FLOOR, NATIVE -> true;

@@ -29,7 +29,7 @@ class AgreementTest {
         long expected = checksum(scenario, Variant.NATIVE, ROWS);
         assertThat(expected).isNotIn(0L, checksum(scenario, Variant.NATIVE, ROWS - 1_000));
         for (Variant peer : Variant.values()) {
-            if (peer.isPeer() && peer.expresses(scenario)) {
+            if (peer.isPeer() && peer.expresses(scenario, Backend.HEAP)) {
                 assertThat(checksum(scenario, peer, ROWS)).as(peer.toString()).isEqualTo(expected);
             }
         }

@@ -23,6 +23,11 @@ public final class HeldRowsGauge {
         rows += count;
     }
 
+    /** For a store that counts its rows itself. */
+    public void set(long count) {
+        rows = count;
+    }
+
     public void save() throws Exception {
         saved.update(List.of(rows));
     }

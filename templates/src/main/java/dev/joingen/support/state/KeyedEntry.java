@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Something of one key and bucket, in a list of many keys'. It has the time at which it is due, or else {@link Long#MAX_VALUE}. */
 public record KeyedEntry<K, V>(
         K key, long bucket, long due, @Nullable V value) {
+    public static <K, V> TypeSerializer<KeyedEntry<K, V>> serializer(TypeSerializer<K> keys, TypeSerializer<V> values) {
+        return new Serializer<>(keys, values);
+    }
+
     static final class Serializer<K, V> extends NestingSerializer<KeyedEntry<K, V>> {
         private static final long serialVersionUID = 1L;
 

@@ -19,7 +19,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * <p>A backend that keeps what it is given gets the values in their binary form. Its garbage collector then has fewer objects to move,
  * and its checkpoints, each of which writes everything, only copy bytes.
  */
-final class PackedLists<K, T> {
+public final class PackedLists<K, T> {
     private final AbstractStreamOperator<?> operator;
     private final TypeSerializer<T> values;
     private final InternalListState<K, Long, Packed<T>> lists;
@@ -28,7 +28,7 @@ final class PackedLists<K, T> {
     private final DataInputDeserializer in = new DataInputDeserializer();
 
     @SuppressWarnings("unchecked")
-    PackedLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> values) throws Exception {
+    public PackedLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> values) throws Exception {
         KeyedStateBackend<K> backend = operator.getKeyedStateBackend();
         ListState<Packed<T>> state = backend.getOrCreateKeyedState(
                 LongSerializer.INSTANCE, new ListStateDescriptor<>(name, new Packed.Serializer<>(values)));
@@ -38,7 +38,7 @@ final class PackedLists<K, T> {
         this.binary = !backend.isSafeToReuseKVState();
     }
 
-    List<T> get(K key, long number) throws Exception {
+    public List<T> get(K key, long number) throws Exception {
         Iterable<Packed<T>> saved = at(key, number).get();
         if (saved == null) {
             return List.of();
@@ -54,7 +54,7 @@ final class PackedLists<K, T> {
         at(key, number).add(pack(value));
     }
 
-    void replace(K key, long number, List<T> list) throws Exception {
+    public void replace(K key, long number, List<T> list) throws Exception {
         List<Packed<T>> packed = new ArrayList<>(list.size());
         for (T value : list) {
             packed.add(pack(value));
@@ -62,7 +62,21 @@ final class PackedLists<K, T> {
         at(key, number).update(packed);
     }
 
-    void clear(K key, long number) {
+    /** The list's one value is given in its binary form. */
+    public void replaceWithBinary(K key, long number, byte[] value) throws Exception {
+        at(key, number).update(List.of(new Packed.Binary<>(value)));
+    }
+
+    /** For a restored list that is to stay, and of which the heap backend has objects. */
+    public List<T> getAndPack(K key, long number) throws Exception {
+        List<T> list = get(key, number);
+        if (binary && !list.isEmpty()) {
+            replace(key, number, list);
+        }
+        return list;
+    }
+
+    public void clear(K key, long number) {
         at(key, number).clear();
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
-import dev.joingen.support.operator.timed.CellJoinOperator;
+import dev.joingen.support.operator.timed.TimedJoinOperator;
 import dev.joingen.support.operator.window.SessionJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
 import dev.joingen.support.time.Windows;
@@ -106,7 +106,7 @@ class OperatorPropertyTest {
             }
         }
 
-        CellJoinOperator<Event, Event, String, Event, Event, String> operator(MemorySize buffer) {
+        TimedJoinOperator<Event, Event, String, Event, Event, String> operator(MemorySize buffer) {
             Step<Event, Event, String, Event, Event, String> step = Subtasks.step(type);
             Duration unit = Duration.ofMillis(a);
             Duration offset = Duration.ofMillis(c);

@@ -98,6 +98,11 @@ final class Subtasks implements AutoCloseable {
         return leftWatermark(time).rightWatermark(time);
     }
 
+    Subtasks watermarkOfFirstSubtask(long time) throws Exception {
+        harnesses.get(0).processBothWatermarks(new Watermark(time));
+        return this;
+    }
+
     Subtasks after(Duration wallClock) throws Exception {
         for (Harness harness : harnesses) {
             harness.advanceTime(wallClock.toMillis());

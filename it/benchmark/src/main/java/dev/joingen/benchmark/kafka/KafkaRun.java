@@ -47,7 +47,7 @@ public final class KafkaRun {
 
     private RunningJob start(String results) throws Exception {
         return trial.variant() == Variant.STREAMS
-                ? new StreamsPeer(shop, results, trial.backend(), folder)
+                ? new StreamsPeer(shop, results, folder)
                 : new FlinkJob(trial, shop, results, folder);
     }
 

@@ -1,6 +1,5 @@
 package dev.joingen.benchmark.kafka;
 
-import dev.joingen.benchmark.Backend;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Properties;
@@ -13,16 +12,16 @@ import org.apache.kafka.streams.kstream.Consumed;
 import org.apache.kafka.streams.kstream.JoinWindows;
 import org.apache.kafka.streams.kstream.Produced;
 import org.apache.kafka.streams.kstream.StreamJoined;
-import org.apache.kafka.streams.state.BuiltInDslStoreSuppliers;
 
 /**
  * The variant {@code streams}. Its topics are partitioned alike, so it needs no shuffle. It takes its times from Kafka's timestamps, and
- * keeps each message as its bytes. In place of checkpoints it has changelog topics, and commits every ten seconds.
+ * keeps each message as its bytes. In place of checkpoints it has changelog topics, and commits every ten seconds. It runs only on RocksDB, its default: its window store
+ * in memory walks through every millisecond of the interval for each message.
  */
 final class StreamsPeer implements RunningJob {
     private final KafkaStreams streams;
 
-    StreamsPeer(Shop shop, String results, Backend backend, Path folder) {
+    StreamsPeer(Shop shop, String results, Path folder) {
         Serde<byte[]> bytes = Serdes.ByteArray();
         StreamsBuilder topology = new StreamsBuilder();
         topology.stream(shop.topic(true), Consumed.with(Serdes.String(), bytes))
@@ -33,11 +32,7 @@ final class StreamsPeer implements RunningJob {
                                 .write(),
                         JoinWindows.ofTimeDifferenceAndGrace(shop.interval(), Shop.DELAY)
                                 .before(Duration.ZERO),
-                        StreamJoined.with(Serdes.String(), bytes, bytes)
-                                .withDslStoreSuppliers(
-                                        backend == Backend.HEAP
-                                                ? BuiltInDslStoreSuppliers.IN_MEMORY
-                                                : BuiltInDslStoreSuppliers.ROCKS_DB))
+                        StreamJoined.with(Serdes.String(), bytes, bytes))
                 .to(results, Produced.with(Serdes.String(), bytes));
         Properties settings = new Properties();
         settings.putAll(ClientSettings.CONSUMER);

@@ -2,37 +2,49 @@ package dev.joingen.support.operator.interval;
 
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.HeldRow;
-import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.operator.timed.TimedJoinOperator;
+import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.RowLog;
+import dev.joingen.support.state.log.Search;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.function.Consumer;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins rows with {@code left.time + from <= right.time <= left.time + to}, as they arrive.
- *
- * <p>A bucket is as wide as the interval, so a row's partners are in two cells at most. Each input has cells of its
- * own, the left one's at even numbers, so that a probe never reads rows of its own side. A cell's progress is the time
- * up to which its rows have expired.
+ * Each input has a {@link RowLog}, in which the other looks for partners.
  */
 public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends CellJoinOperator<A, B, K, L, R, O> {
+        extends TimedJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final long from;
     private final long to;
     private final long holdBack;
+    private final @Nullable MemorySize bufferSize;
+
+    private transient @Nullable Blocks blocks;
+    private transient RowLog<K, L> lefts;
+    private transient RowLog<K, R> rights;
+    private transient Search<K, L> amongLefts;
+    private transient Search<K, R> amongRights;
+    private transient HeldRowsGauge held;
+    private transient boolean restored;
 
     public IntervalJoinOperator(
             Step<A, B, K, L, R, O> step, long from, long to, long holdBack, @Nullable MemorySize bufferSize) {
-        super(step, Timing.instants(), bufferSize);
+        super(step, Timing.instants());
+        this.bufferSize = bufferSize;
         this.from = from;
         this.to = to;
         this.holdBack = holdBack;
@@ -47,10 +59,35 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
                         inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.bufferSize()));
     }
 
-    /** A result has the time of its left row, or else of its right one. */
     @Override
-    protected long heldBack(long watermark) {
-        return TimestampAdjuster.moved(watermark, -holdBack);
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        held = new HeldRowsGauge(context, getMetricGroup());
+        restored = context.isRestored();
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        Path spillFile = getContainingTask()
+                .getEnvironment()
+                .getIOManager()
+                .createChannel()
+                .getPathFile()
+                .toPath();
+        Blocks memory = new Blocks(BufferSize.bytes(bufferSize, this), spillFile);
+        blocks = memory;
+        lefts = new RowLog<>(this, "left", step.left().keptSerializer(), to - from + 1, memory);
+        rights = new RowLog<>(this, "right", step.right().keptSerializer(), to - from + 1, memory);
+        amongLefts = lefts.newSearch();
+        amongRights = rights.newSearch();
+        if (restored) {
+            new CellMigration<>(this, step, held, lefts, rights)
+                    .run(getTimeServiceManager().orElseThrow());
+        }
+        countHeld();
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", memory::heapBytes);
+        getMetricGroup().addGroup("joingen").gauge("spilledBytes", memory::fileBytes);
     }
 
     @Override
@@ -60,11 +97,10 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
             return;
         }
         if (row.time() + to > clock.right()) {
-            Cell<K, L, R> cell = store.forAdding(key, 2 * bucket(row.time()));
-            store.addLeft(cell, row, matched && step.type().countsUnmatchedLeft());
-            store.schedule(cell, row.time() + to);
+            lefts.add(key, row, matched && step.type().countsUnmatchedLeft());
+            countHeld();
         } else if (!matched) {
-            results.unmatchedLeft(key, row, 0, 0, row.time());
+            unmatchedLeft(key, row);
         }
     }
 
@@ -72,120 +108,90 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
     protected void right(K key, R row) throws Exception {
         boolean matched = pairWithLefts(key, row);
         if (row.time() - from > clock.left()) {
-            Cell<K, L, R> cell = store.forAdding(key, 2 * bucket(row.time()) + 1);
-            store.addRight(cell, row, matched && step.type().emitsUnmatchedRight());
-            store.schedule(cell, row.time() - from);
+            rights.add(key, row, matched && step.type().emitsUnmatchedRight());
+            countHeld();
         } else if (!matched) {
-            results.unmatchedRight(key, row, 0, 0, row.time());
+            unmatchedRight(key, row);
         }
     }
 
-    private boolean pairWithRights(K key, L left) throws Exception {
-        long first = left.time() + from;
-        long last = left.time() + to;
+    private boolean pairWithRights(K key, L left) throws IOException {
         boolean matched = false;
-        for (long bucket = bucket(first); bucket <= bucket(last); bucket++) {
-            Cell<K, L, R> cell = store.find(key, 2 * bucket + 1);
-            if (cell == null) {
-                continue;
-            }
-            SortedRows<R> sorted = cell.right();
-            for (int i = sorted.indexAt(first);
-                    i < sorted.size() && sorted.get(i).time() <= last;
-                    i++) {
-                HeldRow<R> right = sorted.get(i);
-                if (step.logic().matches(key, left, right.row())) {
-                    results.match(key, left, right.row(), 0, 0, left.time());
-                    if (!step.type().emitsPairs()) {
-                        return true;
-                    }
-                    if (step.type().emitsUnmatchedRight()) {
-                        sorted.markMatched(right);
-                    }
-                    matched = true;
+        amongRights.begin(key, left.time() + from, left.time() + to, false);
+        for (R right = amongRights.next(); right != null; right = amongRights.next()) {
+            if (step.logic().matches(key, left, right)) {
+                results.match(key, left, right, 0, 0, left.time());
+                if (!step.type().emitsPairs()) {
+                    return true;
                 }
+                if (step.type().emitsUnmatchedRight()) {
+                    amongRights.markMatched();
+                }
+                matched = true;
             }
         }
         return matched;
     }
 
-    private boolean pairWithLefts(K key, R right) throws Exception {
-        long first = right.time() - to;
-        long last = right.time() - from;
+    private boolean pairWithLefts(K key, R right) throws IOException {
         boolean matched = false;
-        for (long bucket = bucket(first); bucket <= bucket(last); bucket++) {
-            Cell<K, L, R> cell = store.find(key, 2 * bucket);
-            if (cell == null) {
-                continue;
-            }
-            SortedRows<L> sorted = cell.left();
-            for (int i = sorted.indexAt(first);
-                    i < sorted.size() && sorted.get(i).time() <= last;
-                    i++) {
-                HeldRow<L> left = sorted.get(i);
-                if ((step.type().emitsPairs() || !left.matched())
-                        && step.logic().matches(key, left.row(), right)) {
-                    results.match(key, left.row(), right, 0, 0, left.time());
-                    if (step.type().countsUnmatchedLeft()) {
-                        sorted.markMatched(left);
-                    }
-                    matched = true;
+        amongLefts.begin(
+                key, right.time() - to, right.time() - from, !step.type().emitsPairs());
+        for (L left = amongLefts.next(); left != null; left = amongLefts.next()) {
+            if (step.logic().matches(key, left, right)) {
+                results.match(key, left, right, 0, 0, left.time());
+                if (step.type().countsUnmatchedLeft()) {
+                    amongLefts.markMatched();
                 }
+                matched = true;
             }
         }
         return matched;
+    }
+
+    /** A result has the time of its left row, or else of its right one. */
+    @Override
+    protected long reach(long watermark) throws Exception {
+        // Before the first row, a watermark is a mere signal, near the least of all numbers.
+        if (watermark > Long.MIN_VALUE / 2) {
+            lefts.expire(
+                    TimestampAdjuster.moved(watermark, -to),
+                    step.type().countsUnmatchedLeft() ? this::unmatchedLeft : null);
+            rights.expire(
+                    TimestampAdjuster.moved(watermark, from),
+                    step.type().emitsUnmatchedRight() ? this::unmatchedRight : null);
+            countHeld();
+        }
+        return TimestampAdjuster.moved(watermark, -holdBack);
+    }
+
+    private void unmatchedLeft(K key, L row) {
+        results.unmatchedLeft(key, row, 0, 0, row.time());
+    }
+
+    private void unmatchedRight(K key, R row) {
+        results.unmatchedRight(key, row, 0, 0, row.time());
+    }
+
+    private void countHeld() {
+        held.set(lefts.heldRows() + rights.heldRows());
     }
 
     @Override
-    protected void wake(Cell<K, L, R> cell, long watermark) {
-        K key = cell.key();
-        if ((cell.bucket() & 1) == 0) {
-            Consumer<L> unmatched = row -> results.unmatchedLeft(key, row, 0, 0, row.time());
-            expire(cell, cell.left(), to, watermark, step.type().emitsUnmatchedLeft(), unmatched);
-        } else {
-            Consumer<R> unmatched = row -> results.unmatchedRight(key, row, 0, 0, row.time());
-            expire(cell, cell.right(), -from, watermark, step.type().emitsUnmatchedRight(), unmatched);
-        }
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        lefts.snapshot();
+        rights.snapshot();
     }
 
-    /**
-     * Settles the rows that can no longer find a partner.
-     *
-     * @param reach how far after a row's time its last partner can be
-     * @param prompt whether unmatched rows are emitted, so that each must be settled on time; a count can wait
-     */
-    private <T extends Timed> void expire(
-            Cell<K, L, R> cell,
-            SortedRows<T> sorted,
-            long reach,
-            long watermark,
-            boolean prompt,
-            Consumer<T> unmatched) {
-        long due = cell.lastTime() + reach;
-        if (prompt || due <= watermark) {
-            for (int i = sorted.indexAt(cell.progress() + 1); i < sorted.size(); i++) {
-                HeldRow<T> held = sorted.get(i);
-                if (held.matched()) {
-                    continue;
-                }
-                if (held.time() + reach > watermark) {
-                    due = held.time() + reach;
-                    break;
-                }
-                unmatched.accept(held.row());
+    @Override
+    public void close() throws Exception {
+        try {
+            super.close();
+        } finally {
+            if (blocks != null) {
+                blocks.close();
             }
         }
-        if (due <= watermark) {
-            store.delete(cell);
-            return;
-        }
-        if (prompt) {
-            cell.progressTo(watermark - reach);
-        }
-        store.schedule(cell, due);
-    }
-
-    private long bucket(long time) {
-        return Math.floorDiv(time, to - from + 1);
     }
 }

@@ -1,0 +1,75 @@
+package dev.joingen.support.operator.interval;
+
+import dev.joingen.support.operator.Step;
+import dev.joingen.support.state.Buffer;
+import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.CellStore;
+import dev.joingen.support.state.HeldRow;
+import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.Measured;
+import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.state.log.RowLog;
+import dev.joingen.support.time.Timed;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
+import org.apache.flink.streaming.api.operators.InternalTimer;
+import org.apache.flink.streaming.api.operators.Triggerable;
+import org.apache.flink.streaming.api.watermark.Watermark;
+
+/**
+ * Moves an interval join's rows out of the cells in which state format 1 has them, and into its logs. Every cell has a timer, so it fires
+ * them all. A cell's progress is the time through which its rows have expired.
+ */
+final class CellMigration<K, L extends Timed, R extends Timed> implements Triggerable<K, Long> {
+    private static final long BUFFER_BYTES = 1 << 20;
+
+    private final CellStore<K, L, R> cells;
+    private final RowLog<K, L> lefts;
+    private final RowLog<K, R> rights;
+
+    CellMigration(
+            AbstractStreamOperator<?> operator,
+            Step<?, ?, K, L, R, ?> step,
+            HeldRowsGauge held,
+            RowLog<K, L> lefts,
+            RowLog<K, R> rights)
+            throws Exception {
+
+        this.lefts = lefts;
+        this.rights = rights;
+        this.cells = new CellStore<>(
+                operator,
+                operator.getInternalTimerService("due", LongSerializer.INSTANCE, this),
+                Measured.of(step.left().keptSerializer()),
+                Measured.of(step.right().keptSerializer()),
+                new Buffer<>(BUFFER_BYTES, Long.MAX_VALUE),
+                held);
+    }
+
+    /** The operator can set no timer after this. */
+    void run(InternalTimeServiceManager<?> timers) throws Exception {
+        timers.advanceWatermark(Watermark.MAX_WATERMARK);
+    }
+
+    @Override
+    public void onEventTime(InternalTimer<K, Long> timer) throws Exception {
+        cells.onTimer(timer, Long.MAX_VALUE, cell -> {
+            move(cell, cell.left(), lefts);
+            move(cell, cell.right(), rights);
+            cells.delete(cell);
+        });
+    }
+
+    private <T extends Timed> void move(Cell<K, L, R> cell, SortedRows<T> rows, RowLog<K, T> log) throws Exception {
+        for (int i = rows.indexAt(cell.progress() + 1); i < rows.size(); i++) {
+            HeldRow<T> held = rows.get(i);
+            log.add(cell.key(), held.row(), held.matched());
+        }
+    }
+
+    @Override
+    public void onProcessingTime(InternalTimer<K, Long> timer) {
+        throw new IllegalStateException("the join has set no processing-time timer");
+    }
+}

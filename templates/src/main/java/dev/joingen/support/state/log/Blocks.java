@@ -1,0 +1,125 @@
+package dev.joingen.support.state.log;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.apache.flink.util.OperatingSystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory in blocks of one size: on the heap up to a budget, and beyond that in a mapped file, of which the operating system keeps in memory
+ * what it has room for. The file is of no use after a restart. Blocks are used again and never unmapped, which Java 17 cannot do.
+ */
+public final class Blocks implements AutoCloseable {
+    private static final int SMALLEST = 1 << 7;
+    private static final int LARGEST = 1 << 17;
+    private static final int SMALLEST_MAPPING = 1 << 16;
+
+    /** Linux lets a process have about 65,000 mappings. */
+    private static final int LARGEST_MAPPING = 1 << 25;
+
+    private final long budget;
+    private final int size;
+    private final Path spillFile;
+    private final Deque<ByteBuffer> free = new ArrayDeque<>();
+    private @Nullable FileChannel file;
+    private long heapBytes;
+    private long fileBytes;
+
+    /** The file is made only when the budget is used up. */
+    public Blocks(long budget, Path spillFile) {
+        this.budget = budget;
+        this.size = (int) Long.highestOneBit(Math.max(SMALLEST, Math.min(LARGEST, budget / 32)));
+        this.spillFile = spillFile;
+    }
+
+    long budget() {
+        return budget;
+    }
+
+    /** A power of two. */
+    int size() {
+        return size;
+    }
+
+    /** It may hold anything. */
+    ByteBuffer take() throws IOException {
+        if (free.isEmpty() && heapBytes + size <= budget) {
+            heapBytes += size;
+            return ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
+        }
+        if (free.isEmpty()) {
+            growFile();
+        }
+        return free.removeFirst();
+    }
+
+    void release(ByteBuffer block) {
+        if (block.isDirect()) {
+            free.addLast(block);
+        } else {
+            free.addFirst(block);
+        }
+    }
+
+    private void growFile() throws IOException {
+        int length = (int)
+                Long.highestOneBit(Math.max(Math.max(size, SMALLEST_MAPPING), Math.min(LARGEST_MAPPING, fileBytes)));
+        ByteBuffer mapped;
+        try {
+            if (file == null) {
+                file = FileChannel.open(spillFile, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
+            }
+            // A full disk shows here as an exception. A write to a hole in a mapped file would be a fault of the JVM.
+            ByteBuffer zeros = ByteBuffer.allocate(SMALLEST_MAPPING);
+            for (long at = fileBytes; at < fileBytes + length; ) {
+                at += file.write(zeros.clear(), at);
+            }
+            mapped = file.map(FileChannel.MapMode.READ_WRITE, fileBytes, length);
+        } catch (IOException e) {
+            throw new IOException(
+                    "a join's rows outgrow joingen.buffer-size, and its file " + spillFile + " cannot grow beyond "
+                            + fileBytes + " bytes. io.tmp.dirs says where such files go.",
+                    e);
+        }
+        fileBytes += length;
+        for (int at = 0; at < length; at += size) {
+            free.addLast(mapped.slice(at, size).order(ByteOrder.nativeOrder()));
+        }
+    }
+
+    public long heapBytes() {
+        return heapBytes;
+    }
+
+    public long fileBytes() {
+        return fileBytes;
+    }
+
+    /** No block may be used after this. */
+    @Override
+    public void close() throws IOException {
+        free.clear();
+        if (file != null) {
+            try (FileChannel closing = file) {
+                // The mappings would keep the disk's space until they are collected. Windows refuses to cut a mapped
+                // file.
+                if (!OperatingSystem.isWindows()) {
+                    closing.truncate(0);
+                }
+            } catch (ClosedChannelException e) {
+                // An interrupt has closed it, and so deleted it.
+            }
+        }
+    }
+}

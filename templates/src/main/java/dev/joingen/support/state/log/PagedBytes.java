@@ -1,0 +1,81 @@
+package dev.joingen.support.state.log;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Bytes at addresses that only grow, in {@link Blocks}. A number's address must be a multiple of its size. */
+final class PagedBytes {
+    private final Blocks blocks;
+    private final int shift;
+    private final int mask;
+
+    /** The blocks from {@link #first} up to {@link #end}, each at its number modulo the length. */
+    private ByteBuffer[] ring = new ByteBuffer[4];
+
+    private long first;
+    private long end;
+
+    PagedBytes(Blocks blocks) {
+        this.blocks = blocks;
+        this.shift = Integer.numberOfTrailingZeros(blocks.size());
+        this.mask = blocks.size() - 1;
+    }
+
+    /** Makes the addresses below this one usable. */
+    void extendTo(long address) throws IOException {
+        while (end << shift < address) {
+            if (end - first == ring.length) {
+                ByteBuffer[] larger = new ByteBuffer[2 * ring.length];
+                for (long number = first; number < end; number++) {
+                    larger[(int) number & (larger.length - 1)] = ring[(int) number & (ring.length - 1)];
+                }
+                ring = larger;
+            }
+            ring[(int) end & (ring.length - 1)] = blocks.take();
+            end++;
+        }
+    }
+
+    /** Gives back the blocks that are wholly below the address. */
+    void releaseBelow(long address) {
+        for (; first < Math.min(end, address >>> shift); first++) {
+            blocks.release(ring[(int) first & (ring.length - 1)]);
+        }
+    }
+
+    private ByteBuffer blockOf(long address) {
+        return ring[(int) (address >>> shift) & (ring.length - 1)];
+    }
+
+    long getLong(long address) {
+        return blockOf(address).getLong((int) address & mask);
+    }
+
+    void putLong(long address, long value) {
+        blockOf(address).putLong((int) address & mask, value);
+    }
+
+    int getInt(long address) {
+        return blockOf(address).getInt((int) address & mask);
+    }
+
+    void putInt(long address, int value) {
+        blockOf(address).putInt((int) address & mask, value);
+    }
+
+    void get(long address, byte[] target, int length) {
+        for (int done = 0, part; done < length; done += part) {
+            int offset = (int) (address + done) & mask;
+            part = Math.min(length - done, mask + 1 - offset);
+            blockOf(address + done).get(offset, target, done, part);
+        }
+    }
+
+    void put(long address, byte[] source, int length) {
+        for (int done = 0, part; done < length; done += part) {
+            int offset = (int) (address + done) & mask;
+            part = Math.min(length - done, mask + 1 - offset);
+            blockOf(address + done).put(offset, source, done, part);
+        }
+    }
+}

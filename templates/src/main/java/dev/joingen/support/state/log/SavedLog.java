@@ -1,0 +1,289 @@
+package dev.joingen.support.state.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.support.serial.Wire;
+import dev.joingen.support.state.KeyedEntry;
+import dev.joingen.support.state.PackedLists;
+import dev.joingen.support.time.Timed;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.VoidNamespace;
+import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+
+/**
+ * A log as keyed state has it. Each write is a <em>generation</em>, with a page for each key group. A page has the group's new rows, and
+ * marks for those that have matched, be they new or older. It is written once, and deleted whole when the log has dropped its generation.
+ * All of a group is filed under one of its keys, so a rescale moves it with the rest of them. So is the time through which its rows have
+ * expired, since a page goes on holding those.
+ */
+final class SavedLog<K, T extends Timed> {
+    /** A row's id is its generation's, followed by so many bits for its place in its page. */
+    private static final int PLACE_BITS = 20;
+
+    private final AbstractStreamOperator<?> operator;
+    private final String nameOfExpiry;
+    private final Entries<K, T> entries;
+    private final int keyGroups;
+    private final PackedLists<K, List<KeyedEntry<K, T>>> rows;
+
+    /** By generation. Every page has an entry here, so that a restore can list them without reading their rows. */
+    private final MapState<Long, byte[]> marks;
+
+    private final PackedLists<K, Long> expiry;
+    private final Map<Integer, Group<K>> groups = new HashMap<>();
+    private final Deque<Generation> generations = new ArrayDeque<>();
+    private long lastGeneration;
+    private long end;
+
+    /** The addresses of the saved rows that have matched since the last write. */
+    private LongStream.Builder newMatches = LongStream.builder();
+
+    private long newMatchCount;
+
+    /** Takes a restored row, and returns its address. */
+    interface Appender<K, T> {
+        long append(K key, T row, boolean matched) throws IOException;
+    }
+
+    /** Its rows are the log's up to the address {@code end}. */
+    private record Generation(long id, long end, BitSet groups) {}
+
+    /** A key group that has pages. */
+    private static final class Group<K> {
+        final K filedUnder;
+        int pages;
+        long expiredThrough = Long.MIN_VALUE;
+        boolean hasSavedExpiry;
+
+        Group(K filedUnder) {
+            this.filedUnder = filedUnder;
+        }
+    }
+
+    private static final class NewPage {
+        final DataOutputSerializer rows = new DataOutputSerializer(256);
+        final LongStream.Builder marks = LongStream.builder();
+        int count;
+    }
+
+    SavedLog(
+            AbstractStreamOperator<?> operator,
+            String name,
+            TypeSerializer<KeyedEntry<K, T>> serializer,
+            Entries<K, T> entries)
+            throws Exception {
+        this.operator = operator;
+        this.nameOfExpiry = name + " expiry";
+        this.entries = entries;
+        this.keyGroups = operator.getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
+        this.rows = new PackedLists<>(operator, name + " rows", new ListSerializer<>(serializer));
+        this.marks = operator.getKeyedStateBackend()
+                .getPartitionedState(
+                        VoidNamespace.INSTANCE,
+                        VoidNamespaceSerializer.INSTANCE,
+                        new MapStateDescriptor<>(
+                                name + " marks", LongSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));
+        this.expiry = new PackedLists<>(operator, nameOfExpiry, LongSerializer.INSTANCE);
+    }
+
+    /** The address up to which the log is saved. */
+    long end() {
+        return Math.max(end, entries.start());
+    }
+
+    /** About how many bytes are not written yet. */
+    long lag() {
+        return entries.end() - end() + Long.BYTES * newMatchCount;
+    }
+
+    void noteMatch(long at) {
+        if (entries.savedId(at) != Entries.UNSAVED) {
+            newMatches.add(at);
+            newMatchCount++;
+        }
+    }
+
+    /** Writes the rows up to the address, and all new marks. It leaves out rows that have expired. */
+    void writePages(long until, long expiredThrough) throws Exception {
+        // By the clock, so that the generations of subtasks that a rescale brings together are in the order of their
+        // times.
+        long id = Math.max(lastGeneration + 1, System.currentTimeMillis());
+        Map<Integer, NewPage> pages = new HashMap<>();
+        for (long at = end(); at < until; at = entries.after(at)) {
+            if (entries.time(at) > expiredThrough) {
+                NewPage page = pageOf(at, pages);
+                entries.setSavedId(at, id << PLACE_BITS | page.count++);
+                entries.copyTo(at, page.rows);
+                if (entries.hasMatched(at)) {
+                    page.marks.add(entries.savedId(at));
+                }
+            }
+        }
+        for (long at : newMatches.build().toArray()) {
+            if (at >= entries.start() && entries.time(at) > expiredThrough) {
+                pageOf(at, pages).marks.add(entries.savedId(at));
+            }
+        }
+        newMatches = LongStream.builder();
+        newMatchCount = 0;
+        end = until;
+        BitSet written = new BitSet();
+        for (Map.Entry<Integer, NewPage> page : pages.entrySet()) {
+            write(id, requireNonNull(groups.get(page.getKey())), page.getValue());
+            written.set(page.getKey());
+        }
+        if (!written.isEmpty()) {
+            lastGeneration = id;
+            generations.add(new Generation(id, until, written));
+        }
+    }
+
+    private NewPage pageOf(long at, Map<Integer, NewPage> pages) throws IOException {
+        int group = KeyGroupRangeAssignment.computeKeyGroupForKeyHash(entries.keyHash(at), keyGroups);
+        NewPage page = pages.get(group);
+        if (page == null) {
+            page = new NewPage();
+            // The place of the list's length.
+            page.rows.writeInt(0);
+            pages.put(group, page);
+            if (!groups.containsKey(group)) {
+                groups.put(group, new Group<>(entries.decode(at).key()));
+            }
+        }
+        return page;
+    }
+
+    private void write(long generation, Group<K> group, NewPage page) throws Exception {
+        if (page.count > 0) {
+            byte[] list = page.rows.getCopyOfBuffer();
+            ByteBuffer.wrap(list).putInt(page.count);
+            rows.replaceWithBinary(group.filedUnder, generation, list);
+        }
+        DataOutputSerializer differences = new DataOutputSerializer(64);
+        long before = 0;
+        for (long id : page.marks.build().sorted().toArray()) {
+            Wire.writeSigned(id - before, differences);
+            before = id;
+        }
+        operator.setCurrentKey(group.filedUnder);
+        marks.put(generation, differences.getCopyOfBuffer());
+        group.pages++;
+    }
+
+    /** A restore finds the groups by this entry, so each checkpoint needs it. */
+    void writeExpiry(long expiredThrough) throws Exception {
+        for (Group<K> group : groups.values()) {
+            if (expiredThrough > group.expiredThrough || !group.hasSavedExpiry) {
+                group.expiredThrough = Math.max(group.expiredThrough, expiredThrough);
+                group.hasSavedExpiry = true;
+                expiry.replace(group.filedUnder, 0, List.of(group.expiredThrough));
+            }
+        }
+    }
+
+    /** Where the rows end that were written together with the oldest one, which is at this address. */
+    long endOfPagesAt(long start) {
+        return generations.isEmpty() ? start : generations.element().end();
+    }
+
+    /** Generations go in their order, so no mark goes before its row. */
+    void dropBelow(long address) throws Exception {
+        while (!generations.isEmpty() && generations.element().end() <= address) {
+            Generation oldest = generations.remove();
+            for (int number : oldest.groups().stream().toArray()) {
+                Group<K> group = requireNonNull(groups.get(number));
+                rows.clear(group.filedUnder, oldest.id());
+                marks.remove(oldest.id());
+                if (--group.pages == 0) {
+                    expiry.clear(group.filedUnder, 0);
+                    groups.remove(number);
+                }
+            }
+        }
+    }
+
+    /** Gives the log its rows, in the order in which they were written, and tells it where each generation ends. */
+    void restore(Appender<K, T> log, Runnable endOfGeneration) throws Exception {
+        List<K> keys;
+        try (Stream<K> all = operator.<K>getKeyedStateBackend().getKeys(nameOfExpiry, 0L)) {
+            keys = all.toList();
+        }
+        SortedMap<Long, BitSet> groupsOfGeneration = new TreeMap<>();
+        Map<Integer, Map<Long, BitSet>> matched = new HashMap<>();
+        for (K key : keys) {
+            int number = KeyGroupRangeAssignment.assignToKeyGroup(key, keyGroups);
+            Group<K> group = new Group<>(key);
+            group.expiredThrough = expiry.get(key, 0).get(0);
+            group.hasSavedExpiry = true;
+            groups.put(number, group);
+            Map<Long, BitSet> places = new HashMap<>();
+            matched.put(number, places);
+            for (Map.Entry<Long, byte[]> page : marks.entries()) {
+                groupsOfGeneration
+                        .computeIfAbsent(page.getKey(), absent -> new BitSet())
+                        .set(number);
+                readMarks(page.getValue(), places);
+                group.pages++;
+            }
+        }
+        for (Map.Entry<Long, BitSet> generation : groupsOfGeneration.entrySet()) {
+            lastGeneration = generation.getKey();
+            for (int number : generation.getValue().stream().toArray()) {
+                BitSet places = requireNonNull(matched.get(number)).remove(lastGeneration);
+                restorePage(
+                        lastGeneration,
+                        requireNonNull(groups.get(number)),
+                        places == null ? new BitSet() : places,
+                        log);
+            }
+            endOfGeneration.run();
+            end = entries.end();
+            generations.add(new Generation(lastGeneration, end, generation.getValue()));
+        }
+        dropBelow(entries.start());
+    }
+
+    private static void readMarks(byte[] differences, Map<Long, BitSet> placesByGeneration) throws IOException {
+        DataInputDeserializer in = new DataInputDeserializer(differences);
+        for (long id = 0; in.available() > 0; ) {
+            id += Wire.readSigned(in);
+            placesByGeneration
+                    .computeIfAbsent(id >>> PLACE_BITS, absent -> new BitSet())
+                    .set((int) id & ((1 << PLACE_BITS) - 1));
+        }
+    }
+
+    private void restorePage(long generation, Group<K> group, BitSet matched, Appender<K, T> log) throws Exception {
+        for (List<KeyedEntry<K, T>> page : rows.getAndPack(group.filedUnder, generation)) {
+            for (int place = 0; place < page.size(); place++) {
+                T row = requireNonNull(page.get(place).value());
+                if (row.time() > group.expiredThrough) {
+                    entries.setSavedId(
+                            log.append(page.get(place).key(), row, matched.get(place)),
+                            generation << PLACE_BITS | place);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.joingen.support.state.log;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.support.state.KeyedEntry;
+import dev.joingen.support.time.Timed;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through a log's rows of one key within a span of time, in no particular order. Only those that its headers let pass are decoded. */
+public final class Search<K, T extends Timed> {
+    private final Entries<K, T> entries;
+    private final Chains chains;
+    private final SavedLog<K, T> saved;
+
+    private @Nullable K key;
+    private int keyHash;
+    private long last;
+    private boolean skipsMatched;
+
+    /** The part of the span that is in the current bucket. */
+    private long from;
+
+    private long to;
+    private long next;
+    private long current;
+
+    Search(Entries<K, T> entries, Chains chains, SavedLog<K, T> saved) {
+        this.entries = entries;
+        this.chains = chains;
+        this.saved = saved;
+    }
+
+    /** Both ends of the span are inclusive. */
+    public void begin(K wanted, long firstTime, long lastTime, boolean onlyUnmatched) {
+        key = wanted;
+        keyHash = wanted.hashCode();
+        last = lastTime;
+        skipsMatched = onlyUnmatched;
+        enterBucketAt(firstTime);
+    }
+
+    private void enterBucketAt(long time) {
+        long bucket = chains.bucketOf(time);
+        from = time;
+        to = Math.min(last, chains.startOf(bucket + 1) - 1);
+        next = chains.newest(keyHash, bucket);
+    }
+
+    /** Null if there are no more. */
+    public @Nullable T next() throws IOException {
+        while (true) {
+            while (next >= entries.start() && entries.greatestTimeInChain(next) >= from) {
+                current = next;
+                next = entries.previousInChain(current);
+                KeyedEntry<K, T> entry = isCandidate(current) ? entries.decode(current) : null;
+                if (entry != null && entry.key().equals(key)) {
+                    return requireNonNull(entry.value());
+                }
+            }
+            if (to == last) {
+                return null;
+            }
+            enterBucketAt(to + 1);
+        }
+    }
+
+    private boolean isCandidate(long at) {
+        long time = entries.time(at);
+        return entries.keyHash(at) == keyHash
+                && time >= from
+                && time <= to
+                && !(skipsMatched && entries.hasMatched(at));
+    }
+
+    /** For the row that {@link #next} has just given. */
+    public void markMatched() {
+        if (!entries.hasMatched(current)) {
+            entries.markMatched(current);
+            saved.noteMatch(current);
+        }
+    }
+}
