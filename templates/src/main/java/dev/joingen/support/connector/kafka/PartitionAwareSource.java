@@ -33,7 +33,13 @@ record PartitionAwareSource<T>(
     private static final long POLL_MILLIS = 250;
 
     /** How the source keeps in step with the job's others. */
-    record Pacing(UUID job, Properties connection, ReaderPace<?> reader) implements Serializable {}
+    record Pacing(UUID job, Properties connection, ReaderPace<?> reader) implements Serializable {
+        /** The connection's properties hold secrets. */
+        @Override
+        public String toString() {
+            return "Pacing[" + job + "]";
+        }
+    }
 
     /** The reader has all the partitions that it is to get for now. */
     record Dealt() implements SourceEvent {}

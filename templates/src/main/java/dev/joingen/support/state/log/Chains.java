@@ -69,6 +69,7 @@ final class Chains {
 
     private long slot(int keyHash, long bucket) {
         long mixed = (keyHash * GOLDEN_RATIO + bucket) * GOLDEN_RATIO;
-        return ((mixed ^ (mixed >>> 32)) * GOLDEN_RATIO >>> (Long.SIZE - bits)) * Long.BYTES;
+        long hash = (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+        return (hash >>> (Long.SIZE - bits)) * Long.BYTES;
     }
 }

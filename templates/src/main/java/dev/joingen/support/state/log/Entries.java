@@ -145,7 +145,7 @@ final class Entries<K, T extends Timed> {
         return bytes.getLong(at + GREATEST_TIME_IN_CHAIN);
     }
 
-    /** What {@link SavedLog} knows the row by. */
+    /** What {@code SavedLog} knows the row by. */
     long savedId(long at) {
         return bytes.getLong(at + SAVED_ID);
     }
