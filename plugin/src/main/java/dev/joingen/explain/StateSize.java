@@ -1,7 +1,6 @@
 package dev.joingen.explain;
 
 import dev.joingen.model.Bound;
-import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.plan.JoinNode;
@@ -22,7 +21,7 @@ public record StateSize(Plan plan, Rates rates) {
     /** What stands around a row besides its key: its bucket or window, its timer, and their marks. */
     private static final int CELL_OVERHEAD = 26;
 
-    /** In the log of an interval join, a row has only a flag and perhaps a mark. */
+    /** In a log, a row has only a flag and perhaps a mark. */
     private static final int LOG_OVERHEAD = 2;
 
     private static final int STOCK_OVERHEAD = 56;
@@ -108,12 +107,14 @@ public record StateSize(Plan plan, Rates rates) {
         long row = kept.stream().mapToLong(field -> bytes(field.type())).sum()
                 + (kept.stream().filter(RecordPlan.Component::nullable).count() + 7) / Byte.SIZE
                 + (side.timed() ? Long.BYTES : 0);
-        return row + (step.strategy() == Strategy.NATIVE ? key + nativeOverhead(step) : 2 * key + STOCK_OVERHEAD);
+        return row + (step.strategy() == Strategy.NATIVE ? key + nativeOverhead(step, side) : 2 * key + STOCK_OVERHEAD);
     }
 
-    private static int nativeOverhead(JoinNode step) {
-        boolean hasLogs = step.bound() instanceof Bound.Interval && step.match() == Match.ALL && step.each() == null;
-        return hasLogs ? LOG_OVERHEAD : CELL_OVERHEAD;
+    private static int nativeOverhead(JoinNode step, SidePlan side) {
+        boolean isInLog = step.bound() instanceof Bound.Temporal
+                ? side.role() != SidePlan.Role.VERSIONS
+                : step.bound() instanceof Bound.Interval && step.each() == null;
+        return isInLog ? LOG_OVERHEAD : CELL_OVERHEAD;
     }
 
     private long bytes(Type type) {

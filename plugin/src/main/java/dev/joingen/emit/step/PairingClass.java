@@ -10,11 +10,13 @@ import dev.joingen.emit.expr.Expressions;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.record.AccumulatorClass;
+import dev.joingen.model.Bound;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Names;
+import dev.joingen.model.Strategy;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
@@ -64,6 +66,11 @@ final class PairingClass {
                             step.match().name())
                     .build());
         }
+        if (goesByPresence()) {
+            type.addMethod(Snippets.override("goesByPresence", TypeName.BOOLEAN)
+                    .addStatement("return true")
+                    .build());
+        }
         List<ParameterSpec> all = new ArrayList<>(pair);
         all.add(ParameterSpec.builder(long.class, "windowStart").build());
         all.add(ParameterSpec.builder(long.class, "windowEnd").build());
@@ -77,6 +84,15 @@ final class PairingClass {
         return type.addMethod(result(all, output))
                 .addMethods(condition.methods())
                 .build();
+    }
+
+    private boolean goesByPresence() {
+        return step.bound() instanceof Bound.Unbounded
+                && step.strategy() == Strategy.NATIVE
+                && !step.type().showsRight()
+                && step.condition() == null
+                && (step.right().retention().ttl() == null
+                        || !step.right().input().isChanging());
     }
 
     private TypeName supertype() {

@@ -11,6 +11,14 @@ public interface JoinLogic<K, L, R, O> extends Serializable {
         return true;
     }
 
+    /**
+     * Whether, in an unbounded semi or anti join, all that counts is if a key has any right row. That holds without a condition, unless right rows
+     * can both expire and be deleted.
+     */
+    default boolean goesByPresence() {
+        return false;
+    }
+
     default Match match() {
         return Match.ALL;
     }

@@ -39,7 +39,11 @@ final class Subtasks implements AutoCloseable {
     private long checkpoint;
 
     /** Shows a result as {@code left-right@start..end}, by the rows' ids. Pairs whose ids add up to 7n do not match. */
-    record Logic() implements JoinLogic<String, Event, Event, String> {
+    record Logic(Match match) implements JoinLogic<String, Event, Event, String> {
+        Logic() {
+            this(Match.ALL);
+        }
+
         @Override
         public boolean matches(String key, Event left, Event right) {
             return (left.id() + right.id()) % 7 != 0;
@@ -53,8 +57,12 @@ final class Subtasks implements AutoCloseable {
     }
 
     static Step<Event, Event, String, Event, Event, String> step(JoinType type) {
+        return step(type, Match.ALL);
+    }
+
+    static Step<Event, Event, String, Event, Event, String> step(JoinType type, Match match) {
         return new Step<>(
-                "test", type, new Event.Side("a"), new Event.Side("b"), new Logic(), Types.STRING, Types.STRING);
+                "test", type, new Event.Side("a"), new Event.Side("b"), new Logic(match), Types.STRING, Types.STRING);
     }
 
     Subtasks(

@@ -10,6 +10,7 @@ import dev.joingen.support.state.Measured;
 import dev.joingen.support.state.SortedRows;
 import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
+import dev.joingen.support.time.TimestampAdjuster;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
@@ -19,7 +20,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
  * Moves an interval join's rows out of the cells in which state format 1 has them, and into its logs. Every cell has a timer, so it fires
- * them all. A cell's progress is the time through which its rows have expired.
+ * them all. A row has expired if its time, plus its input's life, is no later than its cell's progress.
  */
 final class CellMigration<K, L extends Timed, R extends Timed> implements Triggerable<K, Long> {
     private static final long BUFFER_BYTES = 1 << 20;
@@ -27,14 +28,20 @@ final class CellMigration<K, L extends Timed, R extends Timed> implements Trigge
     private final CellStore<K, L, R> cells;
     private final RowLog<K, L> lefts;
     private final RowLog<K, R> rights;
+    private final long leftLife;
+    private final long rightLife;
 
     CellMigration(
             AbstractStreamOperator<?> operator,
             Step<?, ?, K, L, R, ?> step,
             HeldRowsGauge held,
             RowLog<K, L> lefts,
-            RowLog<K, R> rights)
+            long leftLife,
+            RowLog<K, R> rights,
+            long rightLife)
             throws Exception {
+        this.leftLife = leftLife;
+        this.rightLife = rightLife;
 
         this.lefts = lefts;
         this.rights = rights;
@@ -55,14 +62,15 @@ final class CellMigration<K, L extends Timed, R extends Timed> implements Trigge
     @Override
     public void onEventTime(InternalTimer<K, Long> timer) throws Exception {
         cells.onTimer(timer, Long.MAX_VALUE, cell -> {
-            move(cell, cell.left(), lefts);
-            move(cell, cell.right(), rights);
+            move(cell, cell.left(), leftLife, lefts);
+            move(cell, cell.right(), rightLife, rights);
             cells.delete(cell);
         });
     }
 
-    private <T extends Timed> void move(Cell<K, L, R> cell, SortedRows<T> rows, RowLog<K, T> log) throws Exception {
-        for (int i = rows.indexAt(cell.progress() + 1); i < rows.size(); i++) {
+    private <T extends Timed> void move(Cell<K, L, R> cell, SortedRows<T> rows, long life, RowLog<K, T> log)
+            throws Exception {
+        for (int i = rows.indexAt(TimestampAdjuster.moved(cell.progress(), -life) + 1); i < rows.size(); i++) {
             HeldRow<T> held = rows.get(i);
             log.add(cell.key(), held.row(), held.matched());
         }

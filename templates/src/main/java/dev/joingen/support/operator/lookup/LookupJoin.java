@@ -13,6 +13,7 @@ import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.operator.changelog.Deltas;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.serial.SerializedType;
+import dev.joingen.support.state.BufferSize;
 import java.util.List;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -61,7 +62,11 @@ public record LookupJoin<A, B, K, L, R, O>(
                 new LookupResult.Serializer<>(
                         place.serializer(probes.getType()), step.right().keptSerializer()));
         if (lookup.preload || !table.findsKeys() || step.right().keyFields().isEmpty()) {
-            return probes.map(new PreloadedLookup<>(table, step.right(), lookup), type);
+            return Wiring.chained(probes.transform(
+                    "look up",
+                    type,
+                    new PreloadedLookup<>(
+                            table, step.right(), place.keys(), lookup, BufferSize.of(place.environment()))));
         }
         return Wiring.chained(
                 probes.transform("look up", type, new LookupOperator<>(table, step.right(), lookup, inOrder)));

@@ -3,6 +3,7 @@ package dev.joingen.support.operator.lookup;
 import dev.joingen.support.JobException;
 import dev.joingen.support.lookup.LookupTable;
 import dev.joingen.support.operator.JoinSide;
+import dev.joingen.support.state.log.RowTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,7 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,8 +25,8 @@ public final class TableClient<B, K, R> implements Closeable {
     private final LookupOptions options;
     private LookupTable.@Nullable Session<B> session;
 
-    private interface Request<B> {
-        void run(LookupTable.Session<B> session, Consumer<B> each) throws IOException;
+    private interface Request<B, T> {
+        T run(LookupTable.Session<B> session) throws IOException;
     }
 
     public TableClient(LookupTable<B> table, JoinSide<B, K, R> side, LookupOptions options) {
@@ -34,25 +35,46 @@ public final class TableClient<B, K, R> implements Closeable {
         this.options = options;
     }
 
-    /** All rows that pass the filter, by their key. */
-    Map<K, List<R>> all() throws InterruptedException {
-        return ask(LookupTable.Session::scan);
+    /** Replaces the copy's rows by all that pass the filter. */
+    void copyInto(RowTable<K, R> copy) throws InterruptedException {
+        ask(open -> {
+            copy.clear();
+            open.scan(row -> keep(row, (key, kept) -> add(key, kept, copy)));
+            return copy;
+        });
+    }
+
+    /** A full disk is no failure of the table, and so is not tried again. */
+    private void add(K key, R row, RowTable<K, R> copy) {
+        try {
+            copy.add(key, row);
+        } catch (IOException e) {
+            throw new JobException("cannot preload " + side.name() + ": " + e.getMessage());
+        }
     }
 
     /** The rows by their key as the join computes it, so a database that ignores case adds no match. */
     public Map<K, List<R>> find(Collection<List<Object>> keys) throws InterruptedException {
-        return ask((open, each) -> open.find(side.keyFields(), keys, each));
+        return ask(open -> {
+            Map<K, List<R>> rows = new HashMap<>();
+            open.find(
+                    side.keyFields(),
+                    keys,
+                    row -> keep(
+                            row,
+                            (key, kept) -> rows.computeIfAbsent(key, absent -> new ArrayList<>(1))
+                                    .add(kept)));
+            return rows;
+        });
     }
 
-    private Map<K, List<R>> ask(Request<B> request) throws InterruptedException {
+    private <T> T ask(Request<B, T> request) throws InterruptedException {
         for (int attempt = 1; ; attempt++) {
-            Map<K, List<R>> rows = new HashMap<>();
             try {
                 if (session == null) {
                     session = table.open(options.timeout);
                 }
-                request.run(session, row -> add(row, rows));
-                return rows;
+                return request.run(session);
             } catch (IOException e) {
                 close();
                 if (attempt >= options.attempts) {
@@ -70,10 +92,10 @@ public final class TableClient<B, K, R> implements Closeable {
         }
     }
 
-    private void add(B row, Map<K, List<R>> rows) {
+    private void keep(B row, BiConsumer<K, R> kept) {
         K key = side.accepts(row) ? side.key(row) : null;
         if (key != null) {
-            rows.computeIfAbsent(key, absent -> new ArrayList<>(1)).add(side.keep(row, 0));
+            kept.accept(key, side.keep(row, 0));
         }
     }
 

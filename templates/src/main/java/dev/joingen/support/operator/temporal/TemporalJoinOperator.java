@@ -6,24 +6,34 @@ import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.state.Cell;
 import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import java.time.Duration;
 import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Joins each left row with the version of its key that was valid at its time, once the watermark has reached that.
  *
- * <p>A key has one cell, whose progress is the time up to which left rows have been answered. The cell is written anew
- * when half of it is no longer needed, so that a busy key costs a constant for each row.
+ * <p>The rows of both inputs wait in a {@link Timeline} each, and are then taken in time order. So a key's cell has only its newest few versions,
+ * however busy the key is. In state format 1 the rows wait in the cell, whose progress is the time up to which its left rows have been answered.
  */
 public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
         extends CellJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
     private static final long NEVER = Long.MAX_VALUE;
 
+    /** A cell with so many versions drops the outdated ones without waiting for its timer. */
+    private static final int MOST_VERSIONS = 16;
+
     private final @Nullable Duration maxAge;
+    private transient @Nullable Blocks blocks;
+    private transient Timeline<K, L> waitingLefts;
+    private transient Timeline<K, R> waitingVersions;
 
     public TemporalJoinOperator(
             Step<A, B, K, L, R, O> step, @Nullable Duration maxAge, @Nullable MemorySize bufferSize) {
@@ -38,19 +48,91 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    protected void left(K key, L row) {
-        store.addLeft(cellFor(key, row.time()), row, false);
+    public void open() throws Exception {
+        super.open();
+        Blocks memory = Blocks.of(this, bufferBytes() - bytesForCells(bufferBytes()));
+        blocks = memory;
+        waitingLefts = Timeline.open(this, "left", step.left().keptSerializer(), memory);
+        waitingVersions = Timeline.open(this, "right", step.right().keptSerializer(), memory);
+        held.countAlso(() -> waitingLefts.heldRows() + waitingVersions.heldRows());
     }
 
     @Override
-    protected void right(K key, R row) {
-        store.addRight(cellFor(key, row.time()), row, false);
+    protected long bytesForCells(long ofBuffer) {
+        return ofBuffer - ofBuffer / 4;
     }
 
-    private Cell<K, L, R> cellFor(K key, long due) {
+    @Override
+    protected long bufferedBytes() {
+        return super.bufferedBytes() + (blocks == null ? 0 : blocks.heapBytes());
+    }
+
+    @Override
+    protected void left(K key, L row) throws Exception {
+        waitingLefts.add(key, row, false);
+    }
+
+    @Override
+    protected void right(K key, R row) throws Exception {
+        if (row.time() > clock.watermark()) {
+            waitingVersions.add(key, row, false);
+        } else {
+            addVersion(key, row);
+        }
+    }
+
+    @Override
+    protected long reach(long watermark) throws Exception {
+        while (waitingLefts.advance(watermark)) {
+            takeVersions(waitingLefts.row().time());
+            answer(waitingLefts.key(), waitingLefts.row(), store.find(waitingLefts.key(), 0));
+            store.trim();
+        }
+        takeVersions(watermark);
+        waitingLefts.expire(watermark, null);
+        waitingVersions.expire(watermark, null);
+        return super.reach(watermark);
+    }
+
+    private void takeVersions(long through) throws Exception {
+        while (waitingVersions.advance(through)) {
+            K key = waitingVersions.key();
+            R version = waitingVersions.row();
+            Cell<K, L, R> cell = store.find(key, 0);
+            if (cell != null && cell.right().size() >= MOST_VERSIONS) {
+                wake(cell, version.time() - 1);
+            }
+            addVersion(key, version);
+            store.trim();
+        }
+    }
+
+    private void addVersion(K key, R version) {
         Cell<K, L, R> cell = store.forAdding(key, 0);
-        store.schedule(cell, due);
-        return cell;
+        store.schedule(cell, version.time());
+        store.addRight(cell, version, false);
+    }
+
+    private void answer(K key, L left, @Nullable Cell<K, L, R> cell) {
+        int valid = cell == null ? -1 : cell.right().indexAt(left.time() + 1) - 1;
+        results.version(
+                step.right(),
+                key,
+                left,
+                cell == null || valid < 0 ? null : cell.right().get(valid).row(),
+                maxAge);
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        waitingLefts.snapshot();
+        waitingVersions.snapshot();
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 
     @Override
@@ -59,14 +141,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
         SortedRows<R> versions = cell.right();
         int answered = lefts.indexAt(cell.progress() + 1);
         for (; answered < lefts.size() && lefts.get(answered).time() <= watermark; answered++) {
-            L left = lefts.get(answered).row();
-            int valid = versions.indexAt(left.time() + 1) - 1;
-            results.version(
-                    step.right(),
-                    cell.key(),
-                    left,
-                    valid < 0 ? null : versions.get(valid).row(),
-                    maxAge);
+            answer(cell.key(), lefts.get(answered).row(), cell);
         }
         if (watermark == Long.MAX_VALUE) {
             store.delete(cell);

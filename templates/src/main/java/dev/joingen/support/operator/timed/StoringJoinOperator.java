@@ -31,7 +31,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     private final @Nullable MemorySize bufferSize;
 
     protected transient CellStore<K, S, R> store;
-    private transient HeldRowsGauge held;
+    protected transient HeldRowsGauge held;
 
     protected StoringJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable MemorySize bufferSize) {
         super(step, timing);
@@ -46,6 +46,19 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     /** The output's watermark, which no later result may be behind. */
     protected long heldBack(long watermark) {
         return watermark;
+    }
+
+    /** The part of the buffer's size that is for the cells. */
+    protected long bytesForCells(long ofBuffer) {
+        return ofBuffer;
+    }
+
+    protected final long bufferBytes() {
+        return BufferSize.bytes(bufferSize, this);
+    }
+
+    protected long bufferedBytes() {
+        return store.bufferedBytes();
     }
 
     @Override
@@ -70,9 +83,9 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 storedLefts(),
                 Measured.of(step.right().keptSerializer()),
-                new Buffer<>(BufferSize.bytes(bufferSize, this), savedClocks.restoredThrough()),
+                new Buffer<>(bytesForCells(bufferBytes()), savedClocks.restoredThrough()),
                 held);
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", this::bufferedBytes);
     }
 
     @Override
@@ -88,7 +101,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     }
 
     @Override
-    protected final long reach(long watermark) throws Exception {
+    protected long reach(long watermark) throws Exception {
         // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
         wakeBuffered(watermark);
         getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));

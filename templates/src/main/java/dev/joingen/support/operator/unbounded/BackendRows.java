@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -25,6 +26,9 @@ interface BackendRows<S> {
 
     /** Null removes the entry. */
     void put(Object name, @Nullable StoredRow<S> entry) throws Exception;
+
+    /** The name and the entry of one that passes the test, or null. */
+    Map.@Nullable Entry<Object, StoredRow<S>> findAny(Predicate<StoredRow<S>> test) throws Exception;
 
     /** Replaces each entry by what the function gives. If that is the entry itself, nothing is written. */
     void update(BiFunction<Object, StoredRow<S>, StoredRow<S>> function) throws Exception;
@@ -67,6 +71,12 @@ interface BackendRows<S> {
         }
 
         @Override
+        public Map.@Nullable Entry<Object, StoredRow<S>> findAny(Predicate<StoredRow<S>> test) throws IOException {
+            StoredRow<S> entry = state.value();
+            return entry != null && test.test(entry) ? Map.entry("", entry) : null;
+        }
+
+        @Override
         public void update(BiFunction<Object, StoredRow<S>, StoredRow<S>> function) throws IOException {
             StoredRow<S> entry = state.value();
             StoredRow<S> updated = entry == null ? null : function.apply("", entry);
@@ -96,6 +106,17 @@ interface BackendRows<S> {
             } else {
                 state.put(key.apply(name), pack.apply(entry));
             }
+        }
+
+        @Override
+        public Map.@Nullable Entry<Object, StoredRow<S>> findAny(Predicate<StoredRow<S>> test) throws Exception {
+            for (Map.Entry<I, V> entry : state.entries()) {
+                StoredRow<S> stored = unpack.apply(entry.getKey(), entry.getValue());
+                if (test.test(stored)) {
+                    return Map.entry(entry.getKey(), stored);
+                }
+            }
+            return null;
         }
 
         @Override

@@ -10,6 +10,7 @@ import dev.joingen.support.state.BufferSnapshot;
 import dev.joingen.support.state.KeyedEntry;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -95,6 +96,30 @@ final class RowStore<K, S> {
         if (stored == null && !group.saved) {
             remove(group, entry);
         }
+    }
+
+    /** Whether the key has a row that has not expired. It stops at the first, and what it passes it does not meet again. */
+    boolean hasAny(BufferedRows<K, S> group) throws Exception {
+        long now = retention.now(operator.getProcessingTimeService());
+        while (group.size() > 0) {
+            BufferedRows.Entry<S> entry = group.entry(group.size() - 1);
+            if (entry.stored != null && retention.isAlive(entry.stored, now)) {
+                return true;
+            }
+            entry.changed = group.saved && (entry.changed || entry.stored != null);
+            set(group, entry, null);
+            save(group, entry);
+            remove(group, entry);
+        }
+        if (group.complete) {
+            return false;
+        }
+        operator.setCurrentKey(group.key());
+        Map.Entry<Object, StoredRow<S>> found = saved.findAny(stored -> retention.isAlive(stored, now));
+        if (found != null) {
+            set(group, add(group, found.getKey()), found.getValue());
+        }
+        return found != null;
     }
 
     /** Replaces each row that has not expired by what the function gives. */

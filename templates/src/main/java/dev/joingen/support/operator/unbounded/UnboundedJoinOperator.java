@@ -173,6 +173,8 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
             // Counted rows have no identity, so there a change either adds a copy or removes one.
             boolean counted = retention.layout() == RetentionPolicy.Layout.COUNTED;
             Object name = counted ? delta.row() : delta.id().isEmpty() ? "" : delta.id();
+            boolean tellsPresence = step.logic().goesByPresence() && alone == null;
+            boolean wasPresent = tellsPresence && rows.hasAny(group);
             StoredRow<S> entry = rows.get(group, name);
             StoredRow<S> old = entry != null && retention.isAlive(entry, now) ? entry : null;
             S goes = old == null || (counted && delta.after() != null) ? null : old.row();
@@ -180,7 +182,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
             int matches = old == null ? 0 : old.matches();
             if (!Objects.equals(goes, comes)) {
                 emitAlone(key, goes, matches, -1);
-                int found = pairAll(key, goes, comes, others);
+                int found = step.logic().goesByPresence() ? presence(key, others) : pairAll(key, goes, comes, others);
                 // Equal rows share one match count. It must stay the count with which the earlier copies were emitted.
                 matches = counted && old != null ? matches : found;
                 emitAlone(key, comes, matches, 1);
@@ -198,8 +200,27 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                     expiry.replace(old, updated, now);
                 }
             }
+            if (tellsPresence && rows.hasAny(group) != wasPresent) {
+                others.setMatches(key, wasPresent ? 0 : 1);
+            }
             rows.trim();
             others.rows.trim();
+        }
+
+        /** In the place of a left row's count of matches, where it only matters whether that is 0. */
+        private int presence(K key, Side<T, S> others) throws Exception {
+            return alone != null && others.rows.hasAny(others.rows.of(key)) ? 1 : 0;
+        }
+
+        private void setMatches(K key, int matches) throws Exception {
+            rows.update(rows.of(key), stored -> {
+                if ((stored.matches() == 0) == (matches == 0)) {
+                    return stored;
+                }
+                emitAlone(key, stored.row(), stored.matches(), -stored.copies());
+                emitAlone(key, stored.row(), matches, stored.copies());
+                return stored.withMatches(matches);
+            });
         }
 
         void snapshot() throws Exception {

@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.util.OperatingSystem;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +37,22 @@ public final class Blocks implements AutoCloseable {
     private long heapBytes;
     private long fileBytes;
 
+    /** Its file is in the task's folder for temporary files, and its size is the operator's metric {@code spilledBytes}. */
+    public static Blocks of(AbstractStreamOperator<?> operator, long budget) {
+        Blocks blocks = new Blocks(
+                budget,
+                operator.getContainingTask()
+                        .getEnvironment()
+                        .getIOManager()
+                        .createChannel()
+                        .getPathFile()
+                        .toPath());
+        operator.getMetricGroup().addGroup("joingen").gauge("spilledBytes", () -> blocks.fileBytes);
+        return blocks;
+    }
+
     /** The file is made only when the budget is used up. */
-    public Blocks(long budget, Path spillFile) {
+    private Blocks(long budget, Path spillFile) {
         this.budget = budget;
         this.size = (int) Long.highestOneBit(Math.max(SMALLEST, Math.min(LARGEST, budget / 32)));
         this.spillFile = spillFile;
@@ -100,10 +115,6 @@ public final class Blocks implements AutoCloseable {
 
     public long heapBytes() {
         return heapBytes;
-    }
-
-    public long fileBytes() {
-        return fileBytes;
     }
 
     /** No block may be used after this. */

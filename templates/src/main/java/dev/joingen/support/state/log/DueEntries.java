@@ -2,7 +2,7 @@ package dev.joingen.support.state.log;
 
 import java.util.Arrays;
 
-/** Addresses of entries, by their times: a binary heap without an object for each. */
+/** Addresses of entries, by their times and then by themselves: a binary heap without an object for each. */
 final class DueEntries {
     private static final int SMALLEST = 64;
 
@@ -14,12 +14,16 @@ final class DueEntries {
         return size > 0 && times[0] <= time;
     }
 
+    long earliestTime() {
+        return size == 0 ? Long.MAX_VALUE : times[0];
+    }
+
     void add(long time, long address) {
         if (size == times.length) {
             resize(2 * size);
         }
         int at = size++;
-        for (; at > 0 && times[(at - 1) / 2] > time; at = (at - 1) / 2) {
+        for (; at > 0 && !isBefore((at - 1) / 2, time, address); at = (at - 1) / 2) {
             set(at, times[(at - 1) / 2], addresses[(at - 1) / 2]);
         }
         set(at, time, address);
@@ -31,10 +35,10 @@ final class DueEntries {
         long address = addresses[size];
         int at = 0;
         for (int child = 1; child < size; child = 2 * at + 1) {
-            if (child + 1 < size && times[child + 1] < times[child]) {
+            if (child + 1 < size && isBefore(child + 1, times[child], addresses[child])) {
                 child++;
             }
-            if (times[child] >= time) {
+            if (!isBefore(child, time, address)) {
                 break;
             }
             set(at, times[child], addresses[child]);
@@ -56,6 +60,10 @@ final class DueEntries {
                 add(times[i], addresses[i]);
             }
         }
+    }
+
+    private boolean isBefore(int at, long time, long address) {
+        return times[at] < time || (times[at] == time && addresses[at] < address);
     }
 
     private void set(int at, long time, long address) {

@@ -1,7 +1,6 @@
 package dev.joingen.support.state.log;
 
 import dev.joingen.support.state.KeyedEntry;
-import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -11,17 +10,19 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  * A log's rows in the order of their arrival, each known by its address. An entry is a header, and then the key and the row as keyed state
  * has them. Entries are only added at the end, and dropped from the start.
  */
-final class Entries<K, T extends Timed> {
+final class Entries<K, T> {
     private static final int TIME = 0;
     private static final int KEY_HASH = 8;
 
     /** Twice the length of the key and the row, plus one if the row has matched. */
     private static final int LENGTH_AND_MARK = 12;
 
-    private static final int PREVIOUS_IN_CHAIN = 16;
-    private static final int GREATEST_TIME_IN_CHAIN = 24;
+    private static final int LINKS = 16;
     private static final int SAVED_ID = 32;
     private static final int HEADER = 40;
+
+    /** The address of no entry. */
+    static final long NONE = 0;
 
     /** In the place of a {@link #savedId}. */
     static final long UNSAVED = 0;
@@ -32,10 +33,20 @@ final class Entries<K, T extends Timed> {
     private final DataInputDeserializer in = new DataInputDeserializer();
     private byte[] scratch = new byte[256];
 
-    /** No entry is at 0, so that stands for none. */
-    private long start = Long.BYTES;
-
+    private long start = NONE + Long.BYTES;
     private long end = start;
+
+    /** The two numbers in a header that belong to the index over the entries. A new entry has anything in them. */
+    enum Link {
+        FIRST(LINKS),
+        SECOND(LINKS + Long.BYTES);
+
+        private final int offset;
+
+        Link(int offset) {
+            this.offset = offset;
+        }
+    }
 
     Entries(Blocks blocks, TypeSerializer<KeyedEntry<K, T>> serializer) {
         this.bytes = new PagedBytes(blocks);
@@ -62,10 +73,10 @@ final class Entries<K, T extends Timed> {
         return bytes.getInt(at + LENGTH_AND_MARK) >>> 1;
     }
 
-    long append(K key, T row, boolean matched) throws IOException {
+    long append(K key, T row, long time, boolean matched) throws IOException {
         out.clear();
         serializer.serialize(new KeyedEntry<>(key, 0, Long.MAX_VALUE, row), out);
-        return append(row.time(), key.hashCode(), matched, out.getSharedBuffer(), out.length());
+        return append(time, key.hashCode(), matched, out.getSharedBuffer(), out.length());
     }
 
     /** The copy is unsaved. */
@@ -128,21 +139,12 @@ final class Entries<K, T extends Timed> {
         bytes.putInt(at + LENGTH_AND_MARK, bytes.getInt(at + LENGTH_AND_MARK) | 1);
     }
 
-    /** Puts the entry in front of another in a chain. An address below the start ends the chain. */
-    void link(long at, long previous) {
-        bytes.putLong(at + PREVIOUS_IN_CHAIN, previous);
-        bytes.putLong(
-                at + GREATEST_TIME_IN_CHAIN,
-                previous < start ? time(at) : Math.max(time(at), greatestTimeInChain(previous)));
+    long get(long at, Link link) {
+        return bytes.getLong(at + link.offset);
     }
 
-    long previousInChain(long at) {
-        return bytes.getLong(at + PREVIOUS_IN_CHAIN);
-    }
-
-    /** Of this entry and those before it. */
-    long greatestTimeInChain(long at) {
-        return bytes.getLong(at + GREATEST_TIME_IN_CHAIN);
+    void set(long at, Link link, long value) {
+        bytes.putLong(at + link.offset, value);
     }
 
     /** What {@code SavedLog} knows the row by. */

@@ -6,25 +6,21 @@ import dev.joingen.support.state.KeyedEntry;
 import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.function.BiConsumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that one input of a join holds, found by key and time, and expired by time. They are appended to {@link Entries} and read only
- * from there. Keyed state gets them in pages, which only a restore reads. No row has a timer, a write or a deletion of its own.
+ * The rows that one input of a join holds until their time expires. They are appended to {@link Entries} and read only from there. Keyed state
+ * gets them in pages, which only a restore reads. No row has a timer, a write or a deletion of its own. A subclass is a way to find them.
  */
-public final class RowLog<K, T extends Timed> {
+public abstract class RowLog<K, T extends Timed> {
     /** The most that keyed state lags behind, and so about the most that a checkpoint has to write at its barrier. */
     private static final long MOST_UNSAVED_BYTES = 16 << 20;
 
-    private final Entries<K, T> entries;
-    private final Chains chains;
+    final Entries<K, T> entries;
     private final SavedLog<K, T> saved;
     private final long stretchBytes;
     private final long unsavedBytes;
@@ -32,11 +28,7 @@ public final class RowLog<K, T extends Timed> {
     /** All that are closed, from the oldest on. */
     private final Deque<Stretch> stretches = new ArrayDeque<>();
 
-    /** Those of which no row has expired yet. Once one has, the others are among the {@link #due} entries. */
-    private final Queue<Stretch> untouched =
-            new PriorityQueue<>(Comparator.comparingLong(stretch -> stretch.leastTime));
-
-    private final DueEntries due = new DueEntries();
+    private final PendingEntries unexpired;
     private Stretch open;
     private long expiredThrough = Long.MIN_VALUE;
     private long heldRows;
@@ -44,40 +36,40 @@ public final class RowLog<K, T extends Timed> {
     /** With those that have expired, and are not dropped yet. */
     private long allRows;
 
-    /** Entries that follow each other, and are dropped together. */
-    private static final class Stretch {
-        final long start;
-        long end;
-        int rows;
-        long leastTime = Long.MAX_VALUE;
-        long greatestTime = Long.MIN_VALUE;
-
-        Stretch(long start) {
-            this.start = start;
-        }
-    }
-
-    /**
-     * Opens the log, with the rows that the operator's keyed state has under this name.
-     *
-     * @param widestSearch how many milliseconds a search spans at most; keyed state does not depend on it
-     */
-    public RowLog(
-            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, long widestSearch, Blocks blocks)
-            throws Exception {
+    RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
         TypeSerializer<KeyedEntry<K, T>> serializer =
                 KeyedEntry.serializer(operator.<K>getKeyedStateBackend().getKeySerializer(), rows);
         this.entries = new Entries<>(blocks, serializer);
-        this.chains = new Chains(blocks, entries, widestSearch);
         this.saved = new SavedLog<>(operator, name, serializer, entries);
+        this.unexpired = new PendingEntries(entries);
         this.stretchBytes = blocks.size() / 4;
         this.unsavedBytes = Math.max(blocks.size(), Math.min(MOST_UNSAVED_BYTES, blocks.budget() / 4));
         this.open = new Stretch(entries.end());
+    }
+
+    /** Reads the rows that keyed state has, once the subclass is ready for them. */
+    final void restore() throws Exception {
         saved.restore(this::append, this::closeStretch);
     }
 
+    void onAdded(long at) {}
+
+    void onClosed(Stretch stretch) {}
+
+    void onExpired(long at) {}
+
+    void onCountChanged(long count) throws IOException {}
+
+    /** Entries have been copied to the end, and dropped where they were. */
+    void onMoved() throws IOException {}
+
+    /** If so, no entry is moved unless all are. */
+    boolean keepsArrivalOrder() {
+        return false;
+    }
+
     /** The row's time must not have expired. */
-    public void add(K key, T row, boolean matched) throws Exception {
+    public final void add(K key, T row, boolean matched) throws Exception {
         append(key, row, matched);
         if (saved.lag() > unsavedBytes) {
             save();
@@ -85,19 +77,23 @@ public final class RowLog<K, T extends Timed> {
     }
 
     private long append(K key, T row, boolean matched) throws IOException {
-        long at = entries.append(key, row, matched);
+        long at = entries.append(key, row, row.time(), matched);
         heldRows++;
         enter(at);
         return at;
     }
 
     private void enter(long at) throws IOException {
-        chains.add(at);
-        chains.fit(++allRows);
-        open.rows++;
-        open.leastTime = Math.min(open.leastTime, entries.time(at));
-        open.greatestTime = Math.max(open.greatestTime, entries.time(at));
+        onAdded(at);
+        onCountChanged(++allRows);
+        open.count(entries.time(at));
         if (entries.end() - open.start >= stretchBytes) {
+            closeStretch();
+        }
+    }
+
+    final void closeStretchIfAnyThrough(long time) {
+        if (open.leastTime <= time) {
             closeStretch();
         }
     }
@@ -106,47 +102,45 @@ public final class RowLog<K, T extends Timed> {
         if (open.rows > 0) {
             open.end = entries.end();
             stretches.add(open);
-            untouched.add(open);
+            unexpired.add(open);
+            onClosed(open);
             open = new Stretch(entries.end());
         }
     }
 
-    /** For one search at a time, during which no row is added or expires. */
-    public Search<K, T> newSearch() {
-        return new Search<>(entries, chains, saved);
+    final Iterable<Stretch> closedStretches() {
+        return stretches;
+    }
+
+    final void markMatched(long at) {
+        if (!entries.hasMatched(at)) {
+            entries.markMatched(at);
+            saved.noteMatch(at);
+        }
+    }
+
+    final boolean hasExpired(long at) {
+        return entries.time(at) <= expiredThrough;
     }
 
     /** Ends the rows up to and including this time. Those that have not matched go to the consumer, if there is one. */
-    public void expire(long through, @Nullable BiConsumer<K, T> unmatched) throws Exception {
+    public final void expire(long through, @Nullable BiConsumer<K, T> unmatched) throws Exception {
         if (through <= expiredThrough) {
             return;
         }
         expiredThrough = through;
-        if (open.leastTime <= through) {
-            closeStretch();
-        }
-        while (!untouched.isEmpty() && untouched.element().leastTime <= through) {
-            Stretch stretch = untouched.remove();
-            for (long at = stretch.start; at < stretch.end; at = entries.after(at)) {
-                if (entries.time(at) <= through) {
-                    end(at, unmatched);
-                } else {
-                    due.add(entries.time(at), at);
-                }
-            }
-        }
-        while (due.hasAnyThrough(through)) {
-            end(due.removeEarliest(), unmatched);
-        }
+        closeStretchIfAnyThrough(through);
+        unexpired.removeThrough(through, at -> end(at, unmatched));
         dropExpired();
         if (isMostlyExpired()) {
             moveSurvivors();
         }
-        chains.fit(allRows);
+        onCountChanged(allRows);
     }
 
     private void end(long at, @Nullable BiConsumer<K, T> unmatched) throws IOException {
         heldRows--;
+        onExpired(at);
         if (unmatched != null && !entries.hasMatched(at)) {
             KeyedEntry<K, T> entry = entries.decode(at);
             unmatched.accept(entry.key(), requireNonNull(entry.value()));
@@ -171,13 +165,14 @@ public final class RowLog<K, T extends Timed> {
 
     /** One row that is dated far ahead would keep all that came after it, so it is moved to the end. */
     private void moveSurvivors() throws Exception {
+        closeStretch();
         while (isMostlyExpired()) {
             // A restore must not find a row in both places, so all that were saved together are moved together.
-            long until = saved.endOfPagesAt(entries.start());
+            long until = keepsArrivalOrder() ? entries.end() : saved.endOfPagesAt(entries.start());
             do {
                 Stretch oldest = stretches.remove();
                 for (long at = oldest.start; at < oldest.end; at = entries.after(at)) {
-                    if (entries.time(at) > expiredThrough) {
+                    if (!hasExpired(at)) {
                         enter(entries.appendCopyOf(at));
                     }
                 }
@@ -185,12 +180,12 @@ public final class RowLog<K, T extends Timed> {
             } while (entries.start() < until);
             dropExpired();
         }
-        untouched.removeIf(stretch -> stretch.start < entries.start());
-        due.removeBelow(entries.start());
+        unexpired.removeBelow(entries.start());
+        onMoved();
     }
 
     /** Completes keyed state, for a checkpoint. */
-    public void snapshot() throws Exception {
+    public final void snapshot() throws Exception {
         save();
         saved.writeExpiry(expiredThrough);
     }
@@ -205,7 +200,7 @@ public final class RowLog<K, T extends Timed> {
         saved.writePages(entries.end(), expiredThrough);
     }
 
-    public long heldRows() {
+    public final long heldRows() {
         return heldRows;
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Search<K, T extends Timed> {
     private final Entries<K, T> entries;
     private final Chains chains;
-    private final SavedLog<K, T> saved;
+    private final RowLog<K, T> log;
 
     private @Nullable K key;
     private int keyHash;
@@ -25,10 +25,10 @@ public final class Search<K, T extends Timed> {
     private long next;
     private long current;
 
-    Search(Entries<K, T> entries, Chains chains, SavedLog<K, T> saved) {
-        this.entries = entries;
+    Search(RowLog<K, T> log, Chains chains) {
+        this.entries = log.entries;
         this.chains = chains;
-        this.saved = saved;
+        this.log = log;
     }
 
     /** Both ends of the span are inclusive. */
@@ -50,9 +50,9 @@ public final class Search<K, T extends Timed> {
     /** Null if there are no more. */
     public @Nullable T next() throws IOException {
         while (true) {
-            while (next >= entries.start() && entries.greatestTimeInChain(next) >= from) {
+            while (next >= entries.start() && chains.greatestTime(next) >= from) {
                 current = next;
-                next = entries.previousInChain(current);
+                next = chains.previous(current);
                 KeyedEntry<K, T> entry = isCandidate(current) ? entries.decode(current) : null;
                 if (entry != null && entry.key().equals(key)) {
                     return requireNonNull(entry.value());
@@ -75,9 +75,6 @@ public final class Search<K, T extends Timed> {
 
     /** For the row that {@link #next} has just given. */
     public void markMatched() {
-        if (!entries.hasMatched(current)) {
-            entries.markMatched(current);
-            saved.noteMatch(current);
-        }
+        log.markMatched(current);
     }
 }

@@ -1,0 +1,39 @@
+package dev.joingen.support.state.log;
+
+import dev.joingen.support.time.Timed;
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+
+/** A log whose rows are found by key and time, from the moment that they are added. */
+public final class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
+    private final Chains chains;
+
+    /**
+     * Opens the log, with the rows that the operator's keyed state has under this name.
+     *
+     * @param widestSearch how many milliseconds a search spans at most; keyed state does not depend on it
+     */
+    public SearchableLog(
+            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, long widestSearch, Blocks blocks)
+            throws Exception {
+        super(operator, name, rows, blocks);
+        this.chains = new Chains(blocks, entries, widestSearch);
+        restore();
+    }
+
+    /** For one search at a time, during which no row is added or expires. */
+    public Search<K, T> newSearch() {
+        return new Search<>(this, chains);
+    }
+
+    @Override
+    void onAdded(long at) {
+        chains.add(at);
+    }
+
+    @Override
+    void onCountChanged(long count) throws IOException {
+        chains.resizeFor(count);
+    }
+}
