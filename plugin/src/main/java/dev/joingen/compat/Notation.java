@@ -17,6 +17,7 @@ import dev.joingen.model.Type;
 import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Select;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +83,20 @@ final class Notation {
             return duration.toMinutes() + "m";
         }
         return millis % 86_400_000 != 0 ? duration.toHours() + "h" : duration.toDays() + "d";
+    }
+
+    /** The other way round. */
+    static Duration duration(long count, String unit) {
+        return Duration.of(
+                count,
+                switch (unit) {
+                    case "ms" -> ChronoUnit.MILLIS;
+                    case "s" -> ChronoUnit.SECONDS;
+                    case "m" -> ChronoUnit.MINUTES;
+                    case "h" -> ChronoUnit.HOURS;
+                    case "d" -> ChronoUnit.DAYS;
+                    default -> throw new IllegalArgumentException(unit + " is no unit of the lock file");
+                });
     }
 
     /** Such as {@code sliding size=1h slide=15m}. */

@@ -61,7 +61,8 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .filter(change -> !Objects.equals(change.before(), change.after()))
                 .toList();
         List<Change> harmful = changes.stream()
-                .filter(change -> !isSafe(change, changes, facts))
+                .filter(change -> !isSafe(change, changes, facts)
+                        && asInterval(change, plan).isEmpty())
                 .toList();
         Optional<Change> basic =
                 harmful.stream().filter(change -> change.kind().basic).min(Comparator.comparing(Change::kind));
@@ -78,9 +79,22 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
             diagnostics.warning(
                     plan.spec().file().start(),
                     "savepoints survive this change: "
-                            + changes.stream().map(Change::toString).collect(joining("; ")),
+                            + changes.stream()
+                                    .map(change -> change
+                                            + asInterval(change, plan)
+                                                    .map(interval -> ", and " + interval.consequence())
+                                                    .orElse(""))
+                                    .collect(joining("; ")),
                     "run mvn joingen:lock, so that later changes are checked against it");
         }
+    }
+
+    private static Optional<IntervalChange> asInterval(Change change, Plan plan) {
+        String before = change.before();
+        return plan.steps().stream()
+                .filter(step -> change.name().equals(step.label() + " bound"))
+                .findFirst()
+                .flatMap(step -> before == null ? Optional.empty() : IntervalChange.of(before, step));
     }
 
     private static boolean isSafe(Change change, List<Change> all, Facts facts) {

@@ -56,7 +56,9 @@ class VerdictsTest {
             appending | rate: double       | rate: string                             |
             appending | output:            | output:\\n  sink: {file: out}            |
             appending | type: left         | type: left\\n  condition: total > 1      |
-            appending | to: 15m            | to: 16m                                  | 15:3: this change breaks the savepoints of Pay: 'step 1 bound'
+            appending | to: 15m            | to: 16m                                  |
+            appending | interval: {from: 0s, to: 15m} | window: {type: tumbling, size: 15m} | 15:3: this change breaks the savepoints of Pay: 'step 1 bound'
+            sql       | to: 15m            | to: 16m                                  | 'step 1 bound'
             appending | {id: order_id}     | {id + 1: order_id}                       | 'step 1 keys'
             appending | type: left         | type: full                               | 'step 1 type' was left, and is now full
             appending | type: left         | type: left\\n  strategy: sql             | 'step 1 strategy' was native
@@ -90,6 +92,29 @@ class VerdictsTest {
         } else {
             assertThat(errors).contains(words, "mvn joingen:lock");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            from: 0s, to: 20m   | the savepoint and are dated more than 5m after its watermarks
+            from: -90s, to: 16m | the savepoint and are dated more than 90s after its watermarks
+            from: 1m, to: 10m   | the savepoint
+            """)
+    void anotherIntervalSaysFromWhenItHolds(String ends, String after) {
+        assertThat(generate(APPENDING.replace("from: 0s, to: 15m", ends), lock(APPENDING))
+                        .against(lock(APPENDING), "2.2.0"))
+                .singleElement()
+                .satisfies(warning -> assertThat(
+                                warning.render().lines().findFirst().orElseThrow())
+                        .contains("savepoints survive this change")
+                        .endsWith("the rows that come after " + after));
+    }
+
+    @Test
+    void theIntervalOfAMatchCannotChange() {
+        String picking = APPENDING.replace("type: left", "type: left\n  match: first");
+        assertThat(errors(picking.replace("to: 15m", "to: 16m"), lock(picking), "2.2.0"))
+                .contains("'step 1 bound'");
     }
 
     @Test

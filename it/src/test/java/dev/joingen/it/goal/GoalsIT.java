@@ -73,7 +73,7 @@ class GoalsIT {
         project.maven("joingen:lock").succeeded();
         assertThat(file.resolveSibling("joingen.lock"))
                 .hasContent(blocks("lock.md").get(0));
-        Files.writeString(file, spec.replace("to: 15m", "to: 30m"));
+        Files.writeString(file, spec.replace("type: left", "type: full"));
         assertThat(project.maven("generate-sources").output())
                 .contains(blocks("lock.md").get(1), "BUILD FAILURE");
         project.maven("joingen:lock", "generate-sources").succeeded();

@@ -63,6 +63,14 @@ class ChangelogPropertyTest {
             return CONDITIONS.get((seed + seed / 6) % 2);
         }
 
+        boolean hasCondition() {
+            return !condition().equals("TRUE");
+        }
+
+        boolean goesByPresence() {
+            return !showsRight() && !hasCondition();
+        }
+
         String spec() {
             String input = """
                       %s:
@@ -72,15 +80,24 @@ class ChangelogPropertyTest {
                         %s
                     """;
             return "inputs:\n" + input.formatted("l", kind(0).declaration) + input.formatted("r", kind(1).declaration)
-                    + "join: {type: %s, left: l, right: r, keys: [n], condition: %s, unbounded: {ttl: %s}, strategy: %s}\n"
-                            .formatted(type(), condition(), seed % 2 == 0 ? "forever" : "1d", strategy)
+                    + "join: {type: %s, left: l, right: r, keys: [n],%s unbounded: {ttl: %s}, strategy: %s}\n"
+                            .formatted(
+                                    type(),
+                                    hasCondition() ? " condition: " + condition() + "," : "",
+                                    seed % 2 == 0 || goesByPresence() ? "forever" : "1d",
+                                    strategy)
                     + "output: {select: [l.n, l.v%s], sink: {file: '${dir}/rows'}}\n"
                             .formatted(showsRight() ? ", r.id" : "");
         }
     }
 
     static Stream<Case> cases() {
-        return Seeds.of(6).boxed().flatMap(seed -> Stream.of(new Case(seed, "native"), new Case(seed, "sql")));
+        // A plain semi or anti join has a path of its own, which these take with each layout of its right rows.
+        Stream<Case> byPresence = Stream.of(11, 16, 35, 52, 83).map(seed -> new Case(seed, "native"));
+        return Stream.concat(
+                        Seeds.of(6).boxed().flatMap(seed -> Stream.of(new Case(seed, "native"), new Case(seed, "sql"))),
+                        byPresence)
+                .distinct();
     }
 
     @BeforeAll

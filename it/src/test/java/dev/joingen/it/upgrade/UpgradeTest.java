@@ -198,6 +198,7 @@ class UpgradeTest {
             unbounded | rocksdb | deep, note           | extra, note
             unbounded | hashmap | deep, note           | extra, note
             cogroup   | rocksdb | deep, note           | extra, note
+            interval  | rocksdb | from: 0s, to: 10s    | from: 0s, to: 10400ms
             interval  | hashmap | string not null      | string
             interval  | hashmap | extra: string        | other: int
             interval  | hashmap | extra: string        | step: row<a int>
@@ -239,7 +240,6 @@ class UpgradeTest {
             interval  | keys: [k]            | keys: {k + 100: k + 100}    |
             interval  | k: long              | k: int                      | must be compatible with the previous key serializer
             interval  | note: string         | note: int                   | note was saved as string, and is now int
-            interval  | to: 10s              | to: 20s                     |
             window    | size: 10s            | size: 5s                    |
             window    | keys: [k]            | keys: [k], strategy: cogroup| Cannot map checkpoint/savepoint state for operator
             temporal  | deep, note           | deep, extra, note           | extra is not null, but saved rows may have no value

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.api.Test;
@@ -96,6 +97,26 @@ class RowLogTest {
                     .isLessThan(20);
             assertThat(join.restart(2).right(new Event(5_000, "k", 1_000_001)).results())
                     .containsOnlyOnce("1-5000");
+        }
+    }
+
+    /** With an interval that ends before its left row, rows expire ahead of the watermark. The wider one needs rows of those times again. */
+    @Test
+    void aSavepointSurvivesAWiderIntervalAndThenANarrowerOne() throws Exception {
+        AtomicLong to = new AtomicLong(-50);
+        try (Subtasks join = new Subtasks(
+                () -> new IntervalJoinOperator<>(Subtasks.step(JoinType.LEFT), -100, to.get(), 100, null), false)) {
+            join.left(new Event(1, "k", 120)).left(new Event(2, "k", 400)).checkpoint();
+            assertThat(join.watermark(100).results()).containsExactly("1-");
+
+            to.set(30);
+            join.restart(2).left(new Event(3, "k", 110)).restart(1).right(new Event(10, "k", 130));
+            assertThat(join.results()).containsExactly("1-", "3-10");
+
+            to.set(-10);
+            join.restart(1).right(new Event(11, "k", 395)).right(new Event(13, "k", 390));
+            assertThat(join.watermark(1_000).results()).containsExactly("1-", "3-10", "2-13");
+            assertThat(join.stateSize()).isZero();
         }
     }
 

@@ -70,6 +70,12 @@ public abstract class RowLog<K, T extends Timed> {
 
     /** The row's time must not have expired. */
     public final void add(K key, T row, boolean matched) throws Exception {
+        if (saved.wouldLose(row.time())) {
+            // The restored pages go, and their times of expiry with them.
+            closeStretch();
+            move(entries.end());
+            forgetMoved();
+        }
         append(key, row, matched);
         if (saved.lag() > unsavedBytes) {
             save();
@@ -168,20 +174,31 @@ public abstract class RowLog<K, T extends Timed> {
         closeStretch();
         while (isMostlyExpired()) {
             // A restore must not find a row in both places, so all that were saved together are moved together.
-            long until = keepsArrivalOrder() ? entries.end() : saved.endOfPagesAt(entries.start());
-            do {
-                Stretch oldest = stretches.remove();
-                for (long at = oldest.start; at < oldest.end; at = entries.after(at)) {
-                    if (!hasExpired(at)) {
-                        enter(entries.appendCopyOf(at));
-                    }
-                }
-                drop(oldest);
-            } while (entries.start() < until);
+            move(keepsArrivalOrder() ? entries.end() : saved.endOfPagesAt(entries.start()));
             dropExpired();
         }
+        forgetMoved();
+    }
+
+    private void forgetMoved() throws IOException {
         unexpired.removeBelow(entries.start());
         onMoved();
+    }
+
+    /** Copies the rows that have not expired to the end, from the oldest stretch and on up to the address, and drops those stretches. */
+    private void move(long until) throws Exception {
+        while (!stretches.isEmpty()) {
+            Stretch oldest = stretches.remove();
+            for (long at = oldest.start; at < oldest.end; at = entries.after(at)) {
+                if (!hasExpired(at)) {
+                    enter(entries.appendCopyOf(at));
+                }
+            }
+            drop(oldest);
+            if (entries.start() >= until) {
+                break;
+            }
+        }
     }
 
     /** Completes keyed state, for a checkpoint. */

@@ -54,6 +54,7 @@ final class SavedLog<K, T extends Timed> {
     private final Map<Integer, Group<K>> groups = new HashMap<>();
     private final Deque<Generation> generations = new ArrayDeque<>();
     private long lastGeneration;
+    private long restoredExpiry = Long.MIN_VALUE;
     private long end;
 
     /** The addresses of the saved rows that have matched since the last write. */
@@ -110,6 +111,11 @@ final class SavedLog<K, T extends Timed> {
     /** The address up to which the log is saved. */
     long end() {
         return Math.max(end, entries.start());
+    }
+
+    /** Whether a restore would take a row of this time for one that has expired. That can be so only after the join's bound has changed. */
+    boolean wouldLose(long time) {
+        return time <= restoredExpiry;
     }
 
     /** About how many bytes are not written yet. */
@@ -221,6 +227,9 @@ final class SavedLog<K, T extends Timed> {
                 }
             }
         }
+        if (groups.isEmpty()) {
+            restoredExpiry = Long.MIN_VALUE;
+        }
     }
 
     /** Gives the log its rows, in the order in which they were written, and tells it where each generation ends. */
@@ -237,6 +246,7 @@ final class SavedLog<K, T extends Timed> {
             group.expiredThrough = expiry.get(key, 0).get(0);
             group.hasSavedExpiry = true;
             groups.put(number, group);
+            restoredExpiry = Math.max(restoredExpiry, group.expiredThrough);
             Map<Long, BitSet> places = new HashMap<>();
             matched.put(number, places);
             for (Map.Entry<Long, byte[]> page : marks.entries()) {
