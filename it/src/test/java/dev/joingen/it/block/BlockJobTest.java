@@ -3,6 +3,7 @@ package dev.joingen.it.block;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.it.fixture.Build;
+import dev.joingen.it.fixture.Changelog;
 import dev.joingen.it.fixture.Jobs;
 import dev.joingen.it.fixture.Metrics;
 import java.io.IOException;

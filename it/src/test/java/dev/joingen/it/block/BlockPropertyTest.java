@@ -2,6 +2,7 @@ package dev.joingen.it.block;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joingen.it.fixture.Changelog;
 import dev.joingen.it.fixture.LocalCluster;
 import dev.joingen.it.fixture.RandomJoin;
 import dev.joingen.it.fixture.Release;

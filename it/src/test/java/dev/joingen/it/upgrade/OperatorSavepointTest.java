@@ -1,8 +1,9 @@
-package dev.joingen.it.block;
+package dev.joingen.it.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.joingen.it.fixture.Changelog;
 import dev.joingen.it.fixture.Jobs;
 import dev.joingen.it.fixture.LocalCluster;
 import dev.joingen.it.fixture.Release;
@@ -12,13 +13,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The committed savepoint has state of every operator that blocks add. Users have savepoints like it, so it is never rewritten. */
-class BlockSavepointTest {
-    private static final Path COMMITTED = Path.of("savepoints", "blocks");
+/** The committed savepoints have the state of blocks and of row logs. Users have savepoints like them, so they are never rewritten. */
+class OperatorSavepointTest {
+    static Stream<Arguments> savepoints() {
+        return Stream.of("blocks", "log-interval", "log-match", "log-temporal")
+                .map(name -> Path.of("savepoints", name))
+                .flatMap(folder -> Stream.of(Arguments.of(folder, "hashmap"), Arguments.of(folder, "rocksdb")));
+    }
 
     private static List<String> rows(int first, int last, int step) {
         return IntStream.rangeClosed(first, last)
@@ -28,15 +35,15 @@ class BlockSavepointTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hashmap", "rocksdb"})
-    void aJobGoesOnFromItAsIfItHadNeverStopped(String backend, @TempDir Path dir) throws Exception {
-        Release release = Release.of(Files.readString(COMMITTED.resolve("spec.yaml")));
+    @MethodSource("savepoints")
+    void aJobGoesOnFromItAsIfItHadNeverStopped(Path committed, String backend, @TempDir Path dir) throws Exception {
+        Release release = Release.of(Files.readString(committed.resolve("spec.yaml")));
         try (LocalCluster cluster = new LocalCluster()) {
-            if (!Files.exists(COMMITTED.resolve("_metadata")) && Boolean.getBoolean("joingen.accept")) {
-                record(release, cluster, dir.resolve("recorded"));
+            if (!Files.exists(committed.resolve("_metadata")) && Boolean.getBoolean("joingen.accept")) {
+                record(release, cluster, dir.resolve("recorded"), committed);
             }
             List<JsonNode> printed = new ArrayList<>();
-            for (String line : Files.readAllLines(COMMITTED.resolve("printed.jsonl"))) {
+            for (String line : Files.readAllLines(committed.resolve("printed.jsonl"))) {
                 printed.add(Jobs.JSON.readTree(line));
             }
             printed.addAll(release.run(
@@ -46,18 +53,18 @@ class BlockSavepointTest {
                             rows(41, 60, 5),
                             true,
                             "--restore",
-                            COMMITTED.toAbsolutePath().toString(),
+                            committed.toAbsolutePath().toString(),
                             "--parallelism",
                             "2",
                             "--conf=state.backend.type=" + backend)
                     .rows());
             assertThat(Changelog.applied(printed))
-                    .containsExactlyInAnyOrderElementsOf(Files.readAllLines(COMMITTED.resolve("expected.txt")));
+                    .containsExactlyInAnyOrderElementsOf(Files.readAllLines(committed.resolve("expected.txt")));
         }
     }
 
     /** With a buffer this small, groups are both in its snapshot and in entries of their own. The expected rows come from one run over all rows. */
-    private static void record(Release release, LocalCluster cluster, Path dir) throws Exception {
+    private static void record(Release release, LocalCluster cluster, Path dir, Path committed) throws Exception {
         Release.Run half = release.run(
                 cluster,
                 dir.resolve("half"),
@@ -66,12 +73,12 @@ class BlockSavepointTest {
                 false,
                 "--conf=joingen.buffer-size=6kb",
                 "--conf=execution.checkpointing.data-inline-threshold=1mb");
-        Files.copy(Path.of(URI.create(half.savepoint())).resolve("_metadata"), COMMITTED.resolve("_metadata"));
+        Files.copy(Path.of(URI.create(half.savepoint())).resolve("_metadata"), committed.resolve("_metadata"));
         Files.write(
-                COMMITTED.resolve("printed.jsonl"),
+                committed.resolve("printed.jsonl"),
                 half.rows().stream().map(JsonNode::toString).toList());
         Files.write(
-                COMMITTED.resolve("expected.txt"),
+                committed.resolve("expected.txt"),
                 Changelog.applied(release.run(cluster, dir.resolve("whole"), rows(1, 60, 3), rows(1, 60, 5), true)
                                 .rows())
                         .stream()
