@@ -8,6 +8,8 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.function.Zoning;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Setting;
+import dev.joingen.model.Strategy;
 import dev.joingen.relation.Aggregate;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Grouping;
@@ -37,6 +39,7 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
     void check() {
         for (Join step : spec.steps()) {
             outerWhere(step);
+            intervalJoinOnRocksDb(step);
             if (step.bound() instanceof Bound.FixedWindow window) {
                 manyWindows(
                         step,
@@ -94,6 +97,20 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
                                 + " into the join's condition, or let NULL pass, or change the join's type");
             }
         });
+    }
+
+    /** A job that goes on for ever, or a library, is warned unless it asks for the heap: its cluster may choose the backend. */
+    private void intervalJoinOnRocksDb(Join step) {
+        Setting backend = spec.job().get("state");
+        boolean mayUseRocksDb =
+                backend == null ? spec.isEndless() || !spec.hasJob() : !backend.equals(new Setting.Words("heap"));
+        if (step.strategy() == Strategy.INTERVAL_JOIN && mayUseRocksDb) {
+            warn(
+                    Trap.INTERVAL_JOIN_ON_ROCKSDB,
+                    step.boundSpan(),
+                    "on RocksDB, Flink's interval join slows to a few thousand rows a second when keys recur",
+                    "use strategy: native, or the heap state backend");
+        }
     }
 
     /** A filter on the key's fields alone lets all of a key's rows pass, or none. */

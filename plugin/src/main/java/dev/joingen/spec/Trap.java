@@ -10,7 +10,8 @@ public enum Trap {
     TTL_FOREVER,
     MANY_WINDOWS,
     FILTERED_KEY,
-    UTC_EXPRESSION;
+    UTC_EXPRESSION,
+    INTERVAL_JOIN_ON_ROCKSDB;
 
     @Override
     public String toString() {

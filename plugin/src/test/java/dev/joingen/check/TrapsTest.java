@@ -56,6 +56,8 @@ class TrapsTest {
         String idle = ENDLESS.replace("delay: 5s", "delay: 5s, idle: 1m");
         String zoned = Specs.with("orders.csv", "orders.csv, zone: Asia/Shanghai")
                 .replace("[id, paid_at]", "[CAST(paid_at AS DATE) AS day]");
+        String stock = Specs.with("type: left", "strategy: interval-join");
+        String endlessStock = idle.replace("type: left", "strategy: interval-join") + "late: drop\n";
         return Stream.of(
                 Arguments.of("outer-where", Specs.SOUND + "  where: order_id > 1\n", Specs.SOUND),
                 Arguments.of("no-idle", ENDLESS + "late: drop\n", idle + "late: drop\n"),
@@ -67,6 +69,8 @@ class TrapsTest {
                 Arguments.of(
                         "filtered-key", keyed.replace("KEY", "[order_id]"), keyed.replace("KEY", "[order_id, code]")),
                 Arguments.of("utc-expression", zoned, zoned + "zone: Asia/Shanghai\n"),
+                Arguments.of("interval-join-on-rocksdb", stock + "job: {state: rocksdb}\n", stock),
+                Arguments.of("interval-join-on-rocksdb", endlessStock, endlessStock + "job: {state: heap}\n"),
                 Arguments.of(
                         "many-windows",
                         Specs.with(interval, sliding.formatted(101)),
