@@ -21,6 +21,7 @@ public final class ResultEmitter<K, L, R, O> {
     private @Nullable RowCounter matched;
     private @Nullable RowCounter unmatchedLeft;
     private @Nullable RowCounter unmatchedRight;
+    private @Nullable BusyKeyLogger busyKeys;
 
     /** The output gets each result with its time. */
     public ResultEmitter(JoinType type, JoinLogic<K, L, R, O> logic, ObjLongConsumer<O> output) {
@@ -36,8 +37,9 @@ public final class ResultEmitter<K, L, R, O> {
         return new ResultEmitter<>(step.type(), step.logic(), (row, time) -> output.collect(record.replace(row, time)));
     }
 
-    /** Counts in the step's name. */
+    /** Counts, and names busy keys, in the step's name. */
     public ResultEmitter<K, L, R, O> counted(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
+        busyKeys = new BusyKeyLogger(step.name(), context);
         matched = new RowCounter(context, RowCounter.Kind.MATCHED, step.name());
         if (type.countsUnmatchedLeft()) {
             unmatchedLeft = new RowCounter(
@@ -53,6 +55,9 @@ public final class ResultEmitter<K, L, R, O> {
     /** Joins the rows of one key in one window. */
     public void window(@Nullable K key, List<L> lefts, List<R> rights, long start, long end, long stamp) {
         Match match = logic.match();
+        if (busyKeys != null && key != null && match == Match.ALL && type.emitsPairs()) {
+            busyKeys.onWindow(key, lefts.size(), rights.size());
+        }
         matchedRights.clear();
         for (int index = 0; index < lefts.size(); index++) {
             L left = lefts.get(index);

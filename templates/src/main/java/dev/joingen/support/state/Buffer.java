@@ -3,6 +3,8 @@ package dev.joingen.support.state;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** State on the heap, by key and bucket, and bounded in bytes. What has not been used since a sweep last came by is evicted. */
@@ -74,6 +76,15 @@ public final class Buffer<K, E extends BufferEntry<K>> {
 
     public void markSaved(K key, long bucket) {
         saved.add(key, bucket);
+    }
+
+    /** After a restore of state whose only bucket is 0, reads which keys it has, so that the backend is not asked for every new one. */
+    public void learnSavedKeys(Supplier<Stream<K>> keysInBackend) {
+        if (saved.greatestBucket() == 0) {
+            try (Stream<K> keys = keysInBackend.get()) {
+                saved.learnAll(keys.iterator());
+            }
+        }
     }
 
     /** If not, the state backend need not be asked. */

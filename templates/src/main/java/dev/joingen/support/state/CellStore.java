@@ -58,6 +58,11 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         snapshot.restore(this::restore);
     }
 
+    /** For an operator whose cells all have the bucket 0, when it opens. Other buckets pass, and with them the doubt whether a cell is saved. */
+    public void learnSavedKeys() {
+        cells.learnSavedKeys(() -> chunks.keys(0));
+    }
+
     /** The cell, to add rows and timers to. It reads nothing, so it may lack the rows that were saved. */
     public Cell<K, L, R> forAdding(K key, long bucket) {
         Cell<K, L, R> cell = resident(key, bucket);

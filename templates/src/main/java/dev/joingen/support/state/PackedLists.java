@@ -3,6 +3,7 @@ package dev.joingen.support.state;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -21,6 +22,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  */
 public final class PackedLists<K, T> {
     private final AbstractStreamOperator<?> operator;
+    private final String name;
     private final TypeSerializer<T> values;
     private final InternalListState<K, Long, Packed<T>> lists;
     private final boolean binary;
@@ -33,6 +35,7 @@ public final class PackedLists<K, T> {
         ListState<Packed<T>> state = backend.getOrCreateKeyedState(
                 LongSerializer.INSTANCE, new ListStateDescriptor<>(name, new Packed.Serializer<>(values)));
         this.operator = operator;
+        this.name = name;
         this.values = values;
         this.lists = (InternalListState<K, Long, Packed<T>>) state;
         this.binary = !backend.isSafeToReuseKVState();
@@ -74,6 +77,11 @@ public final class PackedLists<K, T> {
             replace(key, number, list);
         }
         return list;
+    }
+
+    /** The keys that have a list of this number. It scans all lists, and the stream must be closed. */
+    public Stream<K> keys(long number) {
+        return operator.<K>getKeyedStateBackend().getKeys(name, number);
     }
 
     public void clear(K key, long number) {

@@ -1,5 +1,7 @@
 package dev.joingen.support.state;
 
+import java.util.Iterator;
+
 /**
  * Remembers which cells have been saved, so that a look for any other reads nothing from keyed state. A false positive costs one read, and there are no false negatives.
  *
@@ -9,6 +11,7 @@ package dev.joingen.support.state;
 final class SavedCellFilter {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final int CELLS_PER_WORD = 6;
+    private static final int MOST_KEYS_LEARNED_PER_WORD = 4 * CELLS_PER_WORD;
 
     /** How far back from the newest bucket a join still looks. */
     private static final int LIVE_BUCKETS = 4;
@@ -22,6 +25,19 @@ final class SavedCellFilter {
     SavedCellFilter(long bytes, long restoredThrough) {
         this.words = (int) Math.max(32, Math.min(bytes / 2 / Long.BYTES, 1 << 24));
         this.allThrough = restoredThrough;
+    }
+
+    /**
+     * For state whose only bucket is 0, which never passes: takes all its keys, so that others no longer count as saved. If they are too many for
+     * the filter to tell much apart, it stops reading them and every key still counts as saved.
+     */
+    void learnAll(Iterator<?> keys) {
+        for (long room = (long) MOST_KEYS_LEARNED_PER_WORD * words; room > 0 && keys.hasNext(); room--) {
+            add(keys.next(), 0);
+        }
+        if (!keys.hasNext()) {
+            allThrough = Long.MIN_VALUE;
+        }
     }
 
     long greatestBucket() {

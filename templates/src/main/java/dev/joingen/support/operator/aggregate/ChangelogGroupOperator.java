@@ -36,6 +36,7 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     @SuppressWarnings("FutureReturnValueIgnored")
     public void open() throws Exception {
         super.open();
+        store.learnSavedKeys();
         if (ttl != null) {
             expired = new RowCounter(getRuntimeContext(), RowCounter.Kind.EXPIRED, name);
             getProcessingTimeService()

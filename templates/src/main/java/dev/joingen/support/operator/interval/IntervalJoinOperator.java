@@ -85,8 +85,10 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
 
     private boolean pairWithRights(K key, L left) throws IOException {
         boolean matched = false;
+        long candidates = 0;
         amongRights.begin(key, left.time() + from, left.time() + to, false);
         for (R right = amongRights.next(); right != null; right = amongRights.next()) {
+            candidates++;
             if (step.logic().matches(key, left, right)) {
                 results.match(key, left, right, 0, 0, left.time());
                 if (!step.type().emitsPairs()) {
@@ -98,14 +100,17 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
                 matched = true;
             }
         }
+        busyKeys.onCompared(key, candidates);
         return matched;
     }
 
     private boolean pairWithLefts(K key, R right) throws IOException {
         boolean matched = false;
+        long candidates = 0;
         amongLefts.begin(
                 key, right.time() - to, right.time() - from, !step.type().emitsPairs());
         for (L left = amongLefts.next(); left != null; left = amongLefts.next()) {
+            candidates++;
             if (step.logic().matches(key, left, right)) {
                 results.match(key, left, right, 0, 0, left.time());
                 if (step.type().countsUnmatchedLeft()) {
@@ -114,6 +119,7 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
                 matched = true;
             }
         }
+        busyKeys.onCompared(key, candidates);
         return matched;
     }
 

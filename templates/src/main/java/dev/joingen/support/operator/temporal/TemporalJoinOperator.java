@@ -50,6 +50,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void open() throws Exception {
         super.open();
+        store.learnSavedKeys();
         Blocks memory = Blocks.of(this, bufferBytes() - bytesForCells(bufferBytes()));
         blocks = memory;
         waitingLefts = Timeline.open(this, "left", step.left().keptSerializer(), memory);

@@ -1,5 +1,6 @@
 package dev.joingen.support.operator.timed;
 
+import dev.joingen.support.operator.BusyKeyLogger;
 import dev.joingen.support.operator.ResultEmitter;
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.Step;
@@ -28,6 +29,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
 
     protected transient JoinClock clock;
     protected transient ResultEmitter<K, L, R, O> results;
+    protected transient BusyKeyLogger busyKeys;
     private transient LatenessCheck<A> leftGate;
     private transient LatenessCheck<B> rightGate;
     transient SavedClocks savedClocks;
@@ -67,6 +69,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void open() throws Exception {
         super.open();
+        busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
         results = ResultEmitter.into(output, step);
         if (counts()) {
             results.counted(step, getRuntimeContext());
@@ -85,6 +88,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
             return;
         }
         if (key != null) {
+            busyKeys.onRow(key);
             left(key, row);
         } else {
             leftTiming.alone(row.time(), (start, end, stamp) -> results.unmatchedLeft(null, row, start, end, stamp));
@@ -103,6 +107,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
             return;
         }
         if (key != null) {
+            busyKeys.onRow(key);
             right(key, row);
         } else {
             timing.alone(row.time(), (start, end, stamp) -> results.unmatchedRight(null, row, start, end, stamp));

@@ -33,24 +33,33 @@ interface BackendRows<S> {
     /** Replaces each entry by what the function gives. If that is the entry itself, nothing is written. */
     void update(BiFunction<Object, StoredRow<S>, StoredRow<S>> function) throws Exception;
 
+    /** The name of the keyed state in which a side of this name has its rows. */
+    static String stateName(String side, RetentionPolicy.Layout layout) {
+        return switch (layout) {
+            case ONE_ROW -> side + " row";
+            case BY_PRIMARY_KEY -> side + " rows by key";
+            case COUNTED -> side + " row counts";
+        };
+    }
+
     @SuppressWarnings("unchecked")
     static <S> BackendRows<S> open(
-            RuntimeContext context, String name, RetentionPolicy retention, TypeSerializer<S> rows) {
+            RuntimeContext context, String side, RetentionPolicy retention, TypeSerializer<S> rows) {
         TypeSerializer<StoredRow<S>> entries = new StoredRow.Serializer<>(rows);
+        String name = stateName(side, retention.layout());
         return switch (retention.layout()) {
-            case ONE_ROW ->
-                new One<>(context.getState(retention.expiring(new ValueStateDescriptor<>(name + " row", entries))));
+            case ONE_ROW -> new One<>(context.getState(retention.expiring(new ValueStateDescriptor<>(name, entries))));
             case BY_PRIMARY_KEY ->
                 new Many<>(
-                        context.getMapState(retention.expiring(
-                                new MapStateDescriptor<>(name + " rows by key", StringSerializer.INSTANCE, entries))),
+                        context.getMapState(
+                                retention.expiring(new MapStateDescriptor<>(name, StringSerializer.INSTANCE, entries))),
                         id -> (String) id,
                         entry -> entry,
                         (id, entry) -> entry);
             case COUNTED ->
                 new Many<>(
                         context.getMapState(retention.expiring(new MapStateDescriptor<>(
-                                name + " row counts", rows, new StoredRow.Serializer<>(BooleanSerializer.INSTANCE)))),
+                                name, rows, new StoredRow.Serializer<>(BooleanSerializer.INSTANCE)))),
                         row -> (S) row,
                         // The row is the map's key, so the value has only a placeholder for it.
                         entry -> new StoredRow<>(true, entry.copies(), entry.matches(), entry.written()),

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,8 @@ final class RowStore<K, S> {
                 saved.put(change.name(), change.stored());
             }
         });
+        groups.learnSavedKeys(() -> operator.<K>getKeyedStateBackend()
+                .getKeys(BackendRows.stateName(name, retention.layout()), VoidNamespace.INSTANCE));
     }
 
     /** The key's rows. They are valid until the next {@link #trim}. */

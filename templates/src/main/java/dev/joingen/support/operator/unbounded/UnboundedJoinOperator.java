@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.metrics.RowCounter;
+import dev.joingen.support.operator.BusyKeyLogger;
 import dev.joingen.support.operator.JoinLogic;
 import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.JoinType;
@@ -40,6 +41,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
     private transient Side<L, R> left;
     private transient Side<R, L> right;
     private transient RowCounter matched;
+    private transient BusyKeyLogger busyKeys;
     private transient HeldRowsGauge held;
     private transient StreamRecord<Change<O>> record;
 
@@ -76,6 +78,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         JoinType type = step.type();
         record = new StreamRecord<>(null);
         matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
+        busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
         left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI) {
             @Override
             boolean matches(K key, L own, R other) {
@@ -133,6 +136,9 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         /** How many partners the row that is being applied has. */
         private int partners;
 
+        /** How many rows it has been compared with. */
+        private long candidates;
+
         Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, boolean emitsAlone) throws Exception {
             this.rows = new RowStore<>(
                     UnboundedJoinOperator.this,
@@ -168,6 +174,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 emitAlone(null, delta.after(), 0, 1);
                 return;
             }
+            busyKeys.onRow(key);
             BufferedRows<K, S> group = rows.of(key);
             long now = retention.now(getProcessingTimeService());
             // Counted rows have no identity, so there a change either adds a copy or removes one.
@@ -233,7 +240,9 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         /** Takes back the pairs of one row and emits those of the other. Returns how many partners the new one has. */
         private int pairAll(K key, @Nullable S goes, @Nullable S comes, Side<T, S> others) throws Exception {
             partners = 0;
+            candidates = 0;
             others.rows.update(others.rows.of(key), other -> pair(key, goes, comes, other, others));
+            busyKeys.onCompared(key, candidates);
             return partners;
         }
 
@@ -244,6 +253,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
             int after = Math.max(0, other.matches() + change);
             boolean flips = (other.matches() == 0) != (after == 0);
             partners += is ? other.copies() : 0;
+            candidates++;
             if (flips) {
                 others.emitAlone(key, other.row(), other.matches(), -other.copies());
             }

@@ -1,5 +1,6 @@
 package dev.joingen.support.operator.unbounded;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Change;
@@ -11,6 +12,8 @@ import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -99,6 +102,23 @@ class UnboundedJoinOperatorTest {
         harness.close();
         open(COUNTED, COUNTED, state);
         assertThat(harness.numKeyedStateEntries()).isZero();
+    }
+
+    @Test
+    void theLogNamesTheKeyOfARowWithVeryManyCandidates() throws Exception {
+        open(COUNTED, COUNTED, null);
+        for (int id = 1; id <= 10_000; id++) {
+            right(id);
+        }
+        PrintStream standardError = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            left(1);
+        } finally {
+            System.setErr(standardError);
+        }
+        assertThat(log.toString(UTF_8)).contains("test: one row of the key 'k' was compared with 10000 rows.");
     }
 
     @Test
