@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The binary form of each field type. Savepoints hold these bytes, so they never change. */
 public final class Wire {
+    private static final int LONGEST_SHORT_TEXT = 8;
+
     private Wire() {}
 
     /** Writes one value that is not NULL. */
@@ -74,8 +77,25 @@ public final class Wire {
         }
     }
 
+    /**
+     * In Flink's form, in which an ASCII character is one byte. Flink makes a call for each, which takes most of the time of a heap checkpoint
+     * with long texts.
+     */
     public static void writeString(String value, DataOutputView out) throws IOException {
-        StringValue.writeString(value, out);
+        if (value.length() > LONGEST_SHORT_TEXT && isAscii(value)) {
+            writeCount(value.length() + 1, out);
+            out.write(value.getBytes(StandardCharsets.ISO_8859_1));
+        } else {
+            StringValue.writeString(value, out);
+        }
+    }
+
+    private static boolean isAscii(String value) {
+        int bits = 0;
+        for (int i = 0; i < value.length(); i++) {
+            bits |= value.charAt(i);
+        }
+        return bits < 0x80;
     }
 
     public static String readString(DataInputView in) throws IOException {
