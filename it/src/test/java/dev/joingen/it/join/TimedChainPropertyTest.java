@@ -35,6 +35,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class TimedChainPropertyTest {
     private static final List<String> STOCK = List.of("union", "cogroup", "sql", "interval-join");
 
+    /** A seed whose first step sorts its inputs, and has rows with one key and one time. */
+    private static final int TIES_IN_AN_OUTER_INTERVAL_ON_SQL = 84;
+
     /** Of the second step, a temporal one takes only the type and a length. */
     private record Case(int seed, RandomJoin first, RandomJoin second, boolean temporal, boolean ofRight) {
         static Case of(int seed) {
@@ -102,7 +105,8 @@ class TimedChainPropertyTest {
     }
 
     static Stream<Arguments> cases() {
-        return Seeds.of(7)
+        return IntStream.concat(Seeds.of(7), IntStream.of(TIES_IN_AN_OUTER_INTERVAL_ON_SQL))
+                .distinct()
                 .mapToObj(Case::of)
                 .flatMap(test -> test.strategies().stream()
                         .map(strategy ->

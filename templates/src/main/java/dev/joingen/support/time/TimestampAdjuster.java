@@ -65,9 +65,10 @@ public final class TimestampAdjuster<T> extends AbstractStreamOperator<T> implem
         return watermark > Long.MAX_VALUE / 2 ? Long.MAX_VALUE : watermark + distance;
     }
 
+    /** The record is left as it is: a function that emits several rows at once reuses it, and sets its timestamp only once. */
     @Override
     public void processElement(StreamRecord<T> record) {
-        output.collect(record.replace(record.getValue(), stamp.of(record.getValue(), record.getTimestamp())));
+        output.collect(new StreamRecord<>(record.getValue(), stamp.of(record.getValue(), record.getTimestamp())));
     }
 
     @Override
