@@ -20,7 +20,8 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
             List.of("COUNT(*)", "COUNT(*)"),
             List.of("COUNT(v)", "COUNT(v)"),
             List.of("COUNT(DISTINCT v)", "COUNT(DISTINCT v)"),
-            List.of("SUM(v * 2) FILTER (WHERE n > 0)", "SUM(v * 2) FILTER (WHERE n > 0)"),
+            // In a query with many aggregates, H2 fails on a group in which FILTER lets no row pass.
+            List.of("SUM(v * 2) FILTER (WHERE n > 0)", "SUM(CASE WHEN n > 0 THEN v * 2 END)"),
             List.of("SUM(DISTINCT v)", "SUM(DISTINCT v)"),
             List.of("SUM(CAST(v AS DECIMAL(4,1)))", "SUM(CAST(v AS DECIMAL(4,1)))"),
             List.of("AVG(v)", "CAST(SUM(v) AS INT) / CAST(NULLIF(COUNT(v), 0) AS INT)"),

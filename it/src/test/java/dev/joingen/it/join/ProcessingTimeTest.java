@@ -30,6 +30,7 @@ class ProcessingTimeTest {
               select: [l.*, l.processing_time AS t, r.id AS r_id, r.k AS r_k, r.processing_time AS r_t]
               sink: {file: '${dir}/rows', timestamps: epoch-millis}
             late: {file: '${dir}/late'}
+            allow: [interval-join-on-rocksdb]
             job: {checkpoints: {every: 200ms, dir: '${dir}/checkpoints'}}
             """;
     private static final int ROWS = 40;
