@@ -80,7 +80,8 @@ class EndlessJobTest {
             long early = checkpointSize();
             feed(job, 9);
             assertThat(Jobs.lines(dir.resolve("rows"))).hasSizeGreaterThan(9 * BATCH);
-            assertThat(checkpointSize()).isLessThan(early * 5 / 4);
+            // A log's pages may hold twice its rows, and their number depends on when the checkpoints fell.
+            job.await("a checkpoint of less than three times " + early + " bytes", () -> checkpointSize() < 3 * early);
         }
     }
 

@@ -100,6 +100,25 @@ class RowLogTest {
         }
     }
 
+    @Test
+    void aCheckpointDoesNotKeepAPageForTheSakeOfItsLastRows() throws Exception {
+        try (Subtasks join = join(5, 10_000_000, false)) {
+            for (int id = 1; id <= 2_000; id++) {
+                join.left(new Event(id, "k", id));
+            }
+            long whole = join.checkpoint().getManagedKeyedState().getStateSize();
+            long rest =
+                    join.watermark(1_990).checkpoint().getManagedKeyedState().getStateSize();
+
+            assertThat(whole - rest)
+                    .as("at least the times of the rows that have expired")
+                    .isGreaterThan(1_980 * 8);
+            assertThat(join.restart(2).watermark(3_000).results())
+                    .hasSize(2_000)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
     /** With an interval that ends before its left row, rows expire ahead of the watermark. The wider one needs rows of those times again. */
     @Test
     void aSavepointSurvivesAWiderIntervalAndThenANarrowerOne() throws Exception {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
@@ -138,9 +139,7 @@ public abstract class RowLog<K, T extends Timed> {
         closeStretchIfAnyThrough(through);
         unexpired.removeThrough(through, at -> end(at, unmatched));
         dropExpired();
-        if (isMostlyExpired()) {
-            moveSurvivors();
-        }
+        moveSurvivorsWhile(this::isMostlyExpired);
         onCountChanged(allRows);
     }
 
@@ -170,9 +169,12 @@ public abstract class RowLog<K, T extends Timed> {
     }
 
     /** One row that is dated far ahead would keep all that came after it, so it is moved to the end. */
-    private void moveSurvivors() throws Exception {
-        closeStretch();
-        while (isMostlyExpired()) {
+    private void moveSurvivorsWhile(BooleanSupplier wasteful) throws Exception {
+        if (!wasteful.getAsBoolean()) {
+            return;
+        }
+        while (wasteful.getAsBoolean()) {
+            closeStretch();
             // A restore must not find a row in both places, so all that were saved together are moved together.
             move(keepsArrivalOrder() ? entries.end() : saved.endOfPagesAt(entries.start()));
             dropExpired();
@@ -201,8 +203,9 @@ public abstract class RowLog<K, T extends Timed> {
         }
     }
 
-    /** Completes keyed state, for a checkpoint. */
+    /** Completes keyed state, for a checkpoint. Its pages then have no more rows that have expired than rows that have not. */
     public final void snapshot() throws Exception {
+        moveSurvivorsWhile(() -> saved.rowsInPages() > 2 * heldRows);
         save();
         saved.writeExpiry(expiredThrough);
     }

@@ -56,6 +56,7 @@ final class SavedLog<K, T extends Timed> {
     private long lastGeneration;
     private long restoredExpiry = Long.MIN_VALUE;
     private long end;
+    private long rowsInPages;
 
     /** The addresses of the saved rows that have matched since the last write. */
     private LongStream.Builder newMatches = LongStream.builder();
@@ -68,7 +69,7 @@ final class SavedLog<K, T extends Timed> {
     }
 
     /** Its rows are the log's up to the address {@code end}. */
-    private record Generation(long id, long end, BitSet groups) {}
+    private record Generation(long id, long end, BitSet groups, long rows) {}
 
     /** A key group that has pages. */
     private static final class Group<K> {
@@ -155,14 +156,26 @@ final class SavedLog<K, T extends Timed> {
         newMatchCount = 0;
         end = until;
         BitSet written = new BitSet();
+        long count = 0;
         for (Map.Entry<Integer, NewPage> page : pages.entrySet()) {
             write(id, requireNonNull(groups.get(page.getKey())), page.getValue());
             written.set(page.getKey());
+            count += page.getValue().count;
         }
         if (!written.isEmpty()) {
             lastGeneration = id;
-            generations.add(new Generation(id, until, written));
+            add(new Generation(id, until, written, count));
         }
+    }
+
+    private void add(Generation generation) {
+        generations.add(generation);
+        rowsInPages += generation.rows();
+    }
+
+    /** With those that have expired since. */
+    long rowsInPages() {
+        return rowsInPages;
     }
 
     private NewPage pageOf(long at, Map<Integer, NewPage> pages) throws IOException {
@@ -217,6 +230,7 @@ final class SavedLog<K, T extends Timed> {
     void dropBelow(long address) throws Exception {
         while (!generations.isEmpty() && generations.element().end() <= address) {
             Generation oldest = generations.remove();
+            rowsInPages -= oldest.rows();
             for (int number : oldest.groups().stream().toArray()) {
                 Group<K> group = requireNonNull(groups.get(number));
                 rows.clear(group.filedUnder, oldest.id());
@@ -259,9 +273,10 @@ final class SavedLog<K, T extends Timed> {
         }
         for (Map.Entry<Long, BitSet> generation : groupsOfGeneration.entrySet()) {
             lastGeneration = generation.getKey();
+            long count = 0;
             for (int number : generation.getValue().stream().toArray()) {
                 BitSet places = requireNonNull(matched.get(number)).remove(lastGeneration);
-                restorePage(
+                count += restorePage(
                         lastGeneration,
                         requireNonNull(groups.get(number)),
                         places == null ? new BitSet() : places,
@@ -269,7 +284,7 @@ final class SavedLog<K, T extends Timed> {
             }
             endOfGeneration.run();
             end = entries.end();
-            generations.add(new Generation(lastGeneration, end, generation.getValue()));
+            add(new Generation(lastGeneration, end, generation.getValue(), count));
         }
         dropBelow(entries.start());
     }
@@ -284,8 +299,11 @@ final class SavedLog<K, T extends Timed> {
         }
     }
 
-    private void restorePage(long generation, Group<K> group, BitSet matched, Appender<K, T> log) throws Exception {
+    /** Returns how many rows the page has. */
+    private int restorePage(long generation, Group<K> group, BitSet matched, Appender<K, T> log) throws Exception {
+        int count = 0;
         for (List<KeyedEntry<K, T>> page : rows.getAndPack(group.filedUnder, generation)) {
+            count += page.size();
             for (int place = 0; place < page.size(); place++) {
                 T row = requireNonNull(page.get(place).value());
                 if (row.time() > group.expiredThrough) {
@@ -295,5 +313,6 @@ final class SavedLog<K, T extends Timed> {
                 }
             }
         }
+        return count;
     }
 }
