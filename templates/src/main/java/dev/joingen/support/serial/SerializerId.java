@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public enum SerializerId {
     CHANGE("change", "Change$Serializer", "Change$Serializer"),
-    CHUNK("chunk", "state.ChunkSerializer", "state.ChunkSerializer"),
+    CHUNK("chunk", "state.cell.ChunkSerializer", "state.ChunkSerializer"),
     DELTA("delta", "operator.changelog.Delta$Serializer", "changing.Delta$Serializer"),
     KEYED("keyed", "operator.Keyed$Serializer", "join.Keyed$Serializer"),
     KEYED_ENTRY("keyed-entry", "state.KeyedEntry$Serializer", "state.Parked$Serializer"),
@@ -22,7 +22,9 @@ public enum SerializerId {
     UNSAVED_CHANGE("unsaved-change", "operator.unbounded.UnsavedChange$Serializer", "changing.Unsaved$Serializer"),
     PARTIAL("partial", "operator.aggregate.Partial$Serializer", null),
     OPEN_ROW("open-row", "operator.each.OpenRow$Serializer", null),
-    RANKING("ranking", "operator.top.Ranking$Serializer", null);
+    RANKING("ranking", "operator.top.Ranking$Serializer", null),
+    TABLE_ENTRY("table-entry", "state.log.TableEntry$Serializer", null),
+    STAMPED("stamped", "operator.dedupe.Stamped$Serializer", null);
 
     final String id;
     private final String className;

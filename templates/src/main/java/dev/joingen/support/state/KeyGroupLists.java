@@ -13,21 +13,21 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
  * Lists in keyed state that each hold entries of many keys, all of one key group. One write then does for thousands, and a
  * rescale still moves each entry with its key. A list is filed under any one of the group's keys.
  */
-final class KeyGroupLists<K, V> {
+public final class KeyGroupLists<K, V> {
     /** The number of entries that are packed into one element of a list. */
     private static final int PAGE = 512;
 
     private final PackedLists<K, List<KeyedEntry<K, V>>> pages;
     private final int groups;
 
-    KeyGroupLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<V> values) throws Exception {
+    public KeyGroupLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<V> values) throws Exception {
         TypeSerializer<K> keys = operator.<K>getKeyedStateBackend().getKeySerializer();
         this.pages = new PackedLists<>(operator, name, new ListSerializer<>(new KeyedEntry.Serializer<>(keys, values)));
         this.groups = operator.getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
     }
 
     /** The entries by their key group. */
-    Map<Integer, List<KeyedEntry<K, V>>> byGroup(List<KeyedEntry<K, V>> entries) {
+    public Map<Integer, List<KeyedEntry<K, V>>> byGroup(List<KeyedEntry<K, V>> entries) {
         Map<Integer, List<KeyedEntry<K, V>>> byGroup = new HashMap<>();
         for (KeyedEntry<K, V> entry : entries) {
             byGroup.computeIfAbsent(
@@ -38,7 +38,7 @@ final class KeyGroupLists<K, V> {
     }
 
     /** Adds to the list that is filed under the key and the number. Like the others, this sets Flink's current key. */
-    void add(K key, long number, List<KeyedEntry<K, V>> entries) throws Exception {
+    public void add(K key, long number, List<KeyedEntry<K, V>> entries) throws Exception {
         for (List<KeyedEntry<K, V>> page : paged(entries)) {
             pages.add(key, number, page);
         }
@@ -53,7 +53,7 @@ final class KeyGroupLists<K, V> {
     }
 
     /** Removes a list, and returns what it held. */
-    List<KeyedEntry<K, V>> take(K key, long number) throws Exception {
+    public List<KeyedEntry<K, V>> take(K key, long number) throws Exception {
         List<KeyedEntry<K, V>> entries = new ArrayList<>();
         pages.get(key, number).forEach(entries::addAll);
         if (!entries.isEmpty()) {

@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 /** Something of one key and bucket, in a list of many keys'. It has the time at which it is due, or else {@link Long#MAX_VALUE}. */
 public record KeyedEntry<K, V>(
         K key, long bucket, long due, @Nullable V value) {
+    /** Without a bucket or a time. */
+    public static <K, V> KeyedEntry<K, V> of(K key, V value) {
+        return new KeyedEntry<>(key, 0, Long.MAX_VALUE, value);
+    }
+
     public static <K, V> TypeSerializer<KeyedEntry<K, V>> serializer(TypeSerializer<K> keys, TypeSerializer<V> values) {
         return new Serializer<>(keys, values);
     }

@@ -2,12 +2,14 @@ package dev.joingen.support.state;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.KeyedStateBackend;
@@ -79,9 +81,23 @@ public final class PackedLists<K, T> {
         return list;
     }
 
-    /** The keys that have a list of this number. It scans all lists, and the stream must be closed. */
-    public Stream<K> keys(long number) {
-        return operator.<K>getKeyedStateBackend().getKeys(name, number);
+    /** Takes a list with its key and number. */
+    public interface Taker<K, T> {
+        void take(K key, long number, List<T> list) throws Exception;
+    }
+
+    /** Hands over every list, and removes it. */
+    public void drain(Taker<K, T> taker) throws Exception {
+        try (Stream<Tuple2<K, Long>> all = operator.<K>getKeyedStateBackend().getKeysAndNamespaces(name)) {
+            // The heap backend must not change while it lists its keys. The others list a snapshot, which may not fit
+            // the heap.
+            Iterator<Tuple2<K, Long>> places = binary ? all.toList().iterator() : all.iterator();
+            while (places.hasNext()) {
+                Tuple2<K, Long> place = places.next();
+                taker.take(place.f0, place.f1, get(place.f0, place.f1));
+                clear(place.f0, place.f1);
+            }
+        }
     }
 
     public void clear(K key, long number) {

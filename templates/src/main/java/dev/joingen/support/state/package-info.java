@@ -1,4 +1,4 @@
-/** Where a join keeps its rows: keyed state, behind a bounded write-behind buffer. */
+/** What the logs and the cells share: their memory, and lists in keyed state. */
 @NullMarked
 package dev.joingen.support.state;
 

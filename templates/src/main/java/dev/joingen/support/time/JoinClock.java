@@ -39,8 +39,8 @@ public final class JoinClock {
         }
     }
 
-    Checkpoint save(int subtask, int parallelism, long greatestBucket) {
-        return new Checkpoint(subtask, parallelism, left, right, join, greatestBucket);
+    Checkpoint save(int subtask, int parallelism) {
+        return new Checkpoint(subtask, parallelism, left, right, join);
     }
 
     void restore(Checkpoint saved) {
@@ -49,14 +49,14 @@ public final class JoinClock {
         join = Math.max(join, saved.join());
     }
 
-    /** One subtask's entry in the operator's state. */
-    record Checkpoint(int subtask, int parallelism, long left, long right, long join, long greatestBucket) {
+    /** One subtask's entry in the operator's state. That of state format 1 has a further number, which is not needed. */
+    record Checkpoint(int subtask, int parallelism, long left, long right, long join) {
         static Checkpoint of(long[] saved) {
-            return new Checkpoint((int) saved[0], (int) saved[1], saved[2], saved[3], saved[4], saved[5]);
+            return new Checkpoint((int) saved[0], (int) saved[1], saved[2], saved[3], saved[4]);
         }
 
         long[] toArray() {
-            return new long[] {subtask, parallelism, left, right, join, greatestBucket};
+            return new long[] {subtask, parallelism, left, right, join};
         }
 
         /** After a rescale, a subtask may have any other's keys, so it takes the greatest of all values. */

@@ -50,12 +50,13 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
     @Override
     public void processWatermark(Watermark mark) throws Exception {
         clock.advanceLeft(mark.getTimestamp());
-        if (getTimeServiceManager().isPresent()) {
-            getTimeServiceManager().get().advanceWatermark(mark);
-        }
+        reach(mark.getTimestamp());
         output.emitWatermark(
                 holdBack() == 0 ? mark : new Watermark(TimestampAdjuster.moved(mark.getTimestamp(), -holdBack())));
     }
+
+    /** Emits all that the watermark makes final. */
+    protected void reach(long watermark) throws Exception {}
 
     /** By how many milliseconds the output's watermark stays behind the input's. */
     protected long holdBack() {
@@ -69,6 +70,6 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        saved.save(clock, Long.MIN_VALUE);
+        saved.save(clock);
     }
 }

@@ -11,7 +11,6 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 public final class SavedClocks {
     private final ListState<long[]> state;
     private final TaskInfo task;
-    private long greatestBucket = Long.MIN_VALUE;
 
     /** Sets the clock to what was saved. */
     public SavedClocks(StateInitializationContext context, TaskInfo task, JoinClock clock) throws Exception {
@@ -22,19 +21,12 @@ public final class SavedClocks {
             JoinClock.Checkpoint saved = JoinClock.Checkpoint.of(entry);
             if (saved.concerns(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks())) {
                 clock.restore(saved);
-                greatestBucket = Math.max(greatestBucket, saved.greatestBucket());
             }
         }
     }
 
-    /** The greatest bucket in the restored state, or {@link Long#MIN_VALUE}. */
-    public long restoredThrough() {
-        return greatestBucket;
-    }
-
-    public void save(JoinClock clock, long greatestSavedBucket) throws Exception {
-        JoinClock.Checkpoint own =
-                clock.save(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks(), greatestSavedBucket);
+    public void save(JoinClock clock) throws Exception {
+        JoinClock.Checkpoint own = clock.save(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
         state.update(List.of(own.toArray()));
     }
 }

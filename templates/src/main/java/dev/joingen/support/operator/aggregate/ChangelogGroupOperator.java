@@ -2,7 +2,7 @@ package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.metrics.RowCounter;
-import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.cell.Cell;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -36,7 +36,6 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     @SuppressWarnings("FutureReturnValueIgnored")
     public void open() throws Exception {
         super.open();
-        store.learnSavedKeys();
         if (ttl != null) {
             expired = new RowCounter(getRuntimeContext(), RowCounter.Kind.EXPIRED, name);
             getProcessingTimeService()
@@ -118,7 +117,7 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     }
 
     @Override
-    void wake(Cell<K, Partial<A>, Partial<A>> cell) {
+    void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
         if (expiry(cell) <= reached) {
             expire(cell);
         } else {
@@ -127,7 +126,7 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     }
 
     /** What the group has emitted is not taken back. */
-    private void expire(Cell<K, Partial<A>, Partial<A>> cell) {
+    private void expire(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
         Objects.requireNonNull(expired).add();
         store.delete(cell);
     }

@@ -2,14 +2,12 @@ package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.SelfKeyedOperator;
-import dev.joingen.support.state.Buffer;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.CellStore;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.Measured;
-import dev.joingen.support.time.JoinClock;
-import dev.joingen.support.time.SavedClocks;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.CellStore;
+import dev.joingen.support.state.cell.Measured;
+import dev.joingen.support.state.log.Blocks;
 import java.util.Objects;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.configuration.MemorySize;
@@ -21,11 +19,12 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the operators that merge a group's partials share: the store, its timers and its checkpoints. They use the joins' store, with
- * partials in the place of left rows, so a group that stays in the buffer never reaches the state backend.
+ * partials in the place of left rows, so a group that stays in the buffer is never serialized, but for checkpoints.
  */
 abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         implements OneInputStreamOperator<Keyed<K, Partial<A>>, T>, Triggerable<K, Long> {
@@ -45,7 +44,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
 
     private transient Measured<Partial<A>> measured;
     private transient HeldRowsGauge held;
-    private transient SavedClocks saved;
+    private transient @Nullable Blocks blocks;
     private transient Counter out;
     private transient StreamRecord<T> record;
 
@@ -64,7 +63,6 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         held = new HeldRowsGauge(context, getMetricGroup());
-        saved = new SavedClocks(context, getRuntimeContext().getTaskInfo(), new JoinClock());
     }
 
     @Override
@@ -74,15 +72,18 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         reached = Long.MIN_VALUE;
         record = new StreamRecord<>(null);
         measured = Partial.measured(fold, bytes / LARGEST_SHARE);
+        Blocks table = Blocks.of(this, bytes / 8);
+        blocks = table;
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 measured,
                 measured,
-                new Buffer<>(bytes, saved.restoredThrough()),
+                bytes - bytes / 8,
+                table,
                 held);
         out = getMetricGroup().addGroup("joingen").addGroup(name).counter("out");
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", store::bufferedBytes);
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", () -> store.bufferedBytes() + table.heapBytes());
     }
 
     @Override
@@ -91,7 +92,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         store.trim();
     }
 
-    /** Merges a partial into one of the cell's, which the state backend must not have. */
+    /** Merges a partial into one of the cell's, which must not be saved. */
     final void merge(Cell<K, Partial<A>, Partial<A>> cell, Partial<A> own, Partial<A> more) {
         long before = measured.footprint(own);
         own.merge(more, fold);
@@ -126,12 +127,16 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         throw new IllegalStateException("no processing-time timer is set");
     }
 
-    /** The operators before this one keep the watermarks, so only the greatest saved bucket is recorded. */
+    /** The operators before this one keep the watermarks. */
     @Override
     public final void snapshotState(StateSnapshotContext context) throws Exception {
         store.snapshot();
         super.snapshotState(context);
-        saved.save(new JoinClock(), store.greatestSavedBucket());
         held.save();
+    }
+
+    @Override
+    public final void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 }

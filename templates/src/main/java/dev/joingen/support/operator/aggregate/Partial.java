@@ -3,7 +3,7 @@ package dev.joingen.support.operator.aggregate;
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializerId;
 import dev.joingen.support.serial.Wire;
-import dev.joingen.support.state.Measured;
+import dev.joingen.support.state.cell.Measured;
 import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;

@@ -1,6 +1,6 @@
 package dev.joingen.support.operator.aggregate;
 
-import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.TimestampAdjuster;
 import java.util.ArrayList;
 import java.util.List;

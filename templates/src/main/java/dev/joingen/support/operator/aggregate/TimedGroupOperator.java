@@ -1,7 +1,7 @@
 package dev.joingen.support.operator.aggregate;
 
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.SortedRows;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -37,7 +37,7 @@ abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     }
 
     /** Writes the cell anew, with one partial for each slice. */
-    private void compact(Cell<K, Partial<A>, Partial<A>> old) {
+    private void compact(Cell<K, Partial<A>, Partial<A>> old) throws Exception {
         long due = old.due();
         store.delete(old);
         Cell<K, Partial<A>, Partial<A>> cell = store.renew(old);

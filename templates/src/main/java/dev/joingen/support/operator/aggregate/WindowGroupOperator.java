@@ -1,7 +1,7 @@
 package dev.joingen.support.operator.aggregate;
 
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.CellWindows;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.CellWindows;
 import dev.joingen.support.time.Windows;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.watermark.Watermark;

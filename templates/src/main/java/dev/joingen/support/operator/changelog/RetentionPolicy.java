@@ -3,8 +3,6 @@ package dev.joingen.support.operator.changelog;
 import dev.joingen.support.state.Ttl;
 import java.io.Serializable;
 import java.time.Duration;
-import org.apache.flink.api.common.state.StateDescriptor;
-import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +37,8 @@ public record RetentionPolicy(Layout layout, @Nullable Duration ttl) implements 
         return ttl == null ? 0 : wallClock.getCurrentProcessingTime();
     }
 
-    /** The backend's own clock starts only when a row reaches it, and again whenever its count is written, so it serves only to clean up. */
-    public boolean isAlive(StoredRow<?> entry, long now) {
-        return ttl == null || now - entry.written() < ttl.toMillis();
-    }
-
-    /** Has the state backend remove what has expired. */
-    public <D extends StateDescriptor<?, ?>> D expiring(D descriptor) {
-        if (ttl != null) {
-            descriptor.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());
-        }
-        return descriptor;
+    /** A row that was written at this time or before has expired by now. */
+    public long expiredThrough(long now) {
+        return ttl == null ? Long.MIN_VALUE : now - ttl.toMillis();
     }
 }

@@ -1,5 +1,7 @@
 package dev.joingen.support.operator.dedupe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.input.Deduplicated;
 import dev.joingen.support.input.RowChecks;
@@ -9,51 +11,50 @@ import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.OperatorNames;
+import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.LateRowOperator;
 import dev.joingen.support.time.Timing;
 import java.util.function.Function;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.apache.flink.streaming.api.operators.InternalTimerService;
-import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Drops an input's repeated rows. A row waits until the watermark reaches its time, since only then is it known that
  * no earlier copy will come. A row that arrives behind the watermark is late.
  */
-public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
-        implements Triggerable<String, VoidNamespace> {
+public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> {
     private static final long serialVersionUID = 1L;
 
     private final Deduplicated<I> rules;
     private final long within;
+    private final @Nullable MemorySize bufferSize;
 
-    private transient MapState<Long, Keyed<Long, I>> waiting;
+    private transient @Nullable Blocks blocks;
+    private transient Timeline<String, Stamped<Keyed<Long, I>>> waiting;
 
-    /** The time of the row that began the current run of repeats. */
-    private transient ValueState<Long> lastKept;
+    /** With {@code keep: last}, each holds its latest row. */
+    private transient Runs<Keyed<Long, I>> runs;
 
-    /** With {@code keep: last}, the latest row of that run. */
-    private transient ValueState<Keyed<Long, I>> latest;
-
-    private transient InternalTimerService<VoidNamespace> timers;
     private transient Counter dropped;
+    private transient boolean restored;
 
-    private DedupeOperator(Deduplicated<I> input, boolean lateRows) {
+    private DedupeOperator(Deduplicated<I> input, boolean lateRows, @Nullable MemorySize bufferSize) {
         super(input, Timing.instants(), lateRows);
         this.rules = input;
         this.within = input.dedupeWithin().toMillis();
+        this.bufferSize = bufferSize;
     }
 
     /** The step's name begins the operators' names and UIDs. */
@@ -86,7 +87,10 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
         Wiring.followParallelism(numbered, rows);
         SingleOutputStreamOperator<Keyed<Long, I>> firsts = numbered.keyBy(
                         one -> StateKeys.of(input.dedupeValues(one.row())), Types.STRING)
-                .transform("dedupe", ArrivalOrder.type(input), new DedupeOperator<>(input, options.lateRows()));
+                .transform(
+                        "dedupe",
+                        ArrivalOrder.type(input),
+                        new DedupeOperator<>(input, options.lateRows(), BufferSize.of(place.environment())));
         place.named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
         DataStream<I> kept = withoutNumbers.apply(firsts);
         return JoinStreams.of(firsts, input, input, options)
@@ -94,70 +98,47 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
     }
 
     @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        restored = context.isRestored();
+    }
+
+    @Override
     public void open() throws Exception {
         super.open();
-
-        waiting = getRuntimeContext()
-                .getMapState(new MapStateDescriptor<>(
-                        "waiting",
-                        LongSerializer.INSTANCE,
-                        Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
-        lastKept = getRuntimeContext().getState(new ValueStateDescriptor<>("last kept", LongSerializer.INSTANCE));
-        latest = getRuntimeContext()
-                .getState(new ValueStateDescriptor<>(
-                        "latest", Keyed.serializer(LongSerializer.INSTANCE, input.serializer())));
-        timers = getInternalTimerService("due", VoidNamespaceSerializer.INSTANCE, this);
+        TypeSerializer<Keyed<Long, I>> rows = Keyed.serializer(LongSerializer.INSTANCE, input.serializer());
+        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
+        waiting = Timeline.open(this, "waiting", new Stamped.Serializer<>(rows), blocks);
+        runs = new Runs<>(this, new Stamped.Serializer<>(rows), within, blocks, this::emit);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
+        if (restored) {
+            new DedupeMigration<>(this, rows, waiting, runs)
+                    .run(this, getTimeServiceManager().orElseThrow());
+        }
     }
 
     @Override
     public void processElement(StreamRecord<Keyed<Long, I>> record) throws Exception {
         I row = record.getValue().row();
-        if (!rules.entersDedupe(row) || !admits(row)) {
-            return;
-        }
-        long time = RowChecks.timestamp(input.time(row));
-        if (waiting.contains(time)) {
-            dropped.inc();
-            if (rules.keepsLast()) {
-                waiting.put(time, record.getValue());
-            }
-        } else {
-            waiting.put(time, record.getValue());
-            timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time);
+        if (rules.entersDedupe(row) && admits(row)) {
+            long time = RowChecks.timestamp(input.time(row));
+            waiting.add((String) getCurrentKey(), new Stamped<>(time, record.getValue()), false);
         }
     }
 
     @Override
-    public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
-        long time = timer.getTimestamp();
-        Keyed<Long, I> row = waiting.get(time);
-        Long last = lastKept.value();
-        if (row != null) {
-            waiting.remove(time);
-            boolean repeats = last != null && time - last <= within;
-            if (repeats) {
+    protected void reach(long watermark) throws Exception {
+        while (waiting.advance(watermark)) {
+            Keyed<Long, I> row = requireNonNull(waiting.row().row());
+            if (!runs.add(waiting.key(), waiting.row().time(), rules.keepsLast() ? row : null)) {
                 dropped.inc();
-            } else {
-                last = time;
-                lastKept.update(time);
-                if (within > 0) {
-                    timers.registerEventTimeTimer(VoidNamespace.INSTANCE, time + within);
-                }
-            }
-            if (rules.keepsLast()) {
-                latest.update(row);
-            } else if (!repeats) {
+            } else if (!rules.keepsLast()) {
                 emit(row);
             }
         }
-        if (last != null && time - last >= within) {
-            lastKept.clear();
-            if (rules.keepsLast()) {
-                emit(latest.value());
-                latest.clear();
-            }
-        }
+        waiting.expire(watermark, null);
+        runs.endThrough(watermark);
     }
 
     private void emit(Keyed<Long, I> row) {
@@ -171,7 +152,14 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>>
     }
 
     @Override
-    public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {
-        throw new IllegalStateException("no processing-time timer is set");
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        waiting.snapshot();
+        runs.snapshot();
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 }

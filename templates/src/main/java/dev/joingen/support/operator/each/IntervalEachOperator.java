@@ -5,9 +5,9 @@ import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.StoringJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.serial.RowSerializer;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.Measured;
-import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.Measured;
+import dev.joingen.support.state.cell.SortedRows;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
@@ -149,7 +149,7 @@ public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    protected void wake(Cell<K, OpenRow<L, C>, R> cell, long watermark) {
+    protected void wake(Cell<K, OpenRow<L, C>, R> cell, long watermark) throws Exception {
         long due = cell.lastTime() - from;
         if ((cell.bucket() & 1) == 0) {
             SortedRows<OpenRow<L, C>> lefts = cell.left();

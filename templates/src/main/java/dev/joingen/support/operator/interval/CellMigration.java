@@ -1,13 +1,13 @@
 package dev.joingen.support.operator.interval;
 
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.state.Buffer;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.CellStore;
-import dev.joingen.support.state.HeldRow;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.Measured;
-import dev.joingen.support.state.SortedRows;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.CellStore;
+import dev.joingen.support.state.cell.HeldRow;
+import dev.joingen.support.state.cell.Measured;
+import dev.joingen.support.state.cell.SortedRows;
+import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
@@ -35,6 +35,7 @@ final class CellMigration<K, L extends Timed, R extends Timed> implements Trigge
             AbstractStreamOperator<?> operator,
             Step<?, ?, K, L, R, ?> step,
             HeldRowsGauge held,
+            Blocks blocks,
             RowLog<K, L> lefts,
             long leftLife,
             RowLog<K, R> rights,
@@ -50,13 +51,16 @@ final class CellMigration<K, L extends Timed, R extends Timed> implements Trigge
                 operator.getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 Measured.of(step.left().keptSerializer()),
                 Measured.of(step.right().keptSerializer()),
-                new Buffer<>(BUFFER_BYTES, Long.MAX_VALUE),
+                BUFFER_BYTES,
+                blocks,
                 held);
     }
 
     /** The operator can set no timer after this. */
     void run(InternalTimeServiceManager<?> timers) throws Exception {
         timers.advanceWatermark(Watermark.MAX_WATERMARK);
+        // The cells have passed through a table, whose pages this deletes.
+        cells.snapshot();
     }
 
     @Override

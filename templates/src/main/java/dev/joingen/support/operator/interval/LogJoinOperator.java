@@ -66,7 +66,7 @@ abstract class LogJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
     /** For a subclass that has opened its logs. The two lives are those of {@link CellMigration}. */
     final void onLogsOpened(long leftLife, long rightLife) throws Exception {
         if (restored) {
-            new CellMigration<>(this, step, held, lefts(), leftLife, rights(), rightLife)
+            new CellMigration<>(this, step, held, blocks(), lefts(), leftLife, rights(), rightLife)
                     .run(getTimeServiceManager().orElseThrow());
         }
         held.countOnly(() -> lefts().heldRows() + rights().heldRows());

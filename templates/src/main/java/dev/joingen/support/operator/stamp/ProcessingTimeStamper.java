@@ -110,6 +110,6 @@ public final class ProcessingTimeStamper<T> extends AbstractStreamOperator<T> im
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         clock.advanceLeft(latest);
-        saved.save(clock, Long.MIN_VALUE);
+        saved.save(clock);
     }
 }

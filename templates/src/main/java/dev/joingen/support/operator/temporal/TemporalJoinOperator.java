@@ -4,16 +4,14 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.SortedRows;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.SortedRows;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import java.time.Duration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +29,6 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     private static final int MOST_VERSIONS = 16;
 
     private final @Nullable Duration maxAge;
-    private transient @Nullable Blocks blocks;
     private transient Timeline<K, L> waitingLefts;
     private transient Timeline<K, R> waitingVersions;
 
@@ -50,22 +47,14 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void open() throws Exception {
         super.open();
-        store.learnSavedKeys();
-        Blocks memory = Blocks.of(this, bufferBytes() - bytesForCells(bufferBytes()));
-        blocks = memory;
-        waitingLefts = Timeline.open(this, "left", step.left().keptSerializer(), memory);
-        waitingVersions = Timeline.open(this, "right", step.right().keptSerializer(), memory);
+        waitingLefts = Timeline.open(this, "left", step.left().keptSerializer(), blocks());
+        waitingVersions = Timeline.open(this, "right", step.right().keptSerializer(), blocks());
         held.countAlso(() -> waitingLefts.heldRows() + waitingVersions.heldRows());
     }
 
     @Override
-    protected long bytesForCells(long ofBuffer) {
-        return ofBuffer - ofBuffer / 4;
-    }
-
-    @Override
-    protected long bufferedBytes() {
-        return super.bufferedBytes() + (blocks == null ? 0 : blocks.heapBytes());
+    protected long bytesForLogs(long ofBuffer) {
+        return ofBuffer / 3;
     }
 
     @Override
@@ -132,12 +121,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
-    }
-
-    @Override
-    protected void wake(Cell<K, L, R> cell, long watermark) {
+    protected void wake(Cell<K, L, R> cell, long watermark) throws Exception {
         SortedRows<L> lefts = cell.left();
         SortedRows<R> versions = cell.right();
         int answered = lefts.indexAt(cell.progress() + 1);
@@ -163,7 +147,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
         }
     }
 
-    private void rewrite(Cell<K, L, R> old, int firstLeft, int firstVersion, long due) {
+    private void rewrite(Cell<K, L, R> old, int firstLeft, int firstVersion, long due) throws Exception {
         store.delete(old);
         if (firstLeft == old.left().size() && firstVersion == old.right().size()) {
             return;

@@ -1,7 +1,7 @@
 package dev.joingen.support.operator.timed;
 
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.state.Measured;
+import dev.joingen.support.state.cell.Measured;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import org.apache.flink.configuration.MemorySize;

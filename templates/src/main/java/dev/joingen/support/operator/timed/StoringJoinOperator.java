@@ -1,12 +1,14 @@
 package dev.joingen.support.operator.timed;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.state.Buffer;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.Cell;
-import dev.joingen.support.state.CellStore;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.Measured;
+import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.cell.CellStore;
+import dev.joingen.support.state.cell.Measured;
+import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -17,6 +19,7 @@ import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +35,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
 
     protected transient CellStore<K, S, R> store;
     protected transient HeldRowsGauge held;
+    private transient @Nullable Blocks blocks;
 
     protected StoringJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable MemorySize bufferSize) {
         super(step, timing);
@@ -48,17 +52,13 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         return watermark;
     }
 
-    /** The part of the buffer's size that is for the cells. */
-    protected long bytesForCells(long ofBuffer) {
-        return ofBuffer;
+    /** The part of the buffer's size that is for logs. The rest is for cells as objects. */
+    protected long bytesForLogs(long ofBuffer) {
+        return ofBuffer / 8;
     }
 
-    protected final long bufferBytes() {
-        return BufferSize.bytes(bufferSize, this);
-    }
-
-    protected long bufferedBytes() {
-        return store.bufferedBytes();
+    protected final Blocks blocks() {
+        return requireNonNull(blocks);
     }
 
     @Override
@@ -69,7 +69,6 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        // This may save cells, so it comes before the greatest saved bucket is recorded.
         store.snapshot();
         super.snapshotState(context);
         held.save();
@@ -78,14 +77,17 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     @Override
     public void open() throws Exception {
         super.open();
+        long bytes = BufferSize.bytes(bufferSize, this);
+        blocks = Blocks.of(this, bytesForLogs(bytes));
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 storedLefts(),
                 Measured.of(step.right().keptSerializer()),
-                new Buffer<>(bytesForCells(bufferBytes()), savedClocks.restoredThrough()),
+                bytes - bytesForLogs(bytes),
+                blocks(),
                 held);
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", this::bufferedBytes);
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", () -> store.bufferedBytes() + blocks().heapBytes());
     }
 
     @Override
@@ -126,7 +128,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     }
 
     @Override
-    protected final long greatestSavedBucket() {
-        return store.greatestSavedBucket();
+    public void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 }

@@ -32,7 +32,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     protected transient BusyKeyLogger busyKeys;
     private transient LatenessCheck<A> leftGate;
     private transient LatenessCheck<B> rightGate;
-    transient SavedClocks savedClocks;
+    private transient SavedClocks savedClocks;
     private transient long reached;
 
     protected TimedJoinOperator(Step<A, B, K, L, R, O> step, Timing timing) {
@@ -48,10 +48,6 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
 
     /** Emits all that the join's watermark makes final, and returns the output's watermark. */
     protected abstract long reach(long watermark) throws Exception;
-
-    protected long greatestSavedBucket() {
-        return Long.MIN_VALUE;
-    }
 
     /** Whether this operator knows of all matched and unmatched rows, or shares their count with one that does. */
     protected boolean counts() {
@@ -144,6 +140,6 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        savedClocks.save(clock, greatestSavedBucket());
+        savedClocks.save(clock);
     }
 }

@@ -12,18 +12,18 @@ import dev.joingen.support.operator.changelog.Deltas;
 import dev.joingen.support.operator.changelog.ExpiryCounter;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
-import dev.joingen.support.row.Footprint;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.log.Blocks;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, S>>
         implements OneInputStreamOperator<Delta<K, S>, Delta<K, S>> {
     private static final long serialVersionUID = 1L;
-    private static final int KEYED_BYTES = 48;
 
     private final String input;
     private final RetentionPolicy retention;
@@ -41,7 +40,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     private final TypeSerializer<K> keys;
     private final RowSerializer<S> rows;
     private final @Nullable MemorySize bufferSize;
-    private transient boolean restored;
+    private transient @Nullable Blocks blocks;
     private transient @Nullable ExpiryCounter expiry;
     private transient RowStore<String, Delta<K, S>> current;
     private transient StreamRecord<Delta<K, S>> record;
@@ -94,12 +93,6 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     }
 
     @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        restored = context.isRestored();
-    }
-
-    @Override
     public void open() throws Exception {
         super.open();
         record = new StreamRecord<>(null);
@@ -114,36 +107,38 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                         getOperatorStateBackend(),
                         retention.now(getProcessingTimeService()),
                         expired -> {});
+        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this) / 2);
         current = new RowStore<>(
                 this,
                 "tracked",
                 new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, retention.ttl()),
                 Delta.serializer(keys, rows),
-                kept -> KEYED_BYTES
-                        + Footprint.ofKey(kept.key())
-                        + (kept.after() == null ? 0 : rows.footprint(kept.after())),
-                BufferSize.bytes(bufferSize, this) / 2,
-                restored);
+                blocks);
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 
     @Override
     public void processElement(StreamRecord<Delta<K, S>> element) throws Exception {
         Delta<K, S> next = element.getValue();
-        BufferedRows<String, Delta<K, S>> group = current.of(next.id());
         long now = retention.now(getProcessingTimeService());
-        StoredRow<Delta<K, S>> entry = current.get(group, "");
-        StoredRow<Delta<K, S>> old = entry != null && retention.isAlive(entry, now) ? entry : null;
+        current.seek(next.id(), now);
+        StoredRow<Delta<K, S>> old = current.get("");
         int copies = retention.layout() == RetentionPolicy.Layout.COUNTED
                 ? count(old, next)
                 : replace(old == null ? null : old.row(), next);
         StoredRow<Delta<K, S>> updated = copies > 0 ? new StoredRow<>(kept(next), copies, 0, now) : null;
-        if (!Objects.equals(updated, entry)) {
-            current.put(group, "", updated);
+        if (!Objects.equals(updated, old)) {
+            current.put(updated);
         }
         if (expiry != null) {
             expiry.replace(old, updated, now);
         }
-        current.trim();
+        current.tidy();
     }
 
     /** The row itself is needed only to take it back from a join that does not have it. */

@@ -16,6 +16,8 @@ import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.log.Blocks;
+import java.io.IOException;
 import java.util.Objects;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -23,6 +25,7 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.RowKind;
+import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
     private final RetentionPolicy keepLeft;
     private final RetentionPolicy keepRight;
     private final @Nullable MemorySize bufferSize;
-    private transient boolean restored;
+    private transient @Nullable Blocks blocks;
     private transient Side<L, R> left;
     private transient Side<R, L> right;
     private transient RowCounter matched;
@@ -59,7 +62,6 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        restored = context.isRestored();
         held = new HeldRowsGauge(context, getMetricGroup());
     }
 
@@ -76,6 +78,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         super.open();
         JoinLogic<K, L, R, O> logic = step.logic();
         JoinType type = step.type();
+        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
         record = new StreamRecord<>(null);
         matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
         busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
@@ -103,9 +106,12 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 return logic.result(key, other, own, 0, 0);
             }
         };
-        getMetricGroup()
-                .addGroup("joingen")
-                .gauge("bufferedBytes", () -> left.rows.bufferedBytes() + right.rows.bufferedBytes());
+        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(super::close, blocks);
     }
 
     @Override
@@ -141,13 +147,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
 
         Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, boolean emitsAlone) throws Exception {
             this.rows = new RowStore<>(
-                    UnboundedJoinOperator.this,
-                    position,
-                    retention,
-                    side.keptSerializer(),
-                    side.keptSerializer()::footprint,
-                    BufferSize.bytes(bufferSize, UnboundedJoinOperator.this) / 2,
-                    restored);
+                    UnboundedJoinOperator.this, position, retention, side.keptSerializer(), requireNonNull(blocks));
             this.retention = retention;
             this.expiry = ExpiryCounter.of(
                     retention,
@@ -175,15 +175,13 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 return;
             }
             busyKeys.onRow(key);
-            BufferedRows<K, S> group = rows.of(key);
-            long now = retention.now(getProcessingTimeService());
+            long now = seek(key);
             // Counted rows have no identity, so there a change either adds a copy or removes one.
             boolean counted = retention.layout() == RetentionPolicy.Layout.COUNTED;
             Object name = counted ? delta.row() : delta.id().isEmpty() ? "" : delta.id();
             boolean tellsPresence = step.logic().goesByPresence() && alone == null;
-            boolean wasPresent = tellsPresence && rows.hasAny(group);
-            StoredRow<S> entry = rows.get(group, name);
-            StoredRow<S> old = entry != null && retention.isAlive(entry, now) ? entry : null;
+            boolean wasPresent = tellsPresence && rows.hasAny();
+            StoredRow<S> old = rows.get(name);
             S goes = old == null || (counted && delta.after() != null) ? null : old.row();
             S comes = delta.after();
             int matches = old == null ? 0 : old.matches();
@@ -201,26 +199,38 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                         : copies == 0
                                 ? null
                                 : new StoredRow<>(requireNonNull(old).row(), copies, matches, old.written());
-                rows.put(group, name, updated);
+                rows.put(updated);
                 held.add(copies - (old == null ? 0 : old.copies()));
                 if (expiry != null) {
                     expiry.replace(old, updated, now);
                 }
             }
-            if (tellsPresence && rows.hasAny(group) != wasPresent) {
+            if (tellsPresence && rows.hasAny() != wasPresent) {
                 others.setMatches(key, wasPresent ? 0 : 1);
             }
-            rows.trim();
-            others.rows.trim();
+            rows.tidy();
+            others.rows.tidy();
+        }
+
+        /** Returns the time by which the key's rows are seen. */
+        private long seek(K key) throws IOException {
+            long now = retention.now(getProcessingTimeService());
+            rows.seek(key, now);
+            return now;
         }
 
         /** In the place of a left row's count of matches, where it only matters whether that is 0. */
         private int presence(K key, Side<T, S> others) throws Exception {
-            return alone != null && others.rows.hasAny(others.rows.of(key)) ? 1 : 0;
+            if (alone == null) {
+                return 0;
+            }
+            others.seek(key);
+            return others.rows.hasAny() ? 1 : 0;
         }
 
         private void setMatches(K key, int matches) throws Exception {
-            rows.update(rows.of(key), stored -> {
+            seek(key);
+            rows.update(stored -> {
                 if ((stored.matches() == 0) == (matches == 0)) {
                     return stored;
                 }
@@ -241,7 +251,8 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         private int pairAll(K key, @Nullable S goes, @Nullable S comes, Side<T, S> others) throws Exception {
             partners = 0;
             candidates = 0;
-            others.rows.update(others.rows.of(key), other -> pair(key, goes, comes, other, others));
+            others.seek(key);
+            others.rows.update(other -> pair(key, goes, comes, other, others));
             busyKeys.onCompared(key, candidates);
             return partners;
         }

@@ -14,7 +14,7 @@ import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change to a key's rows that the state backend lacks.
+ * In state format 1, a change to a key's rows that was still in the buffer.
  *
  * @param id null where rows are counted
  * @param deleted there, the row that is gone

@@ -4,7 +4,7 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
-import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
@@ -140,7 +140,7 @@ public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed
         return session;
     }
 
-    private void emit(Deque<Cell<K, L, R>> session, long end) {
+    private void emit(Deque<Cell<K, L, R>> session, long end) throws Exception {
         long start = session.getFirst().firstTime();
         List<L> lefts = new ArrayList<>();
         List<R> rights = new ArrayList<>();

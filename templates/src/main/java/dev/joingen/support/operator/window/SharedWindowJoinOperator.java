@@ -4,7 +4,7 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
-import dev.joingen.support.state.Cell;
+import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.SharedWindows;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Windows;
@@ -47,7 +47,7 @@ public final class SharedWindowJoinOperator<A, B, K, L extends Timed, R extends 
     }
 
     @Override
-    protected void wake(Cell<K, L, R> cell, long watermark) {
+    protected void wake(Cell<K, L, R> cell, long watermark) throws Exception {
         long end = cell.bucket();
         List<L> lefts = new ArrayList<>();
         List<R> rights = new ArrayList<>();

@@ -10,11 +10,11 @@ final class Chains {
     private static final Entries.Link PREVIOUS = Entries.Link.FIRST;
     private static final Entries.Link GREATEST_TIME = Entries.Link.SECOND;
 
-    private final Entries<?, ?> entries;
+    private final Entries<?> entries;
     private final long bucketWidth;
     private final Slots newest;
 
-    Chains(Blocks blocks, Entries<?, ?> entries, long bucketWidth) throws IOException {
+    Chains(Blocks blocks, Entries<?> entries, long bucketWidth) throws IOException {
         this.entries = entries;
         this.bucketWidth = bucketWidth;
         this.newest = new Slots(blocks);

@@ -1,25 +1,25 @@
 package dev.joingen.support.state.log;
 
-import dev.joingen.support.state.KeyedEntry;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
 /**
- * A log's rows in the order of their arrival, each known by its address. An entry is a header, and then the key and the row as keyed state
- * has them. Entries are only added at the end, and dropped from the start.
+ * A log's rows in the order of their arrival, each known by its address. An entry is a header, and then its content as keyed state
+ * has it. Entries are only added at the end, and dropped from the start.
  */
-final class Entries<K, T> {
+final class Entries<E> {
     private static final int TIME = 0;
     private static final int KEY_HASH = 8;
 
-    /** Twice the length of the key and the row, plus one if the row has matched. */
+    /** Twice the content's length, plus one if the entry is marked. What a mark means is the log's affair. */
     private static final int LENGTH_AND_MARK = 12;
 
-    private static final int LINKS = 16;
-    private static final int SAVED_ID = 32;
-    private static final int HEADER = 40;
+    private static final int SAVED_ID = 16;
+    private static final int LINKS = 24;
 
     /** The address of no entry. */
     static final long NONE = 0;
@@ -27,8 +27,9 @@ final class Entries<K, T> {
     /** In the place of a {@link #savedId}. */
     static final long UNSAVED = 0;
 
+    private final int header;
     private final PagedBytes bytes;
-    private final TypeSerializer<KeyedEntry<K, T>> serializer;
+    private final TypeSerializer<E> serializer;
     private final DataOutputSerializer out = new DataOutputSerializer(256);
     private final DataInputDeserializer in = new DataInputDeserializer();
     private byte[] scratch = new byte[256];
@@ -36,10 +37,11 @@ final class Entries<K, T> {
     private long start = NONE + Long.BYTES;
     private long end = start;
 
-    /** The two numbers in a header that belong to the index over the entries. A new entry has anything in them. */
+    /** The numbers in a header that belong to the index over the entries. A new entry has anything in them. */
     enum Link {
         FIRST(LINKS),
-        SECOND(LINKS + Long.BYTES);
+        SECOND(LINKS + Long.BYTES),
+        THIRD(LINKS + 2 * Long.BYTES);
 
         private final int offset;
 
@@ -48,7 +50,9 @@ final class Entries<K, T> {
         }
     }
 
-    Entries(Blocks blocks, TypeSerializer<KeyedEntry<K, T>> serializer) {
+    /** A header has the links up to the given one. */
+    Entries(Blocks blocks, TypeSerializer<E> serializer, Link last) {
+        this.header = last.offset + Long.BYTES;
         this.bytes = new PagedBytes(blocks);
         this.serializer = serializer;
     }
@@ -65,36 +69,47 @@ final class Entries<K, T> {
         return at + size(length(at));
     }
 
-    private static long size(int length) {
-        return HEADER + ((length + Long.BYTES - 1L) & -Long.BYTES);
+    private long size(int length) {
+        return header + ((length + Long.BYTES - 1L) & -Long.BYTES);
     }
 
     private int length(long at) {
         return bytes.getInt(at + LENGTH_AND_MARK) >>> 1;
     }
 
-    long append(K key, T row, long time, boolean matched) throws IOException {
+    long append(E content, int keyHash, long time, boolean marked) throws IOException {
         out.clear();
-        serializer.serialize(new KeyedEntry<>(key, 0, Long.MAX_VALUE, row), out);
-        return append(time, key.hashCode(), matched, out.getSharedBuffer(), out.length());
+        serializer.serialize(content, out);
+        return append(time, keyHash, marked, out.getSharedBuffer(), out.length());
     }
 
     /** The copy is unsaved. */
     long appendCopyOf(long at) throws IOException {
         int length = read(at);
-        return append(time(at), keyHash(at), hasMatched(at), scratch, length);
+        return append(time(at), keyHash(at), isMarked(at), scratch, length);
     }
 
-    private long append(long time, int keyHash, boolean matched, byte[] content, int length) throws IOException {
+    long append(long time, int keyHash, boolean marked, byte[] content, int length) throws IOException {
         long at = end;
         end += size(length);
         bytes.extendTo(end);
         bytes.putLong(at + TIME, time);
         bytes.putInt(at + KEY_HASH, keyHash);
-        bytes.putInt(at + LENGTH_AND_MARK, length << 1 | (matched ? 1 : 0));
+        bytes.putInt(at + LENGTH_AND_MARK, length << 1 | (marked ? 1 : 0));
         bytes.putLong(at + SAVED_ID, UNSAVED);
-        bytes.put(at + HEADER, content, length);
+        bytes.put(at + header, content, length);
         return at;
+    }
+
+    /** Replaces the content of an entry that is neither saved nor marked, if the new one takes the same room. Returns whether it has. */
+    boolean overwrite(long at, long time, byte[] content, int length) {
+        if (savedId(at) != UNSAVED || size(length) != size(length(at))) {
+            return false;
+        }
+        bytes.putLong(at + TIME, time);
+        bytes.putInt(at + LENGTH_AND_MARK, length << 1);
+        bytes.put(at + header, content, length);
+        return true;
     }
 
     void dropBelow(long address) {
@@ -102,10 +117,23 @@ final class Entries<K, T> {
         bytes.releaseBelow(address);
     }
 
-    KeyedEntry<K, T> decode(long at) throws IOException {
+    E decode(long at) throws IOException {
+        return serializer.deserialize(contentAfter(at, 0));
+    }
+
+    /** The content without its first bytes. It is valid until the next read. */
+    DataInputView contentAfter(long at, int skipped) {
         int length = read(at);
-        in.setBuffer(scratch, 0, length);
-        return serializer.deserialize(in);
+        in.setBuffer(scratch, skipped, length - skipped);
+        return in;
+    }
+
+    boolean startsWith(long at, byte[] prefix, int length) {
+        if (length(at) < length) {
+            return false;
+        }
+        read(at, length);
+        return Arrays.equals(scratch, 0, length, prefix, 0, length);
     }
 
     void copyTo(long at, DataOutputSerializer target) throws IOException {
@@ -113,13 +141,16 @@ final class Entries<K, T> {
         target.write(scratch, 0, length);
     }
 
-    /** Puts the key and the row into {@link #scratch}, and returns their length. */
+    /** Puts the content into {@link #scratch}, and returns its length. */
     private int read(long at) {
-        int length = length(at);
+        return read(at, length(at));
+    }
+
+    private int read(long at, int length) {
         if (length > scratch.length) {
             scratch = new byte[Math.max(length, 2 * scratch.length)];
         }
-        bytes.get(at + HEADER, scratch, length);
+        bytes.get(at + header, scratch, length);
         return length;
     }
 
@@ -131,11 +162,11 @@ final class Entries<K, T> {
         return bytes.getInt(at + KEY_HASH);
     }
 
-    boolean hasMatched(long at) {
+    boolean isMarked(long at) {
         return (bytes.getInt(at + LENGTH_AND_MARK) & 1) != 0;
     }
 
-    void markMatched(long at) {
+    void mark(long at) {
         bytes.putInt(at + LENGTH_AND_MARK, bytes.getInt(at + LENGTH_AND_MARK) | 1);
     }
 

@@ -7,7 +7,7 @@ import java.util.Queue;
 
 /** The entries that a time has yet to reach. They wait as whole stretches, and one by one only once it has reached a stretch's first. */
 final class PendingEntries {
-    private final Entries<?, ?> entries;
+    private final Entries<?> entries;
     private final Queue<Stretch> untouched =
             new PriorityQueue<>(Comparator.comparingLong(stretch -> stretch.leastTime));
     private final DueEntries due = new DueEntries();
@@ -16,7 +16,7 @@ final class PendingEntries {
         void accept(long at) throws IOException;
     }
 
-    PendingEntries(Entries<?, ?> entries) {
+    PendingEntries(Entries<?> entries) {
         this.entries = entries;
     }
 

@@ -18,13 +18,9 @@ import org.jspecify.annotations.Nullable;
  * gets them in pages, which only a restore reads. No row has a timer, a write or a deletion of its own. A subclass is a way to find them.
  */
 public abstract class RowLog<K, T extends Timed> {
-    /** The most that keyed state lags behind, and so about the most that a checkpoint has to write at its barrier. */
-    private static final long MOST_UNSAVED_BYTES = 16 << 20;
-
-    final Entries<K, T> entries;
-    private final SavedLog<K, T> saved;
+    final Entries<KeyedEntry<K, T>> entries;
+    private final SavedLog<K, KeyedEntry<K, T>> saved;
     private final long stretchBytes;
-    private final long unsavedBytes;
 
     /** All that are closed, from the oldest on. */
     private final Deque<Stretch> stretches = new ArrayDeque<>();
@@ -40,17 +36,22 @@ public abstract class RowLog<K, T extends Timed> {
     RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
         TypeSerializer<KeyedEntry<K, T>> serializer =
                 KeyedEntry.serializer(operator.<K>getKeyedStateBackend().getKeySerializer(), rows);
-        this.entries = new Entries<>(blocks, serializer);
-        this.saved = new SavedLog<>(operator, name, serializer, entries);
+        this.entries = new Entries<>(blocks, serializer, Entries.Link.SECOND);
+        this.saved =
+                new SavedLog<>(operator, name, serializer, KeyedEntry::key, entries, SavedLog.Mark.MATCHED, blocks);
         this.unexpired = new PendingEntries(entries);
         this.stretchBytes = blocks.size() / 4;
-        this.unsavedBytes = Math.max(blocks.size(), Math.min(MOST_UNSAVED_BYTES, blocks.budget() / 4));
         this.open = new Stretch(entries.end());
     }
 
     /** Reads the rows that keyed state has, once the subclass is ready for them. */
     final void restore() throws Exception {
-        saved.restore(this::append, this::closeStretch);
+        saved.restore(this::restoreRow, this::closeStretch);
+    }
+
+    private long restoreRow(KeyedEntry<K, T> entry, boolean matched, long expiredThrough) throws IOException {
+        T row = requireNonNull(entry.value());
+        return row.time() > expiredThrough ? append(entry.key(), row, matched) : Entries.NONE;
     }
 
     void onAdded(long at) {}
@@ -78,13 +79,13 @@ public abstract class RowLog<K, T extends Timed> {
             forgetMoved();
         }
         append(key, row, matched);
-        if (saved.lag() > unsavedBytes) {
+        if (saved.isBehind()) {
             save();
         }
     }
 
     private long append(K key, T row, boolean matched) throws IOException {
-        long at = entries.append(key, row, row.time(), matched);
+        long at = entries.append(KeyedEntry.of(key, row), key.hashCode(), row.time(), matched);
         heldRows++;
         enter(at);
         return at;
@@ -120,9 +121,9 @@ public abstract class RowLog<K, T extends Timed> {
     }
 
     final void markMatched(long at) {
-        if (!entries.hasMatched(at)) {
-            entries.markMatched(at);
-            saved.noteMatch(at);
+        if (!entries.isMarked(at)) {
+            entries.mark(at);
+            saved.noteMark(at);
         }
     }
 
@@ -146,7 +147,7 @@ public abstract class RowLog<K, T extends Timed> {
     private void end(long at, @Nullable BiConsumer<K, T> unmatched) throws IOException {
         heldRows--;
         onExpired(at);
-        if (unmatched != null && !entries.hasMatched(at)) {
+        if (unmatched != null && !entries.isMarked(at)) {
             KeyedEntry<K, T> entry = entries.decode(at);
             unmatched.accept(entry.key(), requireNonNull(entry.value()));
         }
@@ -176,7 +177,7 @@ public abstract class RowLog<K, T extends Timed> {
         while (wasteful.getAsBoolean()) {
             closeStretch();
             // A restore must not find a row in both places, so all that were saved together are moved together.
-            move(keepsArrivalOrder() ? entries.end() : saved.endOfPagesAt(entries.start()));
+            move(keepsArrivalOrder() ? entries.end() : saved.endOfOldestPagesOr(entries.start()));
             dropExpired();
         }
         forgetMoved();
@@ -213,7 +214,7 @@ public abstract class RowLog<K, T extends Timed> {
     private void save() throws Exception {
         closeStretch();
         for (Stretch stretch : stretches) {
-            if (stretch.end - saved.end() >= MOST_UNSAVED_BYTES) {
+            if (stretch.end - saved.end() >= SavedLog.MOST_UNSAVED_BYTES) {
                 saved.writePages(stretch.end, expiredThrough);
             }
         }

@@ -11,17 +11,17 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 
 /** Rows by their key, in {@link Blocks}, so that there may be more of them than the heap holds. They are not in any checkpoint. */
 public final class RowTable<K, T> {
-    private final Entries<K, T> entries;
+    private final Entries<KeyedEntry<K, T>> entries;
     private final Chains chains;
     private long count;
 
     public RowTable(TypeSerializer<K> keys, TypeSerializer<T> rows, Blocks blocks) throws IOException {
-        this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows));
+        this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows), Entries.Link.SECOND);
         this.chains = new Chains(blocks, entries, 1);
     }
 
     public void add(K key, T row) throws IOException {
-        chains.add(entries.append(key, row, 0, false));
+        chains.add(entries.append(KeyedEntry.of(key, row), key.hashCode(), 0, false));
         chains.resizeFor(++count);
     }
 

@@ -3,9 +3,7 @@ package dev.joingen.support.state.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.serial.Wire;
-import dev.joingen.support.state.KeyedEntry;
 import dev.joingen.support.state.PackedLists;
-import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.state.MapState;
@@ -33,19 +32,25 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /**
  * A log as keyed state has it. Each write is a <em>generation</em>, with a page for each key group. A page has the group's new rows, and
- * marks for those that have matched, be they new or older. It is written once, and deleted whole when the log has dropped its generation.
+ * the new marks of its rows, be they new or older. It is written once, and deleted whole when the log has dropped its generation.
  * All of a group is filed under one of its keys, so a rescale moves it with the rest of them. So is the time through which its rows have
  * expired, since a page goes on holding those.
  */
-final class SavedLog<K, T extends Timed> {
+final class SavedLog<K, E> {
+    /** The most that keyed state lags behind, and so about the most that a checkpoint has to write at its barrier. */
+    static final long MOST_UNSAVED_BYTES = 16 << 20;
+
     /** A row's id is its generation's, followed by so many bits for its place in its page. */
     private static final int PLACE_BITS = 20;
 
     private final AbstractStreamOperator<?> operator;
     private final String nameOfExpiry;
-    private final Entries<K, T> entries;
+    private final Entries<E> entries;
+    private final Function<E, K> keyOf;
+    private final Mark meaning;
+    private final long allowedLag;
     private final int keyGroups;
-    private final PackedLists<K, List<KeyedEntry<K, T>>> rows;
+    private final PackedLists<K, List<E>> rows;
 
     /** By generation. Every page has an entry here, so that a restore can list them without reading their rows. */
     private final MapState<Long, byte[]> marks;
@@ -58,14 +63,20 @@ final class SavedLog<K, T extends Timed> {
     private long end;
     private long rowsInPages;
 
-    /** The addresses of the saved rows that have matched since the last write. */
-    private LongStream.Builder newMatches = LongStream.builder();
+    /** The addresses of the saved rows that were marked since the last write. */
+    private LongStream.Builder newMarks = LongStream.builder();
 
-    private long newMatchCount;
+    private long newMarkCount;
 
-    /** Takes a restored row, and returns its address. */
-    interface Appender<K, T> {
-        long append(K key, T row, boolean matched) throws IOException;
+    /** What a mark says of its row. */
+    enum Mark {
+        MATCHED,
+        REMOVED
+    }
+
+    /** Takes a restored row, and returns its address, or {@link Entries#NONE} if it has expired. */
+    interface Appender<E> {
+        long append(E entry, boolean marked, long expiredThrough) throws IOException;
     }
 
     /** Its rows are the log's up to the address {@code end}. */
@@ -92,12 +103,18 @@ final class SavedLog<K, T extends Timed> {
     SavedLog(
             AbstractStreamOperator<?> operator,
             String name,
-            TypeSerializer<KeyedEntry<K, T>> serializer,
-            Entries<K, T> entries)
+            TypeSerializer<E> serializer,
+            Function<E, K> keyOf,
+            Entries<E> entries,
+            Mark meaning,
+            Blocks blocks)
             throws Exception {
         this.operator = operator;
         this.nameOfExpiry = name + " expiry";
         this.entries = entries;
+        this.keyOf = keyOf;
+        this.meaning = meaning;
+        this.allowedLag = Math.max(blocks.size(), Math.min(MOST_UNSAVED_BYTES, blocks.budget() / 4));
         this.keyGroups = operator.getRuntimeContext().getTaskInfo().getMaxNumberOfParallelSubtasks();
         this.rows = new PackedLists<>(operator, name + " rows", new ListSerializer<>(serializer));
         this.marks = operator.getKeyedStateBackend()
@@ -119,41 +136,46 @@ final class SavedLog<K, T extends Timed> {
         return time <= restoredExpiry;
     }
 
-    /** About how many bytes are not written yet. */
-    long lag() {
-        return entries.end() - end() + Long.BYTES * newMatchCount;
+    /** About how many bytes a generation has, unless a checkpoint ends it. */
+    long allowedLag() {
+        return allowedLag;
     }
 
-    void noteMatch(long at) {
+    /** Whether it is time to write pages. */
+    boolean isBehind() {
+        return entries.end() - end() + Long.BYTES * newMarkCount > allowedLag;
+    }
+
+    void noteMark(long at) {
         if (entries.savedId(at) != Entries.UNSAVED) {
-            newMatches.add(at);
-            newMatchCount++;
+            newMarks.add(at);
+            newMarkCount++;
         }
     }
 
-    /** Writes the rows up to the address, and all new marks. It leaves out rows that have expired. */
+    /** Writes the rows up to the address, and all new marks. It leaves out rows that have expired or are removed. */
     void writePages(long until, long expiredThrough) throws Exception {
         // By the clock, so that the generations of subtasks that a rescale brings together are in the order of their
         // times.
         long id = Math.max(lastGeneration + 1, System.currentTimeMillis());
         Map<Integer, NewPage> pages = new HashMap<>();
         for (long at = end(); at < until; at = entries.after(at)) {
-            if (entries.time(at) > expiredThrough) {
+            if (entries.time(at) > expiredThrough && !(meaning == Mark.REMOVED && entries.isMarked(at))) {
                 NewPage page = pageOf(at, pages);
                 entries.setSavedId(at, id << PLACE_BITS | page.count++);
                 entries.copyTo(at, page.rows);
-                if (entries.hasMatched(at)) {
+                if (entries.isMarked(at)) {
                     page.marks.add(entries.savedId(at));
                 }
             }
         }
-        for (long at : newMatches.build().toArray()) {
+        for (long at : newMarks.build().toArray()) {
             if (at >= entries.start() && entries.time(at) > expiredThrough) {
                 pageOf(at, pages).marks.add(entries.savedId(at));
             }
         }
-        newMatches = LongStream.builder();
-        newMatchCount = 0;
+        newMarks = LongStream.builder();
+        newMarkCount = 0;
         end = until;
         BitSet written = new BitSet();
         long count = 0;
@@ -187,7 +209,7 @@ final class SavedLog<K, T extends Timed> {
             page.rows.writeInt(0);
             pages.put(group, page);
             if (!groups.containsKey(group)) {
-                groups.put(group, new Group<>(entries.decode(at).key()));
+                groups.put(group, new Group<>(keyOf.apply(entries.decode(at))));
             }
         }
         return page;
@@ -221,9 +243,13 @@ final class SavedLog<K, T extends Timed> {
         }
     }
 
-    /** Where the rows end that were written together with the oldest one, which is at this address. */
-    long endOfPagesAt(long start) {
-        return generations.isEmpty() ? start : generations.element().end();
+    /** Where the oldest generation's rows end, or the given address if there is none. */
+    long endOfOldestPagesOr(long otherwise) {
+        return generations.isEmpty() ? otherwise : generations.element().end();
+    }
+
+    int generations() {
+        return generations.size();
     }
 
     /** Generations go in their order, so no mark goes before its row. */
@@ -247,13 +273,13 @@ final class SavedLog<K, T extends Timed> {
     }
 
     /** Gives the log its rows, in the order in which they were written, and tells it where each generation ends. */
-    void restore(Appender<K, T> log, Runnable endOfGeneration) throws Exception {
+    void restore(Appender<E> log, Runnable endOfGeneration) throws Exception {
         List<K> keys;
         try (Stream<K> all = operator.<K>getKeyedStateBackend().getKeys(nameOfExpiry, 0L)) {
             keys = all.toList();
         }
         SortedMap<Long, BitSet> groupsOfGeneration = new TreeMap<>();
-        Map<Integer, Map<Long, BitSet>> matched = new HashMap<>();
+        Map<Integer, Map<Long, BitSet>> marked = new HashMap<>();
         for (K key : keys) {
             int number = KeyGroupRangeAssignment.assignToKeyGroup(key, keyGroups);
             Group<K> group = new Group<>(key);
@@ -262,7 +288,7 @@ final class SavedLog<K, T extends Timed> {
             groups.put(number, group);
             restoredExpiry = Math.max(restoredExpiry, group.expiredThrough);
             Map<Long, BitSet> places = new HashMap<>();
-            matched.put(number, places);
+            marked.put(number, places);
             for (Map.Entry<Long, byte[]> page : marks.entries()) {
                 groupsOfGeneration
                         .computeIfAbsent(page.getKey(), absent -> new BitSet())
@@ -275,7 +301,7 @@ final class SavedLog<K, T extends Timed> {
             lastGeneration = generation.getKey();
             long count = 0;
             for (int number : generation.getValue().stream().toArray()) {
-                BitSet places = requireNonNull(matched.get(number)).remove(lastGeneration);
+                BitSet places = requireNonNull(marked.get(number)).remove(lastGeneration);
                 count += restorePage(
                         lastGeneration,
                         requireNonNull(groups.get(number)),
@@ -300,16 +326,14 @@ final class SavedLog<K, T extends Timed> {
     }
 
     /** Returns how many rows the page has. */
-    private int restorePage(long generation, Group<K> group, BitSet matched, Appender<K, T> log) throws Exception {
+    private int restorePage(long generation, Group<K> group, BitSet marked, Appender<E> log) throws Exception {
         int count = 0;
-        for (List<KeyedEntry<K, T>> page : rows.getAndPack(group.filedUnder, generation)) {
+        for (List<E> page : rows.getAndPack(group.filedUnder, generation)) {
             count += page.size();
             for (int place = 0; place < page.size(); place++) {
-                T row = requireNonNull(page.get(place).value());
-                if (row.time() > group.expiredThrough) {
-                    entries.setSavedId(
-                            log.append(page.get(place).key(), row, matched.get(place)),
-                            generation << PLACE_BITS | place);
+                long at = log.append(page.get(place), marked.get(place), group.expiredThrough);
+                if (at != Entries.NONE) {
+                    entries.setSavedId(at, generation << PLACE_BITS | place);
                 }
             }
         }

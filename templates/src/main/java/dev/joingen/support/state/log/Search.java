@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Goes through a log's rows of one key within a span of time, in no particular order. Only those that its headers let pass are decoded. */
 public final class Search<K, T extends Timed> {
-    private final Entries<K, T> entries;
+    private final Entries<KeyedEntry<K, T>> entries;
     private final Chains chains;
     private final RowLog<K, T> log;
 
@@ -67,10 +67,7 @@ public final class Search<K, T extends Timed> {
 
     private boolean isCandidate(long at) {
         long time = entries.time(at);
-        return entries.keyHash(at) == keyHash
-                && time >= from
-                && time <= to
-                && !(skipsMatched && entries.hasMatched(at));
+        return entries.keyHash(at) == keyHash && time >= from && time <= to && !(skipsMatched && entries.isMarked(at));
     }
 
     /** For the row that {@link #next} has just given. */

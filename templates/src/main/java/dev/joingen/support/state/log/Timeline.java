@@ -39,7 +39,7 @@ public class Timeline<K, T extends Timed> extends RowLog<K, T> {
         closeStretchIfAnyThrough(through);
         do {
             current = ahead.removeEarliestThrough(through);
-        } while (current != Entries.NONE && (entries.hasMatched(current) || hasExpired(current)));
+        } while (current != Entries.NONE && (entries.isMarked(current) || hasExpired(current)));
         decoded = current == Entries.NONE ? null : entries.decode(current);
         return decoded != null;
     }

@@ -1,4 +1,4 @@
-/** The row log, in which an interval join holds its rows. */
+/** The logs, in which operators hold rows as bytes: by their time, or as a table. */
 @NullMarked
 package dev.joingen.support.state.log;
 

@@ -1,5 +1,7 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
+import dev.joingen.support.state.KeyGroupLists;
+import dev.joingen.support.state.KeyedEntry;
 import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.streaming.api.operators.InternalTimer;

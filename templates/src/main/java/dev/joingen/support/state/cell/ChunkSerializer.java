@@ -1,4 +1,4 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializerId;

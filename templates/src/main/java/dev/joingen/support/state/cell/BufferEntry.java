@@ -1,4 +1,4 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 /** What a {@code Buffer} holds: one key's state in one bucket. */
 public abstract class BufferEntry<K> {

@@ -1,4 +1,4 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +23,7 @@ class BufferTest {
     @ValueSource(longs = {1, (1L << 32) + 1})
     void theBufferHoldsWhatAMapWould(long stride) {
         Random random = new Random(stride);
-        Buffer<Long, Entry> buffer = new Buffer<>(800, Long.MIN_VALUE);
+        Buffer<Long, Entry> buffer = new Buffer<>(700);
         Map<List<Long>, Entry> model = new HashMap<>();
         int evicted = 0;
         for (int step = 0; step < 50_000; step++) {
@@ -53,7 +53,7 @@ class BufferTest {
 
     @Test
     void theOldestGoFirstUnlessTheyAreInUse() {
-        Buffer<Long, Entry> buffer = new Buffer<>(64, Long.MIN_VALUE);
+        Buffer<Long, Entry> buffer = new Buffer<>(56);
         for (long key = 0; key < 57; key++) {
             buffer.add(new Entry(key, 0), 1);
         }

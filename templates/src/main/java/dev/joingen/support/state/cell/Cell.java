@@ -1,4 +1,4 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 import dev.joingen.support.time.Timed;
 import java.util.List;
@@ -12,13 +12,13 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     private SortedRows<R> right = SortedRows.empty();
     private long progress = Long.MIN_VALUE;
 
-    /** Whether the state backend may hold chunks of this cell. */
+    /** Whether the table may hold chunks of this cell. */
     boolean saved;
 
     /** Whether all of those chunks are in memory. Rows can be added without reading them. */
     boolean complete;
 
-    /** Whether the backend has yet to learn of the cell, or of its progress. */
+    /** Whether the table has yet to learn of the cell, or of its progress. */
     boolean changed;
 
     /** Whether a buffer snapshot has held the cell since it was last saved. */
@@ -36,7 +36,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         this.complete = !saved;
     }
 
-    /** Whether the state backend may hold a part of this cell. */
+    /** Whether the table may hold a part of this cell. */
     public boolean isSaved() {
         return saved;
     }
@@ -89,7 +89,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         return changed || left.changed() || right.changed();
     }
 
-    /** What the state backend lacks, if anything. */
+    /** What the table lacks, if anything. */
     @Nullable
     Chunk<L, R> changes() {
         return hasChanges() ? new Chunk<>(left.changes(), right.changes(), progress) : null;
@@ -99,7 +99,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         return left.size() + right.size();
     }
 
-    /** All that the cell has, to replace what the state backend has of it. */
+    /** All that the cell has, to replace what the table has of it. */
     Chunk<L, R> whole() {
         left.markUnsaved();
         right.markUnsaved();

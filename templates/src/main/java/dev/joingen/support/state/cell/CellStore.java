@@ -1,8 +1,13 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.row.Footprint;
+import dev.joingen.support.state.BufferSnapshot;
+import dev.joingen.support.state.HeldRowsGauge;
+import dev.joingen.support.state.KeyGroupLists;
+import dev.joingen.support.state.KeyedEntry;
+import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.time.Timed;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +19,7 @@ import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A join's cells and their timers: in a buffer while they fit, and else in the state backend.
+ * A join's cells and their timers: in a buffer while they fit, and else in {@link SavedCells}.
  *
  * <p>Keyed state is complete at every checkpoint, through the buffer's {@link BufferSnapshot}. The store sets Flink's current key
  * itself before each access.
@@ -33,7 +38,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private final HeldRowsGauge held;
     private final Buffer<K, Cell<K, L, R>> cells;
     private final BufferTimers<K, L, R> dueCells = new BufferTimers<>();
-    private final PackedLists<K, Chunk<L, R>> chunks;
+    private final SavedCells<K, Chunk<L, R>> chunks;
     private final SharedTimers<K, Chunk<L, R>> sharedTimers;
     private final BufferSnapshot<K, Chunk<L, R>> snapshot;
     private boolean overflowed;
@@ -44,23 +49,19 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             InternalTimerService<Long> timers,
             Measured<L> leftRows,
             Measured<R> rightRows,
-            Buffer<K, Cell<K, L, R>> cells,
+            long bufferBytes,
+            Blocks blocks,
             HeldRowsGauge held)
             throws Exception {
         this.leftRows = leftRows;
         this.rightRows = rightRows;
-        this.cells = cells;
+        this.cells = new Buffer<>(bufferBytes);
         this.held = held;
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows.serializer(), rightRows.serializer());
-        chunks = new PackedLists<>(operator, "cells", serializer);
+        chunks = new SavedCells<>(operator, serializer, blocks);
         sharedTimers = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
         snapshot = new BufferSnapshot<>(operator, "buffer", serializer);
         snapshot.restore(this::restore);
-    }
-
-    /** For an operator whose cells all have the bucket 0, when it opens. Other buckets pass, and with them the doubt whether a cell is saved. */
-    public void learnSavedKeys() {
-        cells.learnSavedKeys(() -> chunks.keys(0));
     }
 
     /** The cell, to add rows and timers to. It reads nothing, so it may lack the rows that were saved. */
@@ -72,13 +73,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     private Cell<K, L, R> resident(K key, long bucket) {
         Cell<K, L, R> cell = cells.get(key, bucket);
-        return cell != null ? cell : admit(key, bucket, cells.mayBeSaved(key, bucket));
+        return cell != null ? cell : admit(key, bucket, chunks.has(key, bucket));
     }
 
     /** The cell with all its rows, or null if there is none. It is valid until the next {@link #trim}. */
     public @Nullable Cell<K, L, R> find(K key, long bucket) throws Exception {
         Cell<K, L, R> cell = cells.get(key, bucket);
-        return (cell == null ? !cells.mayBeSaved(key, bucket) : cell.complete) ? cell : load(key, bucket, cell);
+        return (cell == null ? !chunks.has(key, bucket) : cell.complete) ? cell : load(key, bucket, cell);
     }
 
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
@@ -119,10 +120,10 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     /**
-     * Lets the caller change the cell's rows in place. The state backend drops what it has of the cell, and will get all of it anew. The
+     * Lets the caller change the cell's rows in place. The table drops what it has of the cell, and will get all of it anew. The
      * cell must have all its rows.
      */
-    public void reopen(Cell<K, L, R> cell) {
+    public void reopen(Cell<K, L, R> cell) throws Exception {
         if (cell.saved) {
             chunks.clear(cell.key(), cell.bucket());
             cell.markUnsaved();
@@ -166,7 +167,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     /** The cell must have all its rows. */
-    public void delete(Cell<K, L, R> cell) {
+    public void delete(Cell<K, L, R> cell) throws Exception {
         held.add(-(long) cell.left().size() - cell.right().size());
         dueCells.remove(cell);
         if (cell.saved) {
@@ -175,7 +176,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         cells.remove(cell);
     }
 
-    /** A new cell in the place of one that has just been deleted, so that the backend is known to have nothing of it. */
+    /** A new cell in the place of one that has just been deleted, so that the table is known to have nothing of it. */
     public Cell<K, L, R> renew(Cell<K, L, R> deleted) {
         return forNew(deleted.key(), deleted.bucket());
     }
@@ -187,7 +188,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         return cell;
     }
 
-    /** Moves cells to the state backend if the buffer is full. Call it between rows and timers. */
+    /** Moves cells to the table if the buffer is full. Call it between rows and timers. */
     public void trim() throws Exception {
         if (cells.overflows(dueCells.bytes())) {
             overflowed = true;
@@ -197,7 +198,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     /**
      * Completes keyed state, for a checkpoint. Where the buffer overflows, a cell that outlives a checkpoint is bound for the
-     * backend anyway, so it is saved now and not copied into one buffer snapshot after another.
+     * table anyway, so it is saved now and not copied into one buffer snapshot after another.
      */
     public void snapshot() throws Exception {
         List<KeyedEntry<K, Chunk<L, R>>> young = new ArrayList<>();
@@ -213,6 +214,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         save(old);
         old.stream().filter(cell -> !cell.complete).forEach(cells::remove);
         snapshot.save(young);
+        chunks.snapshot();
         overflowed = false;
     }
 
@@ -231,15 +233,14 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         sharedTimers.set(due);
     }
 
-    /** RocksDB reads a list from its newest file back to the last one that replaced it, so a list is replaced where that is cheap. */
+    /** A cell is replaced whole where that is cheap, so that it is read in one piece. */
     private void write(Cell<K, L, R> cell) throws Exception {
         if (!cell.saved || (cell.complete && cell.size() <= MOST_ROWS_REWRITTEN)) {
-            chunks.replace(cell.key(), cell.bucket(), List.of(cell.whole()));
+            chunks.replace(cell.key(), cell.bucket(), cell.whole());
         } else {
             chunks.add(cell.key(), cell.bucket(), requireNonNull(cell.changes()));
         }
         cell.markSaved();
-        cells.markSaved(cell.key(), cell.bucket());
     }
 
     private void restore(List<KeyedEntry<K, Chunk<L, R>>> parked) throws Exception {
@@ -247,7 +248,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         for (KeyedEntry<K, Chunk<L, R>> cell : parked) {
             if (cell.value() != null) {
                 chunks.add(cell.key(), cell.bucket(), cell.value());
-                cells.markSaved(cell.key(), cell.bucket());
             }
             if (cell.due() != Cell.NEVER) {
                 due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
@@ -258,10 +258,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     public long bufferedBytes() {
         return cells.bytes() + dueCells.bytes();
-    }
-
-    public long greatestSavedBucket() {
-        return cells.greatestSavedBucket();
     }
 
     private Cell<K, L, R> admit(K key, long bucket, boolean saved) {

@@ -1,4 +1,4 @@
-package dev.joingen.support.state;
+package dev.joingen.support.state.cell;
 
 import java.util.List;
 

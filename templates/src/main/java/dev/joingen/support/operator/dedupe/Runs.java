@@ -1,0 +1,82 @@
+package dev.joingen.support.operator.dedupe;
+
+import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.TableLog;
+import dev.joingen.support.state.log.Timeline;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The open runs of repeats. A run begins with a key's row, and has that key's rows for a fixed time after it. It may hold one of them. */
+final class Runs<T> {
+    private final long within;
+    private final Consumer<T> onEnd;
+
+    /** By key: when its run ends, and the row that it holds. */
+    private final TableLog<String, String, Stamped<T>> open;
+
+    private final Timeline<String, Stamped<T>> ends;
+
+    /** The consumer gets the row that a run holds when it ends. */
+    Runs(
+            AbstractStreamOperator<?> operator,
+            TypeSerializer<Stamped<T>> rows,
+            long within,
+            Blocks blocks,
+            Consumer<T> onEnd)
+            throws Exception {
+        this.within = within;
+        this.onEnd = onEnd;
+        this.open = new TableLog<>(operator, "runs", StringSerializer.INSTANCE, rows, false, blocks);
+        this.ends = Timeline.open(operator, "ends", rows, blocks);
+    }
+
+    /** Takes a key's rows in time order, and returns whether this one begins a run. A held row replaces the run's earlier one. */
+    boolean add(String key, long time, @Nullable T held) throws Exception {
+        Stamped<T> run = runOf(key);
+        if (run != null && time <= run.time()) {
+            if (held != null) {
+                open.replace(open.first(), "", 0, new Stamped<>(run.time(), held));
+                open.tidy();
+            }
+            return false;
+        }
+        if (run != null) {
+            end(run);
+        }
+        open.add("", 0, new Stamped<>(time + within, held));
+        open.tidy();
+        ends.add(key, new Stamped<>(time + within, null), false);
+        return true;
+    }
+
+    /** All rows up to and including the time must have been added. */
+    void endThrough(long time) throws Exception {
+        while (ends.advance(time)) {
+            Stamped<T> run = runOf(ends.key());
+            if (run != null && run.time() <= time) {
+                end(run);
+            }
+        }
+        ends.expire(time, null);
+    }
+
+    private @Nullable Stamped<T> runOf(String key) throws Exception {
+        long at = open.seek(key, 0);
+        return at == TableLog.NONE ? null : open.read(at).value();
+    }
+
+    private void end(Stamped<T> run) throws Exception {
+        open.remove(open.first());
+        if (run.row() != null) {
+            onEnd.accept(run.row());
+        }
+    }
+
+    void snapshot() throws Exception {
+        open.snapshot();
+        ends.snapshot();
+    }
+}
