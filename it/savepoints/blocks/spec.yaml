@@ -33,7 +33,7 @@ outputs:
     top: {by: [k], order: [v DESC], rows: 2, window: {type: tumbling, size: 1m}}
   totals:
     from: latest
-    group: {by: [k], ttl: 1000d}
+    group: {by: [k], ttl: 10000d}
     select: [k, COUNT(*) AS n, MIN(v) AS least]
   leaders:
     from: latest

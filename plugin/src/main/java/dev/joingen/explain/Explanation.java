@@ -47,6 +47,7 @@ public record Explanation(Plan plan, Rates rates) {
 
     /** Those of the join as a whole. */
     List<Topic> topics() {
+        StateSize size = new StateSize(plan, rates);
         Map<String, List<String>> sentences = new LinkedHashMap<>();
         Stream.of(
                         NodeTopics.SOURCE,
@@ -61,7 +62,7 @@ public record Explanation(Plan plan, Rates rates) {
                 .forEach(name -> sentences.put(name, new ArrayList<>()));
         Stream.of(
                         plan.nodes().stream().flatMap(node -> node.accept(new NodeTopics(plan)).stream()),
-                        Stream.of(lateRows(), new Topic("Size", new StateSize(plan, rates).sentences())))
+                        Stream.of(lateRows(), new Topic("Size", size.sentences()), new MemoryText(plan, size).topic()))
                 .flatMap(topics -> topics)
                 .forEach(topic -> sentences
                         .computeIfAbsent(topic.name(), name -> new ArrayList<>())

@@ -86,7 +86,7 @@ record JoinExplanation(Plan plan, JoinNode step) {
                                                 : ", or for about " + time + "."),
                         lookup -> left
                                 ? "A row of " + name + " is kept only until its answer comes."
-                                : name + " is not in the state: its rows are cached or preloaded on the heap.",
+                                : name + " is not in the state: its rows are cached or preloaded.",
                         unbounded -> kept
                                 + (time.isEmpty()
                                         ? " for ever"

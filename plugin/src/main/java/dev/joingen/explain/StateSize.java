@@ -24,6 +24,7 @@ public record StateSize(Plan plan, Rates rates) {
     /** In a log, a row has only a flag and perhaps a mark. */
     private static final int LOG_OVERHEAD = 2;
 
+    private static final int WORKING_OVERHEAD = 60;
     private static final int STOCK_OVERHEAD = 56;
     private static final int USUAL_ENTRIES = 4;
 
@@ -31,6 +32,16 @@ public record StateSize(Plan plan, Rates rates) {
     public long bytes() {
         return Math.round(plan.steps().stream()
                 .mapToDouble(step -> bytes(step, true) + bytes(step, false))
+                .sum());
+    }
+
+    /** What the native steps' rows take while the job runs, with their headers and their places in an index. */
+    long workingBytes() {
+        return Math.round(plan.steps().stream()
+                .filter(step -> step.strategy() == Strategy.NATIVE)
+                .mapToDouble(step -> bytes(step, true)
+                        + bytes(step, false)
+                        + WORKING_OVERHEAD * (rows(step, true) + rows(step, false)))
                 .sum());
     }
 
@@ -139,7 +150,7 @@ public record StateSize(Plan plan, Rates rates) {
         };
     }
 
-    private static String size(double bytes) {
+    static String size(double bytes) {
         List<String> units = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
         int power = bytes < 1_000 ? 0 : (int) Math.min(units.size() - 1, Math.log10(bytes) / 3);
         return new BigDecimal(bytes / Math.pow(1_000, power))

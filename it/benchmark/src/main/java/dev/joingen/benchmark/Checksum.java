@@ -2,6 +2,7 @@ package dev.joingen.benchmark;
 
 import java.io.Serializable;
 import java.util.Objects;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The sink: a sum of the results' hashes, which their order does not change. A retraction takes its row's off again. */
 public final class Checksum {
-    /** One subtask adds to it, in the JVM that reads it afterwards. */
-    private static long sum;
+    /** The subtasks add to it, in the JVM that reads it afterwards. */
+    private static final LongAdder SUM = new LongAdder();
 
     private Checksum() {}
 
@@ -26,14 +27,12 @@ public final class Checksum {
     }
 
     private static void add(long hash) {
-        sum += hash;
+        SUM.add(hash);
     }
 
     /** The sum since the last call. */
     static long take() {
-        long taken = sum;
-        sum = 0;
-        return taken;
+        return SUM.sumThenReset();
     }
 
     /** It is 0 for a result of the warm-up. What a join has beside the two rows, such as its window's end, is {@code more}. */

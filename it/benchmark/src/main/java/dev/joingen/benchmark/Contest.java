@@ -43,7 +43,7 @@ record Contest(Scenario scenario, Backend backend, List<Result> results) {
         Sample sample = source.next(new Trial(scenario, backend, variant, rows));
         System.err.printf(
                 Locale.ROOT,
-                "%-15s %-8s %-10s %,11d rows %,10.0f a CPU second %,10.0f a second %3d checkpoints %,8d kB %4d ms%n",
+                "%-15s %-8s %-10s %,11d rows %,10.0f a CPU second %,10.0f a second %3d checkpoints %,8d kB %4d ms%s%n",
                 scenario,
                 backend,
                 variant,
@@ -52,7 +52,8 @@ record Contest(Scenario scenario, Backend backend, List<Result> results) {
                 sample.rowsPerSecond(),
                 sample.checkpoints(),
                 sample.checkpointBytes() / 1_000,
-                sample.longestPauseMillis());
+                sample.longestPauseMillis(),
+                sample.restoreMillis() == 0 ? "" : ", restored in " + sample.restoreMillis() + " ms");
         return sample;
     }
 

@@ -7,11 +7,18 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
+import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.CheckpointType;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.checkpoint.AbstractCheckpointStats;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -31,16 +38,18 @@ final class FedRun {
 
     private final Trial trial;
     private final MiniCluster cluster;
-    private final JobID job;
-    private final CompletableFuture<JobResult> end;
+    private final Path folder;
+    private final JobGraph graph;
+    private JobID job = new JobID();
+    private CompletableFuture<JobResult> end = new CompletableFuture<>();
     private long lastCheckpoint;
     private long nanos;
 
-    private FedRun(Trial trial, MiniCluster cluster, JobID job) {
+    private FedRun(Trial trial, MiniCluster cluster, Path folder, JobGraph graph) {
         this.trial = trial;
         this.cluster = cluster;
-        this.job = job;
-        this.end = cluster.requestJobResult(job);
+        this.folder = folder;
+        this.graph = graph;
     }
 
     static Sample run(Trial trial, Path folder) throws Exception {
@@ -49,25 +58,49 @@ final class FedRun {
         trial.variant().wire(trial.scenario(), new Feed(trial.delay()).into(environment));
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(options)
-                .setNumSlotsPerTaskManager(1)
+                .setNumSlotsPerTaskManager(trial.scenario() == Scenario.RESCALED ? 3 : 1)
                 .build());
         try {
             cluster.start();
-            JobID job = cluster.submitJob(environment.getStreamGraph().getJobGraph())
-                    .get()
-                    .getJobID();
-            return new FedRun(trial, cluster, job).measure();
+            return new FedRun(
+                            trial, cluster, folder, environment.getStreamGraph().getJobGraph())
+                    .measure();
         } finally {
             cluster.closeAsync().join();
         }
     }
 
-    private Sample measure() throws Exception {
+    /** The feed stays one subtask. It returns once all tasks run. */
+    private void start(int parallelism) throws Exception {
+        for (JobVertex vertex : graph.getVertices()) {
+            vertex.setParallelism(vertex.isInputVertex() ? 1 : parallelism);
+        }
+        job = new JobID();
+        graph.setJobID(job);
+        cluster.submitJob(graph).get();
+        end = cluster.requestJobResult(job);
         while (!end.isDone() && !allRun()) {
             Thread.sleep(10);
         }
+    }
+
+    /** Returns how many milliseconds the restore took. */
+    private long rescale(int parallelism) throws Exception {
+        String savepoint = cluster.stopWithSavepoint(job, folder.toString(), false, SavepointFormatType.NATIVE)
+                .get();
+        end.get();
+        graph.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(savepoint));
+        long started = System.nanoTime();
+        start(parallelism);
+        return Duration.ofNanos(System.nanoTime() - started).toMillis();
+    }
+
+    private Sample measure() throws Exception {
+        boolean rescales = trial.scenario() == Scenario.RESCALED;
+        start(rescales ? 2 : 1);
         warmUp();
         feed(0, trial.fill());
+        long restore = rescales ? rescale(3) : 0;
         long before = lastCheckpoint;
         double cpu = Trial.cpuSeconds();
         nanos = 0;
@@ -96,7 +129,7 @@ final class FedRun {
                 .findFirst()
                 .orElseThrow()
                 .getStateSize();
-        return new Sample(trial.rows(), cpuSeconds, nanos / 1e9, taken.size(), bytes, pause, Checksum.take());
+        return new Sample(trial.rows(), cpuSeconds, nanos / 1e9, taken.size(), bytes, pause, restore, Checksum.take());
     }
 
     private void warmUp() throws Exception {
@@ -129,7 +162,9 @@ final class FedRun {
     }
 
     private boolean allRun() throws Exception {
-        return cluster.getExecutionGraph(job).get().getAllVertices().values().stream()
-                .allMatch(task -> task.getAggregateState() == ExecutionState.RUNNING);
+        AccessExecutionGraph tasks = cluster.getExecutionGraph(job).get();
+        return tasks.getState() == JobStatus.RUNNING
+                && StreamSupport.stream(tasks.getAllExecutionVertices().spliterator(), false)
+                        .allMatch(task -> task.getExecutionState() == ExecutionState.RUNNING);
     }
 }

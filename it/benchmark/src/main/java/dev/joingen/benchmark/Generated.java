@@ -4,6 +4,9 @@ import dev.joingen.benchmark.generated.DimensionTable;
 import dev.joingen.benchmark.generated.IntervalHotJoin;
 import dev.joingen.benchmark.generated.IntervalHotL;
 import dev.joingen.benchmark.generated.IntervalHotR;
+import dev.joingen.benchmark.generated.IntervalHourJoin;
+import dev.joingen.benchmark.generated.IntervalHourL;
+import dev.joingen.benchmark.generated.IntervalHourR;
 import dev.joingen.benchmark.generated.IntervalLargeJoin;
 import dev.joingen.benchmark.generated.IntervalLargeL;
 import dev.joingen.benchmark.generated.IntervalLargeR;
@@ -30,6 +33,9 @@ import dev.joingen.benchmark.generated.SlidingInnerR;
 import dev.joingen.benchmark.generated.TemporalLeftJoin;
 import dev.joingen.benchmark.generated.TemporalLeftL;
 import dev.joingen.benchmark.generated.TemporalLeftR;
+import dev.joingen.benchmark.generated.TumblingHourJoin;
+import dev.joingen.benchmark.generated.TumblingHourL;
+import dev.joingen.benchmark.generated.TumblingHourR;
 import dev.joingen.benchmark.generated.TumblingLeftJoin;
 import dev.joingen.benchmark.generated.TumblingLeftL;
 import dev.joingen.benchmark.generated.TumblingLeftR;
@@ -152,7 +158,28 @@ final class Generated {
                                         OPTIONS)
                                 .rows(),
                         row -> Checksum.of(row.id(), row.note(), row.rId(), row.amount(), 0));
-            case INTERVAL_LONG ->
+            case HOUR_WINDOW ->
+                Checksum.sink(
+                        TumblingHourJoin.join(
+                                        in.left(TumblingHourL::new, TumblingHourL.TYPE),
+                                        in.right(TumblingHourR::new, TumblingHourR.TYPE),
+                                        OPTIONS)
+                                .rows(),
+                        row -> Checksum.of(
+                                row.id(),
+                                row.note(),
+                                row.rId(),
+                                row.amount(),
+                                row.windowEnd().toEpochMilli()));
+            case HOUR_ANY_AGE, HOUR_FEW_MATCHES, HOUR_TWENTY_PARTNERS ->
+                Checksum.sink(
+                        IntervalHourJoin.join(
+                                        in.left(IntervalHourL::new, IntervalHourL.TYPE),
+                                        in.right(IntervalHourR::new, IntervalHourR.TYPE),
+                                        OPTIONS)
+                                .rows(),
+                        row -> Checksum.of(row.id(), row.note(), row.rId(), row.amount(), 0));
+            case INTERVAL_LONG, RESCALED ->
                 Checksum.sink(
                         IntervalLongJoin.join(
                                         in.left(IntervalLongL::new, IntervalLongL.TYPE),
@@ -177,7 +204,7 @@ final class Generated {
                                         OPTIONS)
                                 .rows(),
                         row -> Checksum.of(row.id(), row.note(), row.rId(), row.amount(), 0));
-            case UNBOUNDED_LEFT ->
+            case UNBOUNDED_LEFT, TEN_MILLION ->
                 Checksum.sink(
                         UnboundedLeftJoin.join(
                                         in.changes(true, UnboundedLeftL::new, UnboundedLeftL.TYPE),

@@ -59,6 +59,8 @@ public final class Queries {
             case KAFKA_SHORT, KAFKA_LONG -> throw new IllegalArgumentException(scenario + " is a whole job");
             case JOIN_AGGREGATE -> windowsOfPairs();
             case NEXMARK_Q9 -> winningBids();
+            case HOUR_ANY_AGE, HOUR_FEW_MATCHES, HOUR_TWENTY_PARTNERS, HOUR_WINDOW, TEN_MILLION, RESCALED ->
+                throw new IllegalArgumentException(scenario + " is not run in SQL");
             case SESSION_FULL -> throw new IllegalArgumentException("SQL has no sessions of two inputs");
         }
     }

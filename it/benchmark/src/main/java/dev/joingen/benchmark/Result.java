@@ -43,6 +43,7 @@ record Result(Scenario scenario, Backend backend, Variant variant, List<Sample> 
                 "checkpoints",
                 samples.stream().mapToLong(Sample::checkpoints).min().orElseThrow());
         json.put("longest_pause_millis", longestPauseMillis());
+        json.put("restore_millis", Math.round(median(Sample::restoreMillis)));
         return json;
     }
 }

@@ -5,6 +5,7 @@ package dev.joingen.benchmark;
  *
  * @param checkpointBytes the whole state of the checkpoint after the last row
  * @param longestPauseMillis the longest that a task stopped to take its part of a checkpoint
+ * @param restoreMillis from the start of a restored job until all its tasks run, or 0
  */
 public record Sample(
         long rows,
@@ -13,6 +14,7 @@ public record Sample(
         long checkpoints,
         long checkpointBytes,
         long longestPauseMillis,
+        long restoreMillis,
         long checksum) {
     double rowsPerCpuSecond() {
         return rows / cpuSeconds;

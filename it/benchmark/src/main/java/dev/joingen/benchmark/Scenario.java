@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.function.IntFunction;
 
-/** A join, and the rows for it. A row is a function of its number, and there are ten to a millisecond of event time. */
+/** A join, and the rows for it. A row is a function of its number, and there are ten to a millisecond of event time, or 1,440,000 to an hour. */
 public enum Scenario {
     KAFKA_SHORT(500_000, 1_500_000, 750_000),
     KAFKA_LONG(1_000_000, 750_000, 500_000),
@@ -23,7 +23,13 @@ public enum Scenario {
     NEXMARK_Q3(100_000, 1_000_000, 1_000_000),
     NEXMARK_Q8(100_000, 1_000_000, 500_000),
     NEXMARK_Q9(100_000, 1_000_000, 300_000),
-    NEXMARK_Q20(100_000, 1_000_000, 500_000);
+    NEXMARK_Q20(100_000, 1_000_000, 500_000),
+    HOUR_ANY_AGE(1_500_000, 1_000_000, 300_000),
+    HOUR_FEW_MATCHES(1_500_000, 1_000_000, 300_000),
+    HOUR_TWENTY_PARTNERS(1_500_000, 300_000, 200_000),
+    HOUR_WINDOW(1_500_000, 1_440_000, 1_440_000),
+    TEN_MILLION(10_600_000, 0, 300_000),
+    RESCALED(1_000_000, 1_000_000, 500_000);
 
     public static final long START = 1_700_000_000_000L;
     static final int ROWS_PER_MILLISECOND = 10;
@@ -60,6 +66,20 @@ public enum Scenario {
         return this == KAFKA_SHORT || this == KAFKA_LONG;
     }
 
+    /** Whether it holds an hour's rows. */
+    boolean isHourly() {
+        return name().startsWith("HOUR");
+    }
+
+    /** Whether its state takes so long to fill that SQL, the slower peer on such joins, is left out. */
+    boolean fillsSlowly() {
+        return isHourly() || this == TEN_MILLION || this == RESCALED;
+    }
+
+    public boolean joinsTables() {
+        return this == UNBOUNDED_LEFT || this == TEN_MILLION;
+    }
+
     boolean hasNexmarksEvents() {
         return this == NEXMARK_Q3 || this == NEXMARK_Q8 || this == NEXMARK_Q20;
     }
@@ -84,16 +104,20 @@ public enum Scenario {
         long dice = mix(number);
         long more = mix(dice);
         int percent = draw(dice, 100);
-        long time = start + number / ROWS_PER_MILLISECOND - draw(dice >>> 8, DISORDER_MILLIS);
+        long time = start
+                + (isHourly() ? number * 5 / 2 : number / ROWS_PER_MILLISECOND)
+                - draw(dice >>> 8, DISORDER_MILLIS);
         boolean left = switch (this) {
             case TEMPORAL_LEFT -> percent >= 10;
             case UNBOUNDED_LEFT -> percent >= 20;
+            case TEN_MILLION -> percent >= 5;
             case LOOKUP_JDBC -> true;
-
             case NEXMARK_Q9 -> number % 16 == 0;
             default -> number % 2 == 0;
         };
-        long order = draw(dice >>> 16, warmUp ? 1_000 : 50_000);
+        long order = this != TEN_MILLION || warmUp
+                ? draw(dice >>> 16, warmUp ? 1_000 : 50_000)
+                : number < fill ? number : draw(dice >>> 16, (int) fill);
         long key = switch (this) {
             case TUMBLING_LEFT -> draw(more, 20_000);
             case SLIDING_INNER -> draw(more, 50_000);
@@ -101,7 +125,12 @@ public enum Scenario {
             case NEXMARK_Q9 -> recent(number / 16, left, more, 1_000);
             case INTERVAL_LEFT, JOIN_AGGREGATE -> recent(number / 2, left, more, 30_000);
             case INTERVAL_HOT -> (long) Math.pow(ZIPF_KEYS, (more >>> 11) * 0x1p-53);
-            case INTERVAL_LONG -> recent(number / 2, left, more, 600_000);
+            case INTERVAL_LONG, RESCALED -> recent(number / 2, left, more, 600_000);
+            case HOUR_ANY_AGE -> recent(number / 2, left, more, 720_000);
+            case HOUR_FEW_MATCHES -> left || percent < 5 ? recent(number / 2, left, more, 720_000) : -number;
+            case HOUR_TWENTY_PARTNERS -> draw(more, 36_000);
+            case HOUR_WINDOW -> draw(more, 600_000);
+            case TEN_MILLION -> draw(left ? mix(order) : more, 2_000_000);
             case INTERVAL_LARGE -> recent(number / 2, left, more, 1_200_000);
             case TEMPORAL_LEFT -> draw(more, 10_000);
             case UNBOUNDED_LEFT -> draw(left && percent >= 30 ? mix(order) : more, warmUp ? 200 : 10_000);
@@ -109,11 +138,11 @@ public enum Scenario {
             case KAFKA_SHORT, KAFKA_LONG, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 ->
                 throw new IllegalStateException(this + " has rows of its own");
         };
-        long id = this == UNBOUNDED_LEFT && left ? order : number;
+        long id = joinsTables() && left ? order : number;
         int from = draw(more >>> 24, LETTERS.length() - 256);
         String note = LETTERS.substring(from, from + (this == INTERVAL_LARGE ? 120 : 12));
         // A table's keys would outlast the warm-up, so it has keys of its own.
-        boolean ownKeys = warmUp && (this == UNBOUNDED_LEFT || this == TEMPORAL_LEFT);
+        boolean ownKeys = warmUp && (joinsTables() || this == TEMPORAL_LEFT);
         return new Event(
                 left,
                 ownKeys ? -1 - key % 200 : key,

@@ -22,7 +22,7 @@ public enum Variant {
     boolean expresses(Scenario scenario, Backend backend) {
         return switch (this) {
             case STREAMS -> scenario.isKafka() && backend == Backend.ROCKSDB;
-            case SQL -> scenario != Scenario.SESSION_FULL;
+            case SQL -> scenario != Scenario.SESSION_FULL && !scenario.fillsSlowly();
             case DATASTREAM -> !scenario.name().startsWith("NEXMARK") && scenario != Scenario.JOIN_AGGREGATE;
             case FLOOR, NATIVE -> true;
         };

@@ -155,8 +155,11 @@ class FaultTest {
     }
 
     static Stream<Arguments> rescaled() {
+        // The workloads of the stock strategies name theirs, and their state is Flink's own.
         return RESCALED.stream()
-                .flatMap(work -> Stream.of(Arguments.of(work, "hashmap"), Arguments.of(work, "rocksdb")));
+                .flatMap(work -> Stream.of("hashmap", "rocksdb", "forst")
+                        .limit(work.contains(" ") ? 2 : 3)
+                        .map(backend -> Arguments.of(work, backend)));
     }
 
     @Tag("slow")
@@ -174,7 +177,7 @@ class FaultTest {
                 "--conf",
                 "state.backend.type=" + backend,
                 "--conf",
-                "joingen.buffer-size=" + (backend.equals("rocksdb") ? "12kb" : "1mb")));
+                "joingen.buffer-size=" + (backend.equals("hashmap") ? "1mb" : "12kb")));
         all.addAll(List.of(more));
         return Jobs.start(work.name("Fault"), dir, all.toArray(String[]::new));
     }

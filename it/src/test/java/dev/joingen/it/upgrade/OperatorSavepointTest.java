@@ -22,9 +22,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The committed savepoints have the state of blocks and of row logs. Users have savepoints like them, so they are never rewritten. */
 class OperatorSavepointTest {
     static Stream<Arguments> savepoints() {
-        return Stream.of("blocks", "log-interval", "log-match", "log-temporal")
+        return Stream.of("blocks", "log-interval", "log-match", "log-temporal", "log-table")
                 .map(name -> Path.of("savepoints", name))
-                .flatMap(folder -> Stream.of(Arguments.of(folder, "hashmap"), Arguments.of(folder, "rocksdb")));
+                .flatMap(folder ->
+                        Stream.of("hashmap", "rocksdb", "forst").map(backend -> Arguments.of(folder, backend)));
     }
 
     private static List<String> rows(int first, int last, int step) {
@@ -63,7 +64,7 @@ class OperatorSavepointTest {
         }
     }
 
-    /** With a buffer this small, groups are both in its snapshot and in entries of their own. The expected rows come from one run over all rows. */
+    /** With a buffer this small, groups are both in its snapshot and in the table log. The expected rows come from one run over all rows. */
     private static void record(Release release, LocalCluster cluster, Path dir, Path committed) throws Exception {
         Release.Run half = release.run(
                 cluster,

@@ -7,30 +7,45 @@ public final class JoinOptions {
     private final @Nullable String uid;
     private final boolean lateRows;
     private final boolean stamps;
+    private final boolean folds;
 
-    private JoinOptions(@Nullable String uid, boolean lateRows, boolean stamps) {
+    private JoinOptions(@Nullable String uid, boolean lateRows, boolean stamps, boolean folds) {
+        this.folds = folds;
         this.stamps = stamps;
         this.uid = uid;
         this.lateRows = lateRows;
     }
 
     public static JoinOptions defaults() {
-        return new JoinOptions(null, true, true);
+        return new JoinOptions(null, true, true, false);
     }
 
     /** Sets the prefix of the operators' UIDs, which a job that uses one join twice must tell apart. */
     public JoinOptions withUid(String prefix) {
-        return new JoinOptions(prefix, lateRows, stamps);
+        return new JoinOptions(prefix, lateRows, stamps, folds);
     }
 
     /** Only counts late rows. Fields that the join does not use are then dropped before the shuffle. */
     public JoinOptions withoutLateRows() {
-        return new JoinOptions(uid, false, stamps);
+        return new JoinOptions(uid, false, stamps, folds);
     }
 
     /** For tests of {@code time: processing}: rows keep the time that they bring, and their stream's watermarks are the clock. */
     public JoinOptions withoutWallClock() {
-        return new JoinOptions(uid, lateRows, false);
+        return new JoinOptions(uid, lateRows, false, folds);
+    }
+
+    /**
+     * For results that are written only at checkpoints. A native unbounded join may then wait for a moment, but never beyond a checkpoint, and
+     * apply only the last of a primary key's changes.
+     */
+    public JoinOptions withFoldedChanges() {
+        return new JoinOptions(uid, lateRows, stamps, true);
+    }
+
+    /** Internal. */
+    public boolean folds() {
+        return folds;
     }
 
     /** Internal. */

@@ -1,5 +1,10 @@
 package dev.joingen.support.state;
 
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.MemorySize;
@@ -8,32 +13,46 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
-/** How much heap a subtask of a join has for its young rows. */
-public final class BufferSize {
+/**
+ * How much heap each subtask of an operator has for its rows. Unless the job sets it, the job's operators share a quarter of a slot's heap.
+ *
+ * @param operators how many share it. They are all counted by the time that Flink serializes the first.
+ */
+public record BufferSize(@Nullable MemorySize set, AtomicInteger operators) implements Serializable {
     public static final ConfigOption<MemorySize> OPTION = ConfigOptions.key("joingen.buffer-size")
             .memoryType()
             .noDefaultValue()
             .withDescription(
-                    "Heap for young rows, in each subtask of a join. By default an eighth of a slot's share of the heap, up to 64 MiB.");
+                    "Heap for rows, in each subtask of each step. By default the steps share a quarter of a slot's heap, and one gets at most half of that and 64 MiB.");
 
     private static final long LARGEST_DEFAULT = 64L << 20;
+    private static final Map<StreamExecutionEnvironment, AtomicInteger> OPERATORS =
+            Collections.synchronizedMap(new WeakHashMap<>());
 
-    private BufferSize() {}
-
-    /** The size that the job sets, or null. */
-    public static @Nullable MemorySize of(StreamExecutionEnvironment environment) {
-        return environment.getConfiguration().get(OPTION);
+    /** Counts one more operator in the job. */
+    public static BufferSize claim(StreamExecutionEnvironment environment) {
+        AtomicInteger operators = OPERATORS.computeIfAbsent(environment, absent -> new AtomicInteger());
+        operators.incrementAndGet();
+        return new BufferSize(environment.getConfiguration().get(OPTION), operators);
     }
 
-    public static long bytes(@Nullable MemorySize set, AbstractStreamOperator<?> operator) {
-        if (set != null) {
-            return set.getBytes();
-        }
+    public static BufferSize of(long bytes) {
+        return new BufferSize(new MemorySize(bytes), new AtomicInteger(1));
+    }
+
+    /** Also makes it the operator's metric {@code bufferSize}. */
+    public long bytes(AbstractStreamOperator<?> operator) {
         int slots = operator.getContainingTask()
                 .getEnvironment()
                 .getTaskManagerInfo()
                 .getConfiguration()
                 .get(TaskManagerOptions.NUM_TASK_SLOTS);
-        return Math.min(LARGEST_DEFAULT, Runtime.getRuntime().maxMemory() / 8 / Math.max(1, slots));
+        long bytes = bytes(Runtime.getRuntime().maxMemory() / Math.max(1, slots));
+        operator.getMetricGroup().addGroup("joingen").gauge("bufferSize", () -> bytes);
+        return bytes;
+    }
+
+    long bytes(long heapOfSlot) {
+        return set != null ? set.getBytes() : Math.min(LARGEST_DEFAULT, heapOfSlot / 4 / Math.max(2, operators.get()));
     }
 }

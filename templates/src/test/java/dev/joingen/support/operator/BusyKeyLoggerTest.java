@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -31,7 +32,9 @@ class BusyKeyLoggerTest {
     }
 
     private static Subtasks interval() throws Exception {
-        return new Subtasks(() -> new IntervalJoinOperator<>(Subtasks.step(JoinType.INNER), 0, 10, 10, null), false);
+        return new Subtasks(
+                () -> new IntervalJoinOperator<>(Subtasks.step(JoinType.INNER), 0, 10, 10, BufferSize.of(64 << 20)),
+                false);
     }
 
     @ParameterizedTest
@@ -67,8 +70,9 @@ class BusyKeyLoggerTest {
     @Test
     void aWindowWithVeryManyPairsNamesItsKey() throws Exception {
         Windows windows = Windows.tumbling(Duration.ofSeconds(1), Duration.ZERO);
-        try (Subtasks join =
-                new Subtasks(() -> new WindowJoinOperator<>(Subtasks.step(JoinType.INNER), windows, null), false)) {
+        try (Subtasks join = new Subtasks(
+                () -> new WindowJoinOperator<>(Subtasks.step(JoinType.INNER), windows, BufferSize.of(64 << 20)),
+                false)) {
             // Ids that add up to a multiple of seven do not match, so nothing is emitted.
             for (int time = 0; time < 1_000; time++) {
                 join.left(new Event(0, "busy", time)).right(new Event(7, "busy", time));

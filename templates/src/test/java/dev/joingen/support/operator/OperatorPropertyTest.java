@@ -7,6 +7,7 @@ import dev.joingen.support.operator.interval.IntervalJoinOperator;
 import dev.joingen.support.operator.timed.TimedJoinOperator;
 import dev.joingen.support.operator.window.SessionJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,7 +19,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -48,7 +48,7 @@ class OperatorPropertyTest {
     void theResultIsTheJoinOfTheRowsThatAreNotLate(Kind kind, JoinType type, int seed) throws Exception {
         Random random = new Random(seed * 7919L);
         Model model = new Model(kind, type, 1 + random.nextInt(9), 1 + random.nextInt(20), random.nextInt(30) - 20);
-        MemorySize buffer = new MemorySize(List.of(1, 4_000, 1_000_000).get(random.nextInt(3)));
+        BufferSize buffer = BufferSize.of(List.of(1, 4_000, 1_000_000).get(random.nextInt(3)));
         List<Integer> late = new ArrayList<>();
         long[] watermarks = {Long.MIN_VALUE, Long.MIN_VALUE};
         try (Subtasks join = new Subtasks(() -> model.operator(buffer), seed % 7 == 0)) {
@@ -106,7 +106,7 @@ class OperatorPropertyTest {
             }
         }
 
-        TimedJoinOperator<Event, Event, String, Event, Event, String> operator(MemorySize buffer) {
+        TimedJoinOperator<Event, Event, String, Event, Event, String> operator(BufferSize buffer) {
             Step<Event, Event, String, Event, Event, String> step = Subtasks.step(type);
             Duration unit = Duration.ofMillis(a);
             Duration offset = Duration.ofMillis(c);

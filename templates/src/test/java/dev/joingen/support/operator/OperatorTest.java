@@ -8,6 +8,7 @@ import dev.joingen.support.operator.interval.IntervalJoinOperator;
 import dev.joingen.support.operator.temporal.TemporalJoinOperator;
 import dev.joingen.support.operator.window.SessionJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Watermarks;
 import dev.joingen.support.time.Windows;
 import java.io.ByteArrayOutputStream;
@@ -24,21 +25,26 @@ class OperatorTest {
     private static final Windows TUMBLING = Windows.tumbling(Duration.ofMillis(10), Duration.ZERO);
 
     private static Subtasks tumbling(JoinType type) throws Exception {
-        return new Subtasks(() -> new WindowJoinOperator<>(Subtasks.step(type), TUMBLING, null), false);
+        return new Subtasks(
+                () -> new WindowJoinOperator<>(Subtasks.step(type), TUMBLING, BufferSize.of(64 << 20)), false);
     }
 
     private static Subtasks interval(JoinType type, long from, long to) throws Exception {
         return new Subtasks(
-                () -> new IntervalJoinOperator<>(Subtasks.step(type), from, to, Math.max(0, Math.max(to, -from)), null),
+                () -> new IntervalJoinOperator<>(
+                        Subtasks.step(type), from, to, Math.max(0, Math.max(to, -from)), BufferSize.of(64 << 20)),
                 false);
     }
 
     private static Subtasks sessions(long gap) throws Exception {
-        return new Subtasks(() -> new SessionJoinOperator<>(Subtasks.step(JoinType.FULL), gap, false, null), false);
+        return new Subtasks(
+                () -> new SessionJoinOperator<>(Subtasks.step(JoinType.FULL), gap, false, BufferSize.of(64 << 20)),
+                false);
     }
 
     private static Subtasks temporal(Duration maxAge) throws Exception {
-        return new Subtasks(() -> new TemporalJoinOperator<>(Subtasks.step(JoinType.LEFT), maxAge, null), false);
+        return new Subtasks(
+                () -> new TemporalJoinOperator<>(Subtasks.step(JoinType.LEFT), maxAge, BufferSize.of(64 << 20)), false);
     }
 
     private static Event row(int id, long time) {
@@ -193,8 +199,9 @@ class OperatorTest {
 
     @Test
     void beforeATimedStepTheWatermarkStaysBehindEveryOpenSession() throws Exception {
-        try (Subtasks join =
-                new Subtasks(() -> new SessionJoinOperator<>(Subtasks.step(JoinType.LEFT), 5, true, null), false)) {
+        try (Subtasks join = new Subtasks(
+                () -> new SessionJoinOperator<>(Subtasks.step(JoinType.LEFT), 5, true, BufferSize.of(64 << 20)),
+                false)) {
             for (int time = 100; time <= 200; time += 4) {
                 join.left(row(time, time)).watermark(time - 1);
             }

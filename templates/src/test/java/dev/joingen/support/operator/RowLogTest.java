@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
+import dev.joingen.support.state.BufferSize;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -23,7 +23,7 @@ class RowLogTest {
 
     private static Subtasks join(long width, long buffer, boolean rocksDb) throws Exception {
         return new Subtasks(
-                () -> new IntervalJoinOperator<>(Subtasks.step(JoinType.FULL), 0, width, width, new MemorySize(buffer)),
+                () -> new IntervalJoinOperator<>(Subtasks.step(JoinType.FULL), 0, width, width, BufferSize.of(buffer)),
                 rocksDb);
     }
 
@@ -124,7 +124,9 @@ class RowLogTest {
     void aSavepointSurvivesAWiderIntervalAndThenANarrowerOne() throws Exception {
         AtomicLong to = new AtomicLong(-50);
         try (Subtasks join = new Subtasks(
-                () -> new IntervalJoinOperator<>(Subtasks.step(JoinType.LEFT), -100, to.get(), 100, null), false)) {
+                () -> new IntervalJoinOperator<>(
+                        Subtasks.step(JoinType.LEFT), -100, to.get(), 100, BufferSize.of(64 << 20)),
+                false)) {
             join.left(new Event(1, "k", 120)).left(new Event(2, "k", 400)).checkpoint();
             assertThat(join.watermark(100).results()).containsExactly("1-");
 

@@ -118,6 +118,13 @@ final class Subtasks implements AutoCloseable {
         return this;
     }
 
+    Subtasks leftStatus(WatermarkStatus status) throws Exception {
+        for (Harness harness : harnesses) {
+            harness.processWatermarkStatus1(status);
+        }
+        return this;
+    }
+
     Subtasks rightStatus(WatermarkStatus status) throws Exception {
         for (Harness harness : harnesses) {
             harness.processWatermarkStatus2(status);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.SingleMatchOperator;
 import dev.joingen.support.operator.temporal.TemporalJoinOperator;
+import dev.joingen.support.state.BufferSize;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -33,8 +33,8 @@ class TimelineTest {
         return IntStream.range(0, 27 * Integer.getInteger("joingen.seeds", 1));
     }
 
-    private static MemorySize buffer(int seed) {
-        return new MemorySize(List.of(1, 5_000, 100_000).get(seed / 3 % 3));
+    private static BufferSize buffer(int seed) {
+        return BufferSize.of(List.of(1, 5_000, 100_000).get(seed / 3 % 3));
     }
 
     @ParameterizedTest

@@ -35,7 +35,7 @@ public final class HandWritten {
             return;
         }
         DataStream<Item> right = Sides.of(events, false, event -> Item.of(event, notes), Item.TYPE);
-        if (scenario == Scenario.UNBOUNDED_LEFT) {
+        if (scenario.joinsTables()) {
             left = left.keyBy(item -> item.id, Types.LONG).process(new Unbounded.Moves(), Item.TYPE);
         }
         KeyedStream<Item, Long> both = Wiring.union(left, right).keyBy(item -> item.key, Types.LONG);
@@ -51,10 +51,15 @@ public final class HandWritten {
                         .process(new WindowPairs(true, true), Pair.TYPE);
             case INTERVAL_LEFT -> both.process(new SparseInterval(0, 5_000), Pair.TYPE);
             case INTERVAL_HOT -> both.process(new BucketedInterval(10), Pair.TYPE);
-            case INTERVAL_LONG -> both.process(new SparseInterval(0, 100_000), Pair.TYPE);
+            case HOUR_ANY_AGE, HOUR_FEW_MATCHES, HOUR_TWENTY_PARTNERS ->
+                both.process(new SparseInterval(0, 3_600_000), Pair.TYPE);
+            case HOUR_WINDOW ->
+                both.window(TumblingEventTimeWindows.of(Duration.ofHours(1)))
+                        .process(new WindowPairs(true, false), Pair.TYPE);
+            case INTERVAL_LONG, RESCALED -> both.process(new SparseInterval(0, 100_000), Pair.TYPE);
             case INTERVAL_LARGE -> both.process(new SparseInterval(-200_000, 200_000), Pair.TYPE);
             case TEMPORAL_LEFT -> both.process(new Temporal(), Pair.TYPE);
-            case UNBOUNDED_LEFT -> both.process(new Unbounded(), Pair.TYPE);
+            case UNBOUNDED_LEFT, TEN_MILLION -> both.process(new Unbounded(), Pair.TYPE);
 
             case JOIN_AGGREGATE, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q9, NEXMARK_Q20, KAFKA_SHORT, KAFKA_LONG ->
                 throw new IllegalArgumentException(scenario + " is not written by hand here");

@@ -78,7 +78,7 @@ public final class KafkaRun {
         job.stop();
         // The clock starts a few thousand messages late.
         double share = (double) trial.rows() / Math.max(1, shop.messages() - first);
-        return new Sample(trial.rows(), cpuSeconds * share, seconds * share, checkpoints, 0, 0, checksum);
+        return new Sample(trial.rows(), cpuSeconds * share, seconds * share, checkpoints, 0, 0, 0, checksum);
     }
 
     /** Returns when the job has read up to the end, with the number of checkpoints on the way. */

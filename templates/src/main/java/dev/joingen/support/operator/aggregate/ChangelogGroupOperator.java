@@ -2,13 +2,13 @@ package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.metrics.RowCounter;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +25,7 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     private transient @Nullable RowCounter expired;
 
     /** Without a ttl, a group stays until its last row goes. */
-    ChangelogGroupOperator(
-            String name, Fold<?, K, A, O> fold, @Nullable Duration ttl, @Nullable MemorySize bufferSize) {
+    ChangelogGroupOperator(String name, Fold<?, K, A, O> fold, @Nullable Duration ttl, BufferSize bufferSize) {
         super(name, fold, bufferSize);
         this.ttl = ttl;
     }

@@ -36,7 +36,8 @@ public final class ChangelogGroups {
                 rows,
                 Slices.NONE,
                 options.stamps() ? LocalFold.Flush.SOON : LocalFold.Flush.AT_ONCE,
-                new ChangelogGroupOperator<>(name, fold, ttl == null ? null : Ttl.over(ttl, rows), phases.bufferSize()),
+                new ChangelogGroupOperator<>(
+                        name, fold, ttl == null ? null : Ttl.over(ttl, rows), phases.claimBuffer()),
                 Change.type(names.serializer(fold.resultType())));
     }
 }

@@ -10,14 +10,12 @@ import dev.joingen.support.state.cell.Measured;
 import dev.joingen.support.state.log.Blocks;
 import java.util.Objects;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +33,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
 
     final String name;
     final Fold<?, K, A, O> fold;
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
 
     transient CellStore<K, Partial<A>, Partial<A>> store;
 
@@ -48,7 +46,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     private transient Counter out;
     private transient StreamRecord<T> record;
 
-    GroupOperator(String name, Fold<?, K, A, O> fold, @Nullable MemorySize bufferSize) {
+    GroupOperator(String name, Fold<?, K, A, O> fold, BufferSize bufferSize) {
         this.name = name;
         this.fold = fold;
         this.bufferSize = bufferSize;
@@ -68,7 +66,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     @Override
     public void open() throws Exception {
         super.open();
-        long bytes = BufferSize.bytes(bufferSize, this);
+        long bytes = bufferSize.bytes(this);
         reached = Long.MIN_VALUE;
         record = new StreamRecord<>(null);
         measured = Partial.measured(fold, bytes / LARGEST_SHARE);
@@ -107,14 +105,12 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     /** Wakes the cells that are due by this time. */
     final void reach(long time) throws Exception {
         reached = Math.max(reached, time);
-        // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
-        for (Cell<K, Partial<A>, Partial<A>> cell = store.pollDue(reached);
-                cell != null;
-                cell = store.pollDue(reached)) {
-            wake(cell);
-            store.trim();
-        }
-        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(reached));
+        wakeDue(Long.MAX_VALUE);
+    }
+
+    /** Returns whether that was all. */
+    final boolean wakeDue(long mostPartials) throws Exception {
+        return store.wakeDue(reached, mostPartials, getTimeServiceManager().orElseThrow(), this::wake);
     }
 
     @Override

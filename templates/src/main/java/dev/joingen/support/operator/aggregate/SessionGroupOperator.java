@@ -1,12 +1,11 @@
 package dev.joingen.support.operator.aggregate;
 
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.TimestampAdjuster;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.jspecify.annotations.Nullable;
 
 /** Groups in sessions. A cell is one slice, so a session is a run of neighbouring cells, and its last cell emits it. */
 final class SessionGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
@@ -14,7 +13,7 @@ final class SessionGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
 
     private final long gap;
 
-    SessionGroupOperator(String name, Fold<?, K, A, O> fold, long gap, @Nullable MemorySize bufferSize) {
+    SessionGroupOperator(String name, Fold<?, K, A, O> fold, long gap, BufferSize bufferSize) {
         super(name, fold, bufferSize);
         this.gap = gap;
     }

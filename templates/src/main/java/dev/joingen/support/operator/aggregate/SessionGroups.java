@@ -17,7 +17,7 @@ public final class SessionGroups {
                 rows,
                 new Slices.OfSessions(gap.toMillis()),
                 LocalFold.Flush.WHEN_DUE,
-                new SessionGroupOperator<>(name, fold, gap.toMillis(), phases.bufferSize()),
+                new SessionGroupOperator<>(name, fold, gap.toMillis(), phases.claimBuffer()),
                 fold.resultType());
     }
 }

@@ -1,13 +1,12 @@
 package dev.joingen.support.operator.aggregate;
 
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.SortedRows;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /** Groups in windows of event time. A cell has one partial for each slice, and a further one for each time that it has left the buffer. */
 abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
@@ -16,7 +15,7 @@ abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     /** A saved cell is read and merged on one in so many returns to the buffer. That bounds its size without a read on each. */
     private static final int RETURNS_PER_MERGE = 16;
 
-    TimedGroupOperator(String name, Fold<?, K, A, O> fold, @Nullable MemorySize bufferSize) {
+    TimedGroupOperator(String name, Fold<?, K, A, O> fold, BufferSize bufferSize) {
         super(name, fold, bufferSize);
     }
 

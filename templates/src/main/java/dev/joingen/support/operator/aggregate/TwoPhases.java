@@ -6,15 +6,12 @@ import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.state.BufferSize;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.jspecify.annotations.Nullable;
 
 /** Wires the two phases of an aggregate: a local fold where the rows are, and then one merge for each group. */
 record TwoPhases<I, K, A, O>(OperatorNames names, Fold<I, K, A, O> fold) {
-    @Nullable
-    MemorySize bufferSize() {
-        return BufferSize.of(names.environment());
+    BufferSize claimBuffer() {
+        return BufferSize.claim(names.environment());
     }
 
     <E, T> DataStream<T> wire(

@@ -1,11 +1,12 @@
 package dev.joingen.support.operator.aggregate;
 
+import dev.joingen.support.operator.WindowFiring;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.CellWindows;
 import dev.joingen.support.time.Windows;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /** Groups in tumbling, sliding and cumulative windows. A row is folded once, however many windows it is in. */
 final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
@@ -13,8 +14,9 @@ final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
 
     private final Windows windows;
     private transient CellWindows<K, Partial<A>, Partial<A>> cells;
+    private transient WindowFiring firing;
 
-    WindowGroupOperator(String name, Fold<?, K, A, O> fold, Windows windows, @Nullable MemorySize bufferSize) {
+    WindowGroupOperator(String name, Fold<?, K, A, O> fold, Windows windows, BufferSize bufferSize) {
         super(name, fold, bufferSize);
         this.windows = windows;
     }
@@ -24,6 +26,8 @@ final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
         super.open();
         cells = new CellWindows<>(
                 store, windows, (key, partials, none, start, end) -> emitWindow(key, partials, start, end));
+        firing = new WindowFiring(
+                getProcessingTimeService(), this::wakeDue, watermark -> output.emitWatermark(new Watermark(watermark)));
     }
 
     @Override
@@ -39,7 +43,13 @@ final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
-        reach(mark.getTimestamp());
-        output.emitWatermark(mark);
+        reached = Math.max(reached, mark.getTimestamp());
+        firing.advance(reached);
+    }
+
+    @Override
+    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
+        firing.finish();
+        super.processWatermarkStatus(status);
     }
 }

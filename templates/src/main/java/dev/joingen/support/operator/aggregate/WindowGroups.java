@@ -17,7 +17,7 @@ public final class WindowGroups {
                 rows,
                 new Slices.OfWindows(windows),
                 LocalFold.Flush.WHEN_DUE,
-                new WindowGroupOperator<>(name, fold, windows, phases.bufferSize()),
+                new WindowGroupOperator<>(name, fold, windows, phases.claimBuffer()),
                 fold.resultType());
     }
 }

@@ -20,7 +20,6 @@ import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -39,7 +38,7 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
 
     private final Deduplicated<I> rules;
     private final long within;
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
 
     private transient @Nullable Blocks blocks;
     private transient Timeline<String, Stamped<Keyed<Long, I>>> waiting;
@@ -50,7 +49,7 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
     private transient Counter dropped;
     private transient boolean restored;
 
-    private DedupeOperator(Deduplicated<I> input, boolean lateRows, @Nullable MemorySize bufferSize) {
+    private DedupeOperator(Deduplicated<I> input, boolean lateRows, BufferSize bufferSize) {
         super(input, Timing.instants(), lateRows);
         this.rules = input;
         this.within = input.dedupeWithin().toMillis();
@@ -90,7 +89,7 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
                 .transform(
                         "dedupe",
                         ArrivalOrder.type(input),
-                        new DedupeOperator<>(input, options.lateRows(), BufferSize.of(place.environment())));
+                        new DedupeOperator<>(input, options.lateRows(), BufferSize.claim(place.environment())));
         place.named(firsts, input.name() + ".dedupe", "dedupe " + input.name());
         DataStream<I> kept = withoutNumbers.apply(firsts);
         return JoinStreams.of(firsts, input, input, options)
@@ -107,7 +106,7 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
     public void open() throws Exception {
         super.open();
         TypeSerializer<Keyed<Long, I>> rows = Keyed.serializer(LongSerializer.INSTANCE, input.serializer());
-        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
+        blocks = Blocks.of(this, bufferSize.bytes(this));
         waiting = Timeline.open(this, "waiting", new Stamped.Serializer<>(rows), blocks);
         runs = new Runs<>(this, new Stamped.Serializer<>(rows), within, blocks, this::emit);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");

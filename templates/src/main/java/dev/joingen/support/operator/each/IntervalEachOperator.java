@@ -5,6 +5,7 @@ import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.StoringJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.serial.RowSerializer;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.Measured;
 import dev.joingen.support.state.cell.SortedRows;
@@ -12,8 +13,6 @@ import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
 import java.time.Duration;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An interval join that folds each pair into its left row as the pair is found, and emits that row once no partner can come.
@@ -36,7 +35,7 @@ public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Time
             long from,
             long to,
             long holdBack,
-            @Nullable MemorySize bufferSize) {
+            BufferSize bufferSize) {
         super(step, Timing.instants(), bufferSize);
         this.logic = logic;
         this.from = from;
@@ -57,7 +56,7 @@ public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Time
                         from.toMillis(),
                         to.toMillis(),
                         holdBack.toMillis(),
-                        inputs.bufferSize()));
+                        inputs.claimBuffer()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.joingen.support.operator.interval;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.state.log.Search;
 import dev.joingen.support.state.log.SearchableLog;
@@ -10,8 +11,6 @@ import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import java.io.IOException;
 import java.time.Duration;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Joins rows with {@code left.time + from <= right.time <= left.time + to}, as they arrive.
@@ -26,8 +25,7 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
     private transient Search<K, L> amongLefts;
     private transient Search<K, R> amongRights;
 
-    public IntervalJoinOperator(
-            Step<A, B, K, L, R, O> step, long from, long to, long holdBack, @Nullable MemorySize bufferSize) {
+    public IntervalJoinOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
         super(step, from, to, holdBack, bufferSize);
     }
 
@@ -37,7 +35,7 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
         return inputs.join(
                 "interval",
                 new IntervalJoinOperator<>(
-                        inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.bufferSize()));
+                        inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.claimBuffer()));
     }
 
     @Override

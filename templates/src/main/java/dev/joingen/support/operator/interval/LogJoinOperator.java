@@ -11,7 +11,6 @@ import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.util.IOUtils;
@@ -25,12 +24,12 @@ abstract class LogJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
     final long from;
     final long to;
     private final long holdBack;
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
     private transient @Nullable Blocks blocks;
     private transient HeldRowsGauge held;
     private transient boolean restored;
 
-    LogJoinOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, @Nullable MemorySize bufferSize) {
+    LogJoinOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
         super(step, Timing.instants());
         this.from = from;
         this.to = to;
@@ -55,7 +54,7 @@ abstract class LogJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
     @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
+        blocks = Blocks.of(this, bufferSize.bytes(this));
         getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
     }
 

@@ -4,14 +4,13 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Match;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.QueueingTimeline;
 import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import java.io.IOException;
 import java.time.Duration;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An interval join in which a left row picks one of its matches, once the watermark shows that no better one can come.
@@ -32,8 +31,7 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
     private transient QueueingTimeline<K, L> lefts;
     private transient QueueingTimeline<K, R> rights;
 
-    public SingleMatchOperator(
-            Step<A, B, K, L, R, O> step, long from, long to, long holdBack, @Nullable MemorySize bufferSize) {
+    public SingleMatchOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
         super(step, from, to, holdBack, bufferSize);
         this.match = step.logic().match();
         this.leftLife = Math.max(0, to);
@@ -46,7 +44,7 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
         return inputs.join(
                 "interval",
                 new SingleMatchOperator<>(
-                        inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.bufferSize()));
+                        inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.claimBuffer()));
     }
 
     @Override

@@ -66,7 +66,7 @@ public record LookupJoin<A, B, K, L, R, O>(
                     "look up",
                     type,
                     new PreloadedLookup<>(
-                            table, step.right(), place.keys(), lookup, BufferSize.of(place.environment()))));
+                            table, step.right(), place.keys(), lookup, BufferSize.claim(place.environment()))));
         }
         return Wiring.chained(
                 probes.transform("look up", type, new LookupOperator<>(table, step.right(), lookup, inOrder)));

@@ -9,7 +9,6 @@ import dev.joingen.support.state.log.RowTable;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -25,7 +24,7 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     private final JoinSide<B, K, R> side;
     private final LookupOptions options;
     private final TypeSerializer<K> keys;
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
     private transient @Nullable Blocks blocks;
     private transient RowTable<K, R> rows;
     private transient long loaded;
@@ -35,7 +34,7 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
             JoinSide<B, K, R> side,
             TypeSerializer<K> keys,
             LookupOptions options,
-            @Nullable MemorySize bufferSize) {
+            BufferSize bufferSize) {
         this.keys = keys;
         this.bufferSize = bufferSize;
         this.table = table;
@@ -46,7 +45,7 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
+        blocks = Blocks.of(this, bufferSize.bytes(this));
         rows = new RowTable<>(keys, side.keptSerializer(), blocks);
         load();
     }

@@ -4,13 +4,13 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.SortedRows;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import java.time.Duration;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +32,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     private transient Timeline<K, L> waitingLefts;
     private transient Timeline<K, R> waitingVersions;
 
-    public TemporalJoinOperator(
-            Step<A, B, K, L, R, O> step, @Nullable Duration maxAge, @Nullable MemorySize bufferSize) {
+    public TemporalJoinOperator(Step<A, B, K, L, R, O> step, @Nullable Duration maxAge, BufferSize bufferSize) {
         super(step, Timing.versions(), bufferSize);
         this.maxAge = maxAge;
     }
@@ -41,7 +40,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     /** A version is valid for at most {@code maxAge}, unless that is null. */
     public static <A, B, K, L extends Timed, R extends Timed, O> JoinStreams<A, B, O> join(
             TimedInputs<A, B, K, L, R, O> inputs, @Nullable Duration maxAge) {
-        return inputs.join("temporal", new TemporalJoinOperator<>(inputs.step(), maxAge, inputs.bufferSize()));
+        return inputs.join("temporal", new TemporalJoinOperator<>(inputs.step(), maxAge, inputs.claimBuffer()));
     }
 
     @Override

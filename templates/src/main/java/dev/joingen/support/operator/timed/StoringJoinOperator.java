@@ -12,12 +12,10 @@ import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +29,13 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         extends TimedJoinOperator<A, B, K, L, R, O> implements Triggerable<K, Long> {
     private static final long serialVersionUID = 1L;
 
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
 
     protected transient CellStore<K, S, R> store;
     protected transient HeldRowsGauge held;
     private transient @Nullable Blocks blocks;
 
-    protected StoringJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable MemorySize bufferSize) {
+    protected StoringJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, BufferSize bufferSize) {
         super(step, timing);
         this.bufferSize = bufferSize;
     }
@@ -77,7 +75,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     @Override
     public void open() throws Exception {
         super.open();
-        long bytes = BufferSize.bytes(bufferSize, this);
+        long bytes = bufferSize.bytes(this);
         blocks = Blocks.of(this, bytesForLogs(bytes));
         store = new CellStore<>(
                 this,
@@ -104,17 +102,14 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
 
     @Override
     protected long reach(long watermark) throws Exception {
-        // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
-        wakeBuffered(watermark);
-        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(watermark));
+        wakeDue(Long.MAX_VALUE);
         return heldBack(watermark);
     }
 
-    private void wakeBuffered(long watermark) throws Exception {
-        for (Cell<K, S, R> cell = store.pollDue(watermark); cell != null; cell = store.pollDue(watermark)) {
-            wake(cell, watermark);
-            store.trim();
-        }
+    /** Returns whether that was all. */
+    protected final boolean wakeDue(long mostRows) throws Exception {
+        long watermark = clock.watermark();
+        return store.wakeDue(watermark, mostRows, getTimeServiceManager().orElseThrow(), cell -> wake(cell, watermark));
     }
 
     @Override

@@ -12,10 +12,8 @@ import dev.joingen.support.serial.SerializedType;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Timed;
 import org.apache.flink.api.common.functions.FlatMapFunction;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
-import org.jspecify.annotations.Nullable;
 
 /** The two inputs of a timed step, filtered, cut down and partitioned by key. */
 public record TimedInputs<A, B, K, L extends Timed, R extends Timed, O>(
@@ -59,8 +57,8 @@ public record TimedInputs<A, B, K, L extends Timed, R extends Timed, O>(
     }
 
     /** The size of a native operator's buffer, if the job sets one. */
-    public @Nullable MemorySize bufferSize() {
-        return BufferSize.of(place.environment());
+    public BufferSize claimBuffer() {
+        return BufferSize.claim(place.environment());
     }
 
     /** Runs a native operator on these inputs. The bound is a word for its name. */

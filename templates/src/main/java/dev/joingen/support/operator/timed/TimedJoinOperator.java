@@ -133,8 +133,12 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     private void advance() throws Exception {
         if (clock.watermark() > reached) {
             reached = clock.watermark();
-            output.emitWatermark(new Watermark(reach(reached)));
+            onWatermark(reached);
         }
+    }
+
+    protected void onWatermark(long watermark) throws Exception {
+        output.emitWatermark(new Watermark(reach(watermark)));
     }
 
     @Override

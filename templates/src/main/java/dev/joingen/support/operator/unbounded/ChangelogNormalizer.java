@@ -18,7 +18,6 @@ import dev.joingen.support.state.log.Blocks;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -39,7 +38,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     private final boolean joinHasRows;
     private final TypeSerializer<K> keys;
     private final RowSerializer<S> rows;
-    private final @Nullable MemorySize bufferSize;
+    private final BufferSize bufferSize;
     private transient @Nullable Blocks blocks;
     private transient @Nullable ExpiryCounter expiry;
     private transient RowStore<String, Delta<K, S>> current;
@@ -51,7 +50,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
             boolean joinHasRows,
             TypeSerializer<K> keys,
             RowSerializer<S> rows,
-            @Nullable MemorySize bufferSize) {
+            BufferSize bufferSize) {
         this.joinHasRows = joinHasRows;
         this.input = input;
         this.retention = retention;
@@ -88,7 +87,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                                 joinHasRows,
                                 keys,
                                 side.keptSerializer(),
-                                BufferSize.of(place.environment())));
+                                BufferSize.claim(place.environment())));
         return place.named(exact, position + ".rows", "track " + side.name());
     }
 
@@ -107,7 +106,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                         getOperatorStateBackend(),
                         retention.now(getProcessingTimeService()),
                         expired -> {});
-        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this) / 2);
+        blocks = Blocks.of(this, bufferSize.bytes(this));
         current = new RowStore<>(
                 this,
                 "tracked",

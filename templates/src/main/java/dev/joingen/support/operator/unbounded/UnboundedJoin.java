@@ -31,7 +31,8 @@ public final class UnboundedJoin {
                 .transform(
                         step.name(),
                         Change.type(place.serializer(step.resultType())),
-                        new UnboundedJoinOperator<>(step, keepLeft, keepRight, BufferSize.of(place.environment())));
+                        new UnboundedJoinOperator<>(
+                                step, keepLeft, keepRight, options.folds(), BufferSize.claim(place.environment())));
         return place.namedJoin(changes, "join", "unbounded");
     }
 }

@@ -19,7 +19,6 @@ import dev.joingen.support.state.HeldRowsGauge;
 import dev.joingen.support.state.log.Blocks;
 import java.io.IOException;
 import java.util.Objects;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
@@ -39,10 +38,13 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
     private final Step<?, ?, K, L, R, O> step;
     private final RetentionPolicy keepLeft;
     private final RetentionPolicy keepRight;
-    private final @Nullable MemorySize bufferSize;
+    private final boolean folds;
+    private final BufferSize bufferSize;
     private transient @Nullable Blocks blocks;
     private transient Side<L, R> left;
     private transient Side<R, L> right;
+    private transient FoldedChanges<K, L> foldedLefts;
+    private transient FoldedChanges<K, R> foldedRights;
     private transient RowCounter matched;
     private transient BusyKeyLogger busyKeys;
     private transient HeldRowsGauge held;
@@ -52,7 +54,9 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
             Step<?, ?, K, L, R, O> step,
             RetentionPolicy keepLeft,
             RetentionPolicy keepRight,
-            @Nullable MemorySize bufferSize) {
+            boolean folds,
+            BufferSize bufferSize) {
+        this.folds = folds;
         this.bufferSize = bufferSize;
         this.step = step;
         this.keepLeft = keepLeft;
@@ -78,7 +82,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         super.open();
         JoinLogic<K, L, R, O> logic = step.logic();
         JoinType type = step.type();
-        blocks = Blocks.of(this, BufferSize.bytes(bufferSize, this));
+        blocks = Blocks.of(this, bufferSize.bytes(this));
         record = new StreamRecord<>(null);
         matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
         busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
@@ -106,6 +110,8 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 return logic.result(key, other, own, 0, 0);
             }
         };
+        foldedLefts = new FoldedChanges<>(getProcessingTimeService(), delta -> left.apply(delta, right));
+        foldedRights = new FoldedChanges<>(getProcessingTimeService(), delta -> right.apply(delta, left));
         getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
     }
 
@@ -116,12 +122,41 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
 
     @Override
     public void processElement1(StreamRecord<Delta<K, L>> element) throws Exception {
-        left.apply(element.getValue(), right);
+        if (canFold(element.getValue(), keepLeft)) {
+            foldedLefts.add(element.getValue());
+        } else {
+            left.apply(element.getValue(), right);
+        }
     }
 
     @Override
     public void processElement2(StreamRecord<Delta<K, R>> element) throws Exception {
-        right.apply(element.getValue(), left);
+        if (canFold(element.getValue(), keepRight)) {
+            foldedRights.add(element.getValue());
+        } else {
+            right.apply(element.getValue(), left);
+        }
+    }
+
+    /** A change replaces the one before it only where the join has the row by its primary key. */
+    private boolean canFold(Delta<K, ?> delta, RetentionPolicy retention) {
+        return folds && delta.key() != null && retention.layout() != RetentionPolicy.Layout.COUNTED;
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        flush();
+    }
+
+    @Override
+    public void finish() throws Exception {
+        flush();
+    }
+
+    /** The right rows come first, so that a left row is not emitted alone just before its partner comes. */
+    private void flush() throws Exception {
+        foldedRights.flush();
+        foldedLefts.flush();
     }
 
     private void emit(RowKind kind, @Nullable O row, int copies) {

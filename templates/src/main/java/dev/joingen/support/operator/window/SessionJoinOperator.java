@@ -4,6 +4,7 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
@@ -16,7 +17,6 @@ import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +39,7 @@ public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed
     private transient OpenSessions open;
     private transient ListState<long[]> savedOpen;
 
-    public SessionJoinOperator(
-            Step<A, B, K, L, R, O> step, long gap, boolean feedsTimedStep, @Nullable MemorySize bufferSize) {
+    public SessionJoinOperator(Step<A, B, K, L, R, O> step, long gap, boolean feedsTimedStep, BufferSize bufferSize) {
         super(step, new Timing.Sessions(gap), bufferSize);
         this.gap = gap;
         this.feedsTimedStep = feedsTimedStep;
@@ -51,7 +50,7 @@ public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed
             TimedInputs<A, B, K, L, R, O> inputs, Duration gap, boolean feedsTimedStep) {
         return inputs.join(
                 "session",
-                new SessionJoinOperator<>(inputs.step(), gap.toMillis(), feedsTimedStep, inputs.bufferSize()));
+                new SessionJoinOperator<>(inputs.step(), gap.toMillis(), feedsTimedStep, inputs.claimBuffer()));
     }
 
     @Override

@@ -2,32 +2,30 @@ package dev.joingen.support.operator.window;
 
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.time.SharedWindows;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Windows;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the results of a window step with a further input, in the same windows. A cell is one window, named by its end. */
 public final class SharedWindowJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends CellJoinOperator<A, B, K, L, R, O> {
+        extends FixedWindowJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final Windows windows;
 
-    public SharedWindowJoinOperator(Step<A, B, K, L, R, O> step, Windows windows, @Nullable MemorySize bufferSize) {
+    public SharedWindowJoinOperator(Step<A, B, K, L, R, O> step, Windows windows, BufferSize bufferSize) {
         super(step, new SharedWindows(windows), bufferSize);
         this.windows = windows;
     }
 
     public static <A, B, K, L extends Timed, R extends Timed, O> JoinStreams<A, B, O> join(
             TimedInputs<A, B, K, L, R, O> inputs, Windows windows) {
-        return inputs.join("window", new SharedWindowJoinOperator<>(inputs.step(), windows, inputs.bufferSize()));
+        return inputs.join("window", new SharedWindowJoinOperator<>(inputs.step(), windows, inputs.claimBuffer()));
     }
 
     @Override

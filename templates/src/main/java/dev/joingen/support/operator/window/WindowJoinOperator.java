@@ -2,31 +2,29 @@ package dev.joingen.support.operator.window;
 
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.CellWindows;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Windows;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
 
 /** Joins in tumbling, sliding and cumulative windows. */
 public final class WindowJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends CellJoinOperator<A, B, K, L, R, O> {
+        extends FixedWindowJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final Windows windows;
     private transient CellWindows<K, L, R> cells;
 
-    public WindowJoinOperator(Step<A, B, K, L, R, O> step, Windows windows, @Nullable MemorySize bufferSize) {
+    public WindowJoinOperator(Step<A, B, K, L, R, O> step, Windows windows, BufferSize bufferSize) {
         super(step, windows, bufferSize);
         this.windows = windows;
     }
 
     public static <A, B, K, L extends Timed, R extends Timed, O> JoinStreams<A, B, O> join(
             TimedInputs<A, B, K, L, R, O> inputs, Windows windows) {
-        return inputs.join("window", new WindowJoinOperator<>(inputs.step(), windows, inputs.bufferSize()));
+        return inputs.join("window", new WindowJoinOperator<>(inputs.step(), windows, inputs.claimBuffer()));
     }
 
     @Override

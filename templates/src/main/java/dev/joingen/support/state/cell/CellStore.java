@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.InternalTimerService;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private final SharedTimers<K, Chunk<L, R>> sharedTimers;
     private final BufferSnapshot<K, Chunk<L, R>> snapshot;
     private boolean overflowed;
+    private long rowsWoken;
 
     /** The timers are those of an operator that hands each one to {@link #onTimer}. */
     public CellStore(
@@ -138,8 +141,36 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         }
     }
 
+    /**
+     * Wakes the cells that are due, until they have had about so many rows. Flink's timers are to end in {@link #onTimer}.
+     *
+     * @return whether it is certain that none is left
+     */
+    public boolean wakeDue(
+            long watermark,
+            long mostRows,
+            InternalTimeServiceManager<?> timers,
+            ThrowingConsumer<Cell<K, L, R>, Exception> wake)
+            throws Exception {
+        rowsWoken = 0;
+        // The buffer's timers come first: trimming it can turn one of them into one of Flink's.
+        for (Cell<K, L, R> cell = pollDue(watermark); cell != null; cell = pollDue(watermark)) {
+            wake(cell, wake);
+            if (rowsWoken >= mostRows) {
+                return false;
+            }
+        }
+        return timers.tryAdvanceWatermark(new Watermark(watermark), () -> rowsWoken >= mostRows);
+    }
+
+    private void wake(Cell<K, L, R> cell, ThrowingConsumer<Cell<K, L, R>, Exception> wake) throws Exception {
+        rowsWoken += cell.size();
+        wake.accept(cell);
+        trim();
+    }
+
     /** The next cell that is due by the buffer's timers, with all its rows. */
-    public @Nullable Cell<K, L, R> pollDue(long watermark) throws Exception {
+    private @Nullable Cell<K, L, R> pollDue(long watermark) throws Exception {
         for (Cell<K, L, R> cell = dueCells.poll(watermark); cell != null; cell = dueCells.poll(watermark)) {
             if (cell.complete || load(cell.key(), cell.bucket(), cell) != null) {
                 return cell;
@@ -159,8 +190,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             }
             Cell<K, L, R> cell = find(timed.key(), timed.bucket());
             if (cell != null) {
-                wake.accept(cell);
-                trim();
+                wake(cell, wake);
             }
         }
         trim();

@@ -12,6 +12,7 @@ import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
+import dev.joingen.support.state.BufferSize;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -31,6 +32,8 @@ class UnboundedJoinOperatorTest {
     private KeyedTwoInputStreamOperatorTestHarness<String, Delta<String, Event>, Delta<String, Event>, Change<String>>
             harness;
 
+    private boolean folds;
+
     private record Logic() implements JoinLogic<String, Event, Event, String> {
         @Override
         public String result(String key, Event left, Event right, long start, long end) {
@@ -48,7 +51,7 @@ class UnboundedJoinOperatorTest {
                 Types.STRING,
                 Types.STRING);
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new UnboundedJoinOperator<>(step, left, right, null),
+                new UnboundedJoinOperator<>(step, left, right, folds, BufferSize.of(64 << 20)),
                 new Delta.Route<>(),
                 new Delta.Route<>(),
                 Types.STRING);
@@ -128,6 +131,27 @@ class UnboundedJoinOperatorTest {
         assertThat(left(1)).containsExactly("+I 1/7");
         assertThat(right(8)).containsExactly("-U 1/7", "+U 1/8");
         assertThat(right(8)).isEmpty();
+    }
+
+    @Test
+    void foldedChangesWaitForAMomentACheckpointOrTheEnd() throws Exception {
+        folds = true;
+        open(COUNTED, ONE, null);
+        assertThat(left(1)).containsExactly("+I 1/");
+        assertThat(right(7)).isEmpty();
+        assertThat(right(8)).isEmpty();
+        harness.advanceTime(200);
+        assertThat(drain()).containsExactly("-D 1/", "+I 1/8");
+
+        right(-8);
+        right(9);
+        harness.prepareSnapshotPreBarrier(1);
+        assertThat(drain()).containsExactly("-U 1/8", "+U 1/9");
+
+        right(10);
+        right(-10);
+        harness.getOperator().finish();
+        assertThat(drain()).containsExactly("-D 1/9", "+I 1/");
     }
 
     @Test
