@@ -14,6 +14,7 @@ import generated.support.format.json.JsonMessages;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
+import generated.support.join.JoinOptions;
 import generated.support.operator.upsert.MaterializedUpserts;
 import java.time.Duration;
 import javax.annotation.processing.Generated;
@@ -64,7 +65,8 @@ public final class OnKafkaJob {
                 .changelog(true)
                 .changes(job, OnKafkaStep2.RIGHT, OnKafkaShapes::ofCustomers);
 
-        OnKafkaJoin.Result joined = OnKafkaJoin.join(orders, prices, customers);
+        OnKafkaJoin.Result joined =
+                OnKafkaJoin.join(orders, prices, customers, JoinOptions.defaults().withFoldedChanges());
 
         // Writes the output.
         new JdbcOutput("jdbc:postgresql://db/shop")

@@ -10,7 +10,7 @@ import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Settings;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Endpoint;
-import dev.joingen.model.Strategy;
+import dev.joingen.plan.Folding;
 import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
@@ -170,19 +170,12 @@ final class JobClass {
                 plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")));
     }
 
-    /** A changelog's upserts are written only at checkpoints, so folding delays nothing if all changes end in them. */
-    private boolean foldsChanges() {
-        return plan.steps().stream().anyMatch(step -> step.bound().retracts() && step.strategy() == Strategy.NATIVE)
-                && plan.outputs().stream()
-                        .allMatch(node ->
-                                node.output().upserts() || !node.output().changes());
-    }
-
     private CodeBlock joinAndSinks() {
         Endpoint late = spec.late() == null || spec.late().kind() == Endpoint.Kind.DROP ? null : spec.late();
         List<CodeBlock> arguments = new ArrayList<>();
         plan.inputs().forEach(side -> arguments.add(CodeBlock.of("$L", side.variable())));
-        String options = (late == null ? ".withoutLateRows()" : "") + (foldsChanges() ? ".withFoldedChanges()" : "");
+        String options =
+                (late == null ? ".withoutLateRows()" : "") + (Folding.suits(plan) ? ".withFoldedChanges()" : "");
         if (!options.isEmpty()) {
             arguments.add(CodeBlock.of("$T.defaults()$L", types.support(Template.JOIN_OPTIONS), options));
         }

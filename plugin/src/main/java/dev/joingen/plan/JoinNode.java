@@ -161,7 +161,7 @@ public record JoinNode(
                 + (each == null ? "" : " A left row gives one result, with aggregates of its pairs.");
     }
 
-    /** A native lookup has its table on the heap. Where equal rows are counted, a row is a map's key, which Flink cannot migrate. */
+    /** A native lookup does not save its table. Where equal rows are counted, a row is found by its fields, so those cannot change. */
     @Override
     public List<Stored> stored() {
         boolean sql = strategy() == Strategy.SQL;

@@ -42,6 +42,27 @@ class PlannerTest {
                         .containsAll(node.inputs()));
     }
 
+    /** The columns are what the join and the output have besides, and whether updates are folded. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        type: left             | primary_key: [id]                  | true
+        type: inner            | primary_key: [id, k]               | true
+        strategy: sql          | primary_key: [id]                  | false
+        condition: a.v > b.v   | primary_key: [id]                  | false
+        type: left             | primary_key: [id], where: a.v > 0  | false
+        type: left             | primary_key: [id, v]               | false
+        """)
+    void updatesAreFoldedOnlyWhereTheSinkGetsTheSameKeys(String join, String output, boolean folds) {
+        Plan plan = plan("""
+            inputs:
+              a: {fields: {id: int not null, k: int not null, v: int not null}, primary_key: [id], source: {file: a.csv}}
+              b: {fields: {k: int not null, v: int}, primary_key: [k], source: {file: b.csv}}
+            join: {left: a, right: b, keys: [k], unbounded: {ttl: 1d}, %s}
+            output: {select: [a.id, a.k, a.v, b.v AS w], sink: {kafka: out, servers: 'localhost:9092', format: json}, %s}
+            """.formatted(join, output));
+        assertThat(Folding.suits(plan)).isEqualTo(folds);
+    }
+
     @Test
     void aStepsResultHasOnlyWhatLaterStepsUse() {
         Plan plan = plan(CHAIN.formatted("interval: {from: 0s, to: 1s}", "interval: {from: 0s, to: 1s}"));

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -145,7 +146,12 @@ class FaultTest {
         try (Jobs.Running job = start(workload, flags, 1, backend)) {
             workload.send(topics, 0, Workload.ROWS / 2);
             job.await("the first half", workload.checkpointed(topics));
-            savepoint = cluster.stop(job, dir.resolve("savepoints"), false);
+            // ForSt has no canonical savepoints.
+            savepoint = cluster.stop(
+                    job,
+                    dir.resolve("savepoints"),
+                    false,
+                    backend.equals("forst") ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL);
         }
         workload.send(topics, Workload.ROWS / 2, Workload.ROWS);
         try (Jobs.Running job = start(workload, flags, 3, backend, "--restore", savepoint)) {
@@ -184,6 +190,6 @@ class FaultTest {
 
     private void finish(Jobs.Running job, Workload work, Kafka.Topics topics) throws Exception {
         job.await("all rows", work.checkpointed(topics));
-        cluster.stop(job, dir.resolve("savepoints"), true);
+        cluster.stop(job, dir.resolve("savepoints"), true, SavepointFormatType.NATIVE);
     }
 }

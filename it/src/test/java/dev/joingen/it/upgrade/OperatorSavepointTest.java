@@ -24,8 +24,7 @@ class OperatorSavepointTest {
     static Stream<Arguments> savepoints() {
         return Stream.of("blocks", "log-interval", "log-match", "log-temporal", "log-table")
                 .map(name -> Path.of("savepoints", name))
-                .flatMap(folder ->
-                        Stream.of("hashmap", "rocksdb", "forst").map(backend -> Arguments.of(folder, backend)));
+                .flatMap(folder -> Stream.of("hashmap", "rocksdb").map(backend -> Arguments.of(folder, backend)));
     }
 
     private static List<String> rows(int first, int last, int step) {

@@ -1,6 +1,7 @@
 package dev.joingen.support.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.window.WindowJoinOperator;
@@ -8,6 +9,7 @@ import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
 import java.time.Duration;
 import java.util.HashSet;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,14 +18,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A window of more rows than one slice has. */
 class WindowFiringTest {
     private static final int ROWS = 220_000;
+    private static final Windows WINDOWS = Windows.tumbling(Duration.ofMillis(10), Duration.ZERO);
 
     private static Subtasks pausedJoin(long buffer) throws Exception {
         Subtasks join = new Subtasks(
-                () -> new WindowJoinOperator<>(
-                        Subtasks.step(JoinType.LEFT),
-                        Windows.tumbling(Duration.ofMillis(10), Duration.ZERO),
-                        BufferSize.of(buffer)),
-                false);
+                () -> new WindowJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer)), false);
         for (int id = 0; id < ROWS; id++) {
             join.left(new Event(id, "k" + id / 10, id % 10));
         }
@@ -57,6 +56,19 @@ class WindowFiringTest {
     void itIsAllOutBeforeTheJoinGoesIdle() throws Exception {
         try (Subtasks join = pausedJoin(64 << 20)) {
             assertEachRowCameOnce(join.leftStatus(WatermarkStatus.IDLE).rightStatus(WatermarkStatus.IDLE), ROWS);
+        }
+    }
+
+    @Test
+    void aKeyThatTheHeapCannotHoldIsNamed() throws Exception {
+        JoinLogic<String, Event, Event, String> tooLarge =
+                (key, left, right, start, end) -> "x".repeat(Integer.MAX_VALUE);
+        Step<Event, Event, String, Event, Event, String> step = new Step<>(
+                "test", JoinType.LEFT, new Event.Side("a"), new Event.Side("b"), tooLarge, Types.STRING, Types.STRING);
+        try (Subtasks join = new Subtasks(() -> new WindowJoinOperator<>(step, WINDOWS, BufferSize.of(1)), false)) {
+            assertThatThrownBy(() -> join.left(new Event(1, "busy", 0)).watermark(9))
+                    .hasMessageContainingAll("the key 'busy'", "taskmanager.memory.task.heap.size")
+                    .hasCauseInstanceOf(OutOfMemoryError.class);
         }
     }
 

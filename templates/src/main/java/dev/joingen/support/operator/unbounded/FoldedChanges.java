@@ -33,7 +33,11 @@ final class FoldedChanges<K, S> {
     /** Flink cancels the timer when the task ends. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void add(Delta<K, S> change) throws Exception {
-        last.put(new Row(change.key(), change.id()), change);
+        Delta<K, S> replaced = last.put(new Row(change.key(), change.id()), change);
+        // The sink may have the row from an earlier run, so it must learn of a deletion.
+        if (replaced != null && replaced.after() != null && change.after() == null) {
+            join.accept(replaced);
+        }
         if (last.size() >= MOST_ROWS) {
             flush();
         } else if (!hasTimer) {

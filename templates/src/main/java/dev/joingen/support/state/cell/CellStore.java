@@ -2,6 +2,7 @@ package dev.joingen.support.state.cell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.support.Printable;
 import dev.joingen.support.row.Footprint;
 import dev.joingen.support.state.BufferSnapshot;
 import dev.joingen.support.state.HeldRowsGauge;
@@ -35,6 +36,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     private static final int HELD_BYTES = 40;
     private static final int MOST_ROWS_REWRITTEN = 4;
 
+    private final String name;
     private final Measured<L> leftRows;
     private final Measured<R> rightRows;
     private final HeldRowsGauge held;
@@ -56,6 +58,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             Blocks blocks,
             HeldRowsGauge held)
             throws Exception {
+        this.name = operator.getOperatorConfig().getOperatorName();
         this.leftRows = leftRows;
         this.rightRows = rightRows;
         this.cells = new Buffer<>(bufferBytes);
@@ -86,7 +89,23 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
-        List<Chunk<L, R>> saved = chunks.get(key, bucket);
+        try {
+            return load(key, bucket, partial, chunks.get(key, bucket));
+        } catch (OutOfMemoryError e) {
+            throw outOfHeap(key, e);
+        }
+    }
+
+    /** Flink's own message would not say which key it was. */
+    private IllegalStateException outOfHeap(K key, OutOfMemoryError cause) {
+        return new IllegalStateException(
+                name + ": the heap ran out at the key " + Printable.quoted(key.toString())
+                        + ". All of a key's rows in one window, session or group must fit in it."
+                        + " Raise taskmanager.memory.task.heap.size, or -Xmx in an embedded run, or filter the key out.",
+                cause);
+    }
+
+    private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial, List<Chunk<L, R>> saved) {
         if (saved.isEmpty() && (partial == null || !partial.hasChanges())) {
             // The timer was left over from a cell that has been deleted since.
             if (partial != null) {
@@ -165,7 +184,11 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
 
     private void wake(Cell<K, L, R> cell, ThrowingConsumer<Cell<K, L, R>, Exception> wake) throws Exception {
         rowsWoken += cell.size();
-        wake.accept(cell);
+        try {
+            wake.accept(cell);
+        } catch (OutOfMemoryError e) {
+            throw outOfHeap(cell.key(), e);
+        }
         trim();
     }
 

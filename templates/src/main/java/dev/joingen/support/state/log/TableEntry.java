@@ -9,7 +9,7 @@ import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /**
- * One value of a {@link TableLog}. A key and a bucket name a list of these, and the name tells one from the others in it.
+ * One value of a {@code TableLog}. A key and a bucket name a list of these, and the name tells one from the others in it.
  *
  * @param stamp when it was written, by any clock that the table's owner likes
  */

@@ -8,7 +8,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a {@link TableLog}'s entries by their first bytes: the newest of each list, which leads to the others, and each one by its name. It goes
+ * Finds a {@code TableLog}'s entries by their first bytes: the newest of each list, which leads to the others, and each one by its name. It goes
  * by bytes, as RocksDB does, since many composite keys share one {@code hashCode}.
  */
 final class TableIndex {

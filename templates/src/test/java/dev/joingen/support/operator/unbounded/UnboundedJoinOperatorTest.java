@@ -149,9 +149,9 @@ class UnboundedJoinOperatorTest {
         assertThat(drain()).containsExactly("-U 1/8", "+U 1/9");
 
         right(10);
-        right(-10);
+        assertThat(right(-10)).as("a deleted row is joined first").containsExactly("-U 1/9", "+U 1/10");
         harness.getOperator().finish();
-        assertThat(drain()).containsExactly("-D 1/9", "+I 1/");
+        assertThat(drain()).containsExactly("-D 1/10", "+I 1/");
     }
 
     @Test
