@@ -31,6 +31,12 @@ final class Cluster {
     /** About how many bytes of heap a byte of a file takes once its row is in the heap state backend. */
     private static final int HEAP_PER_BYTE = 16;
 
+    /**
+     * With Flink's two, only one compacts. While it rewrites a large level, each checkpoint adds a file to level 0, and at twenty of them RocksDB
+     * holds up the barrier until it is done.
+     */
+    private static final int ROCKSDB_THREADS = 4;
+
     /** RocksDB's, outside the heap. An embedded Flink has a quarter of it. */
     private static final MemorySize EMBEDDED_MANAGED_MEMORY = MemorySize.ofMebiBytes(512);
 
@@ -88,6 +94,8 @@ final class Cluster {
                 "state.backend.rocksdb.use-bloom-filter", "state.backend.rocksdb.memory.partitioned-index-filters")) {
             defaults.set(ConfigOptions.key(option).booleanType().noDefaultValue(), true);
         }
+        defaults.set(
+                ConfigOptions.key("state.backend.rocksdb.thread.num").intType().noDefaultValue(), ROCKSDB_THREADS);
         if (embedded) {
             defaults.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, EMBEDDED_MANAGED_MEMORY);
             // Accumulators travel with heartbeats, and the progress line shows them.

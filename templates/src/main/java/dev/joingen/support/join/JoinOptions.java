@@ -37,7 +37,8 @@ public final class JoinOptions {
 
     /**
      * For results that are written only at checkpoints. A native unbounded join may then wait for a moment, but never beyond a checkpoint, and
-     * apply only the last of a primary key's changes.
+     * apply only the last of a primary key's changes. A result that would have come and gone again is then not emitted at all, so nothing deletes it from
+     * a sink that has it from an earlier run. Use it only where no update decides which of the sink's keys are written.
      */
     public JoinOptions withFoldedChanges() {
         return new JoinOptions(uid, lateRows, stamps, true);

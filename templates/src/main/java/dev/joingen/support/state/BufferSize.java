@@ -23,9 +23,11 @@ public record BufferSize(@Nullable MemorySize set, AtomicInteger operators) impl
             .memoryType()
             .noDefaultValue()
             .withDescription(
-                    "Heap for rows, in each subtask of each step. By default the steps share a quarter of a slot's heap, and one gets at most half of that and 64 MiB.");
+                    "Heap for rows, in each subtask of each step. By default the steps share a quarter of a slot's heap, and one gets at most half of that.");
 
-    private static final long LARGEST_DEFAULT = 64L << 20;
+    /** A checkpoint writes all cells while its barrier waits. */
+    private static final long MOST_FOR_CELLS_BY_DEFAULT = 56L << 20;
+
     private static final Map<StreamExecutionEnvironment, AtomicInteger> OPERATORS =
             Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -53,6 +55,12 @@ public record BufferSize(@Nullable MemorySize set, AtomicInteger operators) impl
     }
 
     long bytes(long heapOfSlot) {
-        return set != null ? set.getBytes() : Math.min(LARGEST_DEFAULT, heapOfSlot / 4 / Math.max(2, operators.get()));
+        return set != null ? set.getBytes() : heapOfSlot / 4 / Math.max(2, operators.get());
+    }
+
+    /** The part of an operator's {@link #bytes} that is for cells as objects, if it has any. The rest is for logs. */
+    public long partForCells(long bytes) {
+        long part = bytes - bytes / 4;
+        return set != null ? part : Math.min(MOST_FOR_CELLS_BY_DEFAULT, part);
     }
 }

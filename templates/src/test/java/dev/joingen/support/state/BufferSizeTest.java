@@ -16,7 +16,8 @@ class BufferSizeTest {
         StreamExecutionEnvironment job = new StreamExecutionEnvironment();
         BufferSize first = BufferSize.claim(job);
         assertThat(first.bytes(HEAP)).isEqualTo(HEAP / 8);
-        assertThat(first.bytes(10 * HEAP)).isEqualTo(64 << 20);
+        assertThat(first.partForCells(8 << 20)).isEqualTo(6 << 20);
+        assertThat(first.partForCells(HEAP)).isEqualTo(56 << 20);
 
         for (int i = 0; i < 4; i++) {
             BufferSize.claim(job);
@@ -33,5 +34,6 @@ class BufferSizeTest {
         for (int i = 0; i < 3; i++) {
             assertThat(BufferSize.claim(job).bytes(HEAP)).isEqualTo(100 << 20);
         }
+        assertThat(BufferSize.claim(job).partForCells(100 << 20)).isEqualTo(75 << 20);
     }
 }

@@ -67,21 +67,20 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     public void open() throws Exception {
         super.open();
         long bytes = bufferSize.bytes(this);
+        long forCells = bufferSize.partForCells(bytes);
         reached = Long.MIN_VALUE;
         record = new StreamRecord<>(null);
-        measured = Partial.measured(fold, bytes / LARGEST_SHARE);
-        Blocks table = Blocks.of(this, bytes / 8);
-        blocks = table;
+        measured = Partial.measured(fold, forCells / LARGEST_SHARE);
+        blocks = Blocks.of(this, bytes - forCells);
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 measured,
                 measured,
-                bytes - bytes / 8,
-                table,
+                forCells,
+                blocks,
                 held);
         out = getMetricGroup().addGroup("joingen").addGroup(name).counter("out");
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", () -> store.bufferedBytes() + table.heapBytes());
     }
 
     @Override

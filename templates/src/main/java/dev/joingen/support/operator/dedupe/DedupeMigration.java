@@ -8,15 +8,11 @@ import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
 import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.apache.flink.streaming.api.operators.Triggerable;
-import org.apache.flink.streaming.api.watermark.Watermark;
 
-/** Moves a dedupe's rows and runs out of the keyed state in which state format 1 has them. Each has a timer, so it fires them all. */
-final class DedupeMigration<T> implements Triggerable<String, VoidNamespace> {
+/** Moves a dedupe's rows and runs out of the keyed state in which state format 1 has them. */
+final class DedupeMigration<T> extends TimerMigration {
     private final MapState<Long, T> rowsByTime;
     private final ValueState<Long> startOfRun;
     private final Timeline<String, Stamped<T>> waiting;
@@ -27,6 +23,7 @@ final class DedupeMigration<T> implements Triggerable<String, VoidNamespace> {
             TypeSerializer<T> rows,
             Timeline<String, Stamped<T>> waiting,
             Runs<T> runs) {
+        super("due");
         this.rowsByTime = operator.getRuntimeContext()
                 .getMapState(new MapStateDescriptor<>("waiting", LongSerializer.INSTANCE, rows));
         this.startOfRun =
@@ -35,13 +32,6 @@ final class DedupeMigration<T> implements Triggerable<String, VoidNamespace> {
         this.runs = runs;
     }
 
-    /** The operator can set no timer after this. */
-    void run(AbstractStreamOperator<?> operator, InternalTimeServiceManager<?> timers) throws Exception {
-        operator.getInternalTimerService("due", VoidNamespaceSerializer.INSTANCE, this);
-        timers.advanceWatermark(Watermark.MAX_WATERMARK);
-    }
-
-    /** The logs may set another key, so keyed state comes first. */
     @Override
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws Exception {
         T row = rowsByTime.get(timer.getTimestamp());
@@ -54,10 +44,5 @@ final class DedupeMigration<T> implements Triggerable<String, VoidNamespace> {
         if (start != null) {
             runs.add(timer.getKey(), start, null);
         }
-    }
-
-    @Override
-    public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {
-        throw new IllegalStateException("no processing-time timer was set");
     }
 }

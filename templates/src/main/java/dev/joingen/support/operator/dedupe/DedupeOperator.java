@@ -71,7 +71,11 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
                 rows,
                 options,
                 kept -> kept.keyBy(one -> StateKeys.ofJoinKey(input.key(one.row())), Types.STRING)
-                        .process(new ArrivalOrder.Restoring<>(input), input.type()));
+                        .transform(
+                                "reorder",
+                                input.type(),
+                                new ReorderOperator<>(
+                                        input.serializer(), BufferSize.claim(rows.getExecutionEnvironment()))));
     }
 
     private static <I> JoinStreams<I, I, I> wire(
@@ -110,7 +114,6 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
         waiting = Timeline.open(this, "waiting", new Stamped.Serializer<>(rows), blocks);
         runs = new Runs<>(this, new Stamped.Serializer<>(rows), within, blocks, this::emit);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
         if (restored) {
             new DedupeMigration<>(this, rows, waiting, runs)
                     .run(this, getTimeServiceManager().orElseThrow());

@@ -55,7 +55,6 @@ abstract class LogJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
     public void open() throws Exception {
         super.open();
         blocks = Blocks.of(this, bufferSize.bytes(this));
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
     }
 
     final Blocks blocks() {

@@ -52,11 +52,6 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    protected long bytesForLogs(long ofBuffer) {
-        return ofBuffer / 3;
-    }
-
-    @Override
     protected void left(K key, L row) throws Exception {
         waitingLefts.add(key, row, false);
     }

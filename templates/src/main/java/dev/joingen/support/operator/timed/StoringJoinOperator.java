@@ -50,11 +50,6 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         return watermark;
     }
 
-    /** The part of the buffer's size that is for logs. The rest is for cells as objects. */
-    protected long bytesForLogs(long ofBuffer) {
-        return ofBuffer / 8;
-    }
-
     protected final Blocks blocks() {
         return requireNonNull(blocks);
     }
@@ -76,16 +71,16 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     public void open() throws Exception {
         super.open();
         long bytes = bufferSize.bytes(this);
-        blocks = Blocks.of(this, bytesForLogs(bytes));
+        long forCells = bufferSize.partForCells(bytes);
+        blocks = Blocks.of(this, bytes - forCells);
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 storedLefts(),
                 Measured.of(step.right().keptSerializer()),
-                bytes - bytesForLogs(bytes),
+                forCells,
                 blocks(),
                 held);
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", () -> store.bufferedBytes() + blocks().heapBytes());
     }
 
     @Override

@@ -56,7 +56,7 @@ public record TimedInputs<A, B, K, L extends Timed, R extends Timed, O>(
         return place.step();
     }
 
-    /** The size of a native operator's buffer, if the job sets one. */
+    /** Counts one more operator among those that share the job's heap. Call it once for each. */
     public BufferSize claimBuffer() {
         return BufferSize.claim(place.environment());
     }

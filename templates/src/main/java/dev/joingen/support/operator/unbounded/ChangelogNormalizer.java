@@ -113,7 +113,6 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                 new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, retention.ttl()),
                 Delta.serializer(keys, rows),
                 blocks);
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
     }
 
     @Override

@@ -112,7 +112,6 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         };
         foldedLefts = new FoldedChanges<>(getProcessingTimeService(), delta -> left.apply(delta, right));
         foldedRights = new FoldedChanges<>(getProcessingTimeService(), delta -> right.apply(delta, left));
-        getMetricGroup().addGroup("joingen").gauge("bufferedBytes", blocks::heapBytes);
     }
 
     @Override

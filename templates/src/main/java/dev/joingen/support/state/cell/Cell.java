@@ -21,9 +21,6 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     /** Whether the table has yet to learn of the cell, or of its progress. */
     boolean changed;
 
-    /** Whether a buffer snapshot has held the cell since it was last saved. */
-    boolean snapshotted;
-
     /** The cell's place among the buffer's timers. */
     BufferTimers.@Nullable Slot<K, L, R> slot;
 

@@ -68,6 +68,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         sharedTimers = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
         snapshot = new BufferSnapshot<>(operator, "buffer", serializer);
         snapshot.restore(this::restore);
+        blocks.reportAlso(() -> cells.bytes() + dueCells.bytes());
     }
 
     /** The cell, to add rows and timers to. It reads nothing, so it may lack the rows that were saved. */
@@ -85,7 +86,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     /** The cell with all its rows, or null if there is none. It is valid until the next {@link #trim}. */
     public @Nullable Cell<K, L, R> find(K key, long bucket) throws Exception {
         Cell<K, L, R> cell = cells.get(key, bucket);
-        return (cell == null ? !chunks.has(key, bucket) : cell.complete) ? cell : load(key, bucket, cell);
+        return cell != null && cell.complete ? cell : load(key, bucket, cell);
     }
 
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial) throws Exception {
@@ -250,23 +251,24 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     /**
-     * Completes keyed state, for a checkpoint. Where the buffer overflows, a cell that outlives a checkpoint is bound for the
-     * table anyway, so it is saved now and not copied into one buffer snapshot after another.
+     * Completes keyed state, for a checkpoint. Where the buffer overflows, its cells are bound for the table anyway, so they are saved there now and
+     * not copied into one buffer snapshot after another.
      */
     public void snapshot() throws Exception {
-        List<KeyedEntry<K, Chunk<L, R>>> young = new ArrayList<>();
-        List<Cell<K, L, R>> old = new ArrayList<>();
+        List<Cell<K, L, R>> unsaved = new ArrayList<>();
         cells.forEach(cell -> {
-            if (overflowed && cell.snapshotted) {
-                old.add(cell);
-            } else if (cell.hasChanges() || cell.due() != Cell.NEVER) {
-                young.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), cell.changes()));
-                cell.snapshotted = true;
+            if (cell.hasChanges() || cell.due() != Cell.NEVER) {
+                unsaved.add(cell);
             }
         });
-        save(old);
-        old.stream().filter(cell -> !cell.complete).forEach(cells::remove);
-        snapshot.save(young);
+        if (overflowed) {
+            save(unsaved);
+            unsaved.stream().filter(cell -> !cell.complete).forEach(cells::remove);
+            unsaved.clear();
+        }
+        snapshot.save(unsaved.stream()
+                .map(cell -> new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), cell.changes()))
+                .toList());
         chunks.snapshot();
         overflowed = false;
     }
@@ -281,7 +283,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
                 due.add(new KeyedEntry<>(cell.key(), cell.bucket(), cell.due(), null));
                 dueCells.remove(cell);
             }
-            cell.snapshotted = false;
         }
         sharedTimers.set(due);
     }
@@ -307,10 +308,6 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             }
         }
         sharedTimers.set(due);
-    }
-
-    public long bufferedBytes() {
-        return cells.bytes() + dueCells.bytes();
     }
 
     private Cell<K, L, R> admit(K key, long bucket, boolean saved) {

@@ -39,7 +39,7 @@ final class SavedCells<K, C> {
 
     /** In the order in which they were added. */
     List<C> get(K key, long bucket) throws IOException {
-        long first = table.seek(key, bucket);
+        long first = table.isEmpty() ? TableLog.NONE : table.seek(key, bucket);
         if (first == TableLog.NONE) {
             return List.of();
         }

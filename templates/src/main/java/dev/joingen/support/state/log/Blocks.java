@@ -12,7 +12,11 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.util.OperatingSystem;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Memory in blocks of one size: on the heap up to a budget, and beyond that in a mapped file, of which the operating system keeps in memory
  * what it has room for. The file is of no use after a restart. Blocks are used again and never unmapped, which Java 17 cannot do.
+ *
+ * <p>Indexes come first on the heap. They change all over, so in the file they are written to the disk again and again, and rows only once.
  */
 public final class Blocks implements AutoCloseable {
     private static final int SMALLEST = 1 << 7;
@@ -33,11 +39,13 @@ public final class Blocks implements AutoCloseable {
     private final int size;
     private final Path spillFile;
     private final Deque<ByteBuffer> free = new ArrayDeque<>();
+    private final List<PagedBytes> rows = new ArrayList<>();
+    private LongSupplier otherHeapBytes = () -> 0;
     private @Nullable FileChannel file;
     private long heapBytes;
     private long fileBytes;
 
-    /** Its file is in the task's folder for temporary files, and its size is the operator's metric {@code spilledBytes}. */
+    /** Its file is in the task's folder for temporary files. It gives the operator the metrics {@code bufferedBytes} and {@code spilledBytes}. */
     public static Blocks of(AbstractStreamOperator<?> operator, long budget) {
         Blocks blocks = new Blocks(
                 budget,
@@ -47,7 +55,9 @@ public final class Blocks implements AutoCloseable {
                         .createChannel()
                         .getPathFile()
                         .toPath());
-        operator.getMetricGroup().addGroup("joingen").gauge("spilledBytes", () -> blocks.fileBytes);
+        MetricGroup metrics = operator.getMetricGroup().addGroup("joingen");
+        metrics.gauge("bufferedBytes", () -> blocks.heapBytes + blocks.otherHeapBytes.getAsLong());
+        metrics.gauge("spilledBytes", () -> blocks.fileBytes);
         return blocks;
     }
 
@@ -56,6 +66,11 @@ public final class Blocks implements AutoCloseable {
         this.budget = budget;
         this.size = (int) Long.highestOneBit(Math.max(SMALLEST, Math.min(LARGEST, budget / 32)));
         this.spillFile = spillFile;
+    }
+
+    /** For what else the operator has of its rows on the heap. */
+    public void reportAlso(LongSupplier bytes) {
+        otherHeapBytes = bytes;
     }
 
     long budget() {
@@ -67,8 +82,19 @@ public final class Blocks implements AutoCloseable {
         return size;
     }
 
-    /** It may hold anything. */
-    ByteBuffer take() throws IOException {
+    /** Its blocks may move to the file whenever one is taken for an index. */
+    PagedBytes newPagesForRows() {
+        PagedBytes pages = new PagedBytes(this, this::takeForRows);
+        rows.add(pages);
+        return pages;
+    }
+
+    PagedBytes newPagesForIndex() {
+        return new PagedBytes(this, this::takeForIndex);
+    }
+
+    /** A block may hold anything. */
+    private ByteBuffer takeForRows() throws IOException {
         if (free.isEmpty() && heapBytes + size <= budget) {
             heapBytes += size;
             return ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
@@ -77,6 +103,15 @@ public final class Blocks implements AutoCloseable {
             growFile();
         }
         return free.removeFirst();
+    }
+
+    /** It is in the file only if no rows are left on the heap. */
+    ByteBuffer takeForIndex() throws IOException {
+        ByteBuffer block = takeForRows();
+        for (int i = 0; block.isDirect() && i < rows.size(); i++) {
+            block = rows.get(i).exchangeForHeap(block);
+        }
+        return block;
     }
 
     void release(ByteBuffer block) {
@@ -113,14 +148,11 @@ public final class Blocks implements AutoCloseable {
         }
     }
 
-    public long heapBytes() {
-        return heapBytes;
-    }
-
     /** No block may be used after this. */
     @Override
     public void close() throws IOException {
         free.clear();
+        rows.clear();
         if (file != null) {
             try (FileChannel closing = file) {
                 // The mappings would keep the disk's space until they are collected. Windows refuses to cut a mapped

@@ -14,12 +14,10 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 final class Entries<E> {
     private static final int TIME = 0;
     private static final int KEY_HASH = 8;
-
-    /** Twice the content's length, plus one if the entry is marked. What a mark means is the log's affair. */
-    private static final int LENGTH_AND_MARK = 12;
-
+    private static final int LENGTH = 12;
     private static final int SAVED_ID = 16;
     private static final int LINKS = 24;
+    private static final int HEADER_BYTES = LINKS + 2 * Long.BYTES;
 
     /** The address of no entry. */
     static final long NONE = 0;
@@ -27,8 +25,8 @@ final class Entries<E> {
     /** In the place of a {@link #savedId}. */
     static final long UNSAVED = 0;
 
-    private final int header;
     private final PagedBytes bytes;
+    private final Marks marks;
     private final TypeSerializer<E> serializer;
     private final DataOutputSerializer out = new DataOutputSerializer(256);
     private final DataInputDeserializer in = new DataInputDeserializer();
@@ -40,8 +38,7 @@ final class Entries<E> {
     /** The numbers in a header that belong to the index over the entries. A new entry has anything in them. */
     enum Link {
         FIRST(LINKS),
-        SECOND(LINKS + Long.BYTES),
-        THIRD(LINKS + 2 * Long.BYTES);
+        SECOND(LINKS + Long.BYTES);
 
         private final int offset;
 
@@ -50,10 +47,9 @@ final class Entries<E> {
         }
     }
 
-    /** A header has the links up to the given one. */
-    Entries(Blocks blocks, TypeSerializer<E> serializer, Link last) {
-        this.header = last.offset + Long.BYTES;
-        this.bytes = new PagedBytes(blocks);
+    Entries(Blocks blocks, TypeSerializer<E> serializer) {
+        this.marks = new Marks(blocks);
+        this.bytes = blocks.newPagesForRows();
         this.serializer = serializer;
     }
 
@@ -69,12 +65,12 @@ final class Entries<E> {
         return at + size(length(at));
     }
 
-    private long size(int length) {
-        return header + ((length + Long.BYTES - 1L) & -Long.BYTES);
+    private static long size(int length) {
+        return HEADER_BYTES + ((length + Long.BYTES - 1L) & -Long.BYTES);
     }
 
     private int length(long at) {
-        return bytes.getInt(at + LENGTH_AND_MARK) >>> 1;
+        return bytes.getInt(at + LENGTH);
     }
 
     long append(E content, int keyHash, long time, boolean marked) throws IOException {
@@ -95,9 +91,10 @@ final class Entries<E> {
         bytes.extendTo(end);
         bytes.putLong(at + TIME, time);
         bytes.putInt(at + KEY_HASH, keyHash);
-        bytes.putInt(at + LENGTH_AND_MARK, length << 1 | (marked ? 1 : 0));
+        bytes.putInt(at + LENGTH, length);
+        marks.add(at, marked);
         bytes.putLong(at + SAVED_ID, UNSAVED);
-        bytes.put(at + header, content, length);
+        bytes.put(at + HEADER_BYTES, content, length);
         return at;
     }
 
@@ -107,14 +104,15 @@ final class Entries<E> {
             return false;
         }
         bytes.putLong(at + TIME, time);
-        bytes.putInt(at + LENGTH_AND_MARK, length << 1);
-        bytes.put(at + header, content, length);
+        bytes.putInt(at + LENGTH, length);
+        bytes.put(at + HEADER_BYTES, content, length);
         return true;
     }
 
     void dropBelow(long address) {
         start = address;
         bytes.releaseBelow(address);
+        marks.dropBelow(address);
     }
 
     E decode(long at) throws IOException {
@@ -128,16 +126,21 @@ final class Entries<E> {
         return in;
     }
 
-    boolean startsWith(long at, byte[] prefix, int length) {
+    boolean startsWith(long at, DataOutputSerializer prefix) {
+        int length = prefix.length();
         if (length(at) < length) {
             return false;
         }
         read(at, length);
-        return Arrays.equals(scratch, 0, length, prefix, 0, length);
+        return Arrays.equals(scratch, 0, length, prefix.getSharedBuffer(), 0, length);
     }
 
     void copyTo(long at, DataOutputSerializer target) throws IOException {
-        int length = read(at);
+        copyStartTo(at, length(at), target);
+    }
+
+    void copyStartTo(long at, int length, DataOutputSerializer target) throws IOException {
+        read(at, length);
         target.write(scratch, 0, length);
     }
 
@@ -150,7 +153,7 @@ final class Entries<E> {
         if (length > scratch.length) {
             scratch = new byte[Math.max(length, 2 * scratch.length)];
         }
-        bytes.get(at + header, scratch, length);
+        bytes.get(at + HEADER_BYTES, scratch, length);
         return length;
     }
 
@@ -162,12 +165,17 @@ final class Entries<E> {
         return bytes.getInt(at + KEY_HASH);
     }
 
+    boolean isOnHeap(long at) {
+        return bytes.isOnHeap(at);
+    }
+
+    /** What a mark means is the log's affair. */
     boolean isMarked(long at) {
-        return (bytes.getInt(at + LENGTH_AND_MARK) & 1) != 0;
+        return marks.get(at);
     }
 
     void mark(long at) {
-        bytes.putInt(at + LENGTH_AND_MARK, bytes.getInt(at + LENGTH_AND_MARK) | 1);
+        marks.set(at, true);
     }
 
     long get(long at, Link link) {

@@ -106,7 +106,7 @@ final class HashIndex {
     }
 
     private final class Segment {
-        final ByteBuffer slots = blocks.take();
+        final ByteBuffer slots = blocks.takeForIndex();
 
         /** How many first bits its hashes share. */
         final int depth;

@@ -2,10 +2,12 @@ package dev.joingen.support.state.log;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import org.apache.flink.util.function.SupplierWithException;
 
 /** Bytes at addresses that only grow, in {@link Blocks}. A number's address must be a multiple of its size. */
 final class PagedBytes {
     private final Blocks blocks;
+    private final SupplierWithException<ByteBuffer, IOException> newBlock;
     private final int shift;
     private final int mask;
 
@@ -15,8 +17,12 @@ final class PagedBytes {
     private long first;
     private long end;
 
-    PagedBytes(Blocks blocks) {
+    /** No block below this one is on the heap. */
+    private long firstOnHeap;
+
+    PagedBytes(Blocks blocks, SupplierWithException<ByteBuffer, IOException> newBlock) {
         this.blocks = blocks;
+        this.newBlock = newBlock;
         this.shift = Integer.numberOfTrailingZeros(blocks.size());
         this.mask = blocks.size() - 1;
     }
@@ -31,7 +37,7 @@ final class PagedBytes {
                 }
                 ring = larger;
             }
-            ring[(int) end & (ring.length - 1)] = blocks.take();
+            ring[(int) end & (ring.length - 1)] = newBlock.get();
             end++;
         }
     }
@@ -43,8 +49,25 @@ final class PagedBytes {
         }
     }
 
+    /** Moves the oldest block that is on the heap into one of the file, and returns the one that is free then: the given one if there is none. */
+    ByteBuffer exchangeForHeap(ByteBuffer inFile) {
+        for (firstOnHeap = Math.max(firstOnHeap, first); firstOnHeap < end; firstOnHeap++) {
+            int place = (int) firstOnHeap & (ring.length - 1);
+            ByteBuffer block = ring[place];
+            if (!block.isDirect()) {
+                ring[place] = inFile.put(0, block, 0, block.capacity());
+                return block;
+            }
+        }
+        return inFile;
+    }
+
     private ByteBuffer blockOf(long address) {
         return ring[(int) (address >>> shift) & (ring.length - 1)];
+    }
+
+    boolean isOnHeap(long address) {
+        return !blockOf(address).isDirect();
     }
 
     long getLong(long address) {

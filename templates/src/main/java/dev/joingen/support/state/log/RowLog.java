@@ -36,7 +36,7 @@ public abstract class RowLog<K, T extends Timed> {
     RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
         TypeSerializer<KeyedEntry<K, T>> serializer =
                 KeyedEntry.serializer(operator.<K>getKeyedStateBackend().getKeySerializer(), rows);
-        this.entries = new Entries<>(blocks, serializer, Entries.Link.SECOND);
+        this.entries = new Entries<>(blocks, serializer);
         this.saved =
                 new SavedLog<>(operator, name, serializer, KeyedEntry::key, entries, SavedLog.Mark.MATCHED, blocks);
         this.unexpired = new PendingEntries(entries);

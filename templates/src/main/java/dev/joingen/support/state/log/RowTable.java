@@ -16,7 +16,7 @@ public final class RowTable<K, T> {
     private long count;
 
     public RowTable(TypeSerializer<K> keys, TypeSerializer<T> rows, Blocks blocks) throws IOException {
-        this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows), Entries.Link.SECOND);
+        this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows));
         this.chains = new Chains(blocks, entries, 1);
     }
 

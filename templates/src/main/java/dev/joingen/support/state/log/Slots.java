@@ -15,7 +15,7 @@ final class Slots {
 
     Slots(Blocks blocks) throws IOException {
         this.blocks = blocks;
-        this.addresses = new PagedBytes(blocks);
+        this.addresses = blocks.newPagesForIndex();
         this.bits = Integer.numberOfTrailingZeros(blocks.size() / Long.BYTES);
         clear();
     }
@@ -46,7 +46,7 @@ final class Slots {
 
     void clear() throws IOException {
         addresses.releaseBelow(Long.MAX_VALUE);
-        addresses = new PagedBytes(blocks);
+        addresses = blocks.newPagesForIndex();
         long length = (long) Long.BYTES << bits;
         addresses.extendTo(length);
         byte[] zeros = new byte[blocks.size()];

@@ -41,9 +41,6 @@ public final class TableLog<K, N, V> {
 
     private @Nullable K key;
     private long bucket;
-    private int listLength;
-    private int listHash;
-    private long newest;
 
     private long liveBytes;
     private long movableBytes;
@@ -65,7 +62,7 @@ public final class TableLog<K, N, V> {
             throws Exception {
         this.serializer =
                 new TableEntry.Serializer<>(operator.<K>getKeyedStateBackend().getKeySerializer(), names, values);
-        this.entries = new Entries<>(blocks, serializer, TableIndex.HASHES);
+        this.entries = new Entries<>(blocks, serializer);
         this.saved =
                 new SavedLog<>(operator, name, serializer, TableEntry::key, entries, SavedLog.Mark.REMOVED, blocks);
         this.index = new TableIndex(blocks, entries, byName);
@@ -96,15 +93,13 @@ public final class TableLog<K, N, V> {
         bucket = wantedBucket;
         bytes.clear();
         serializer.writeList(wanted, wantedBucket, bytes);
-        listLength = bytes.length();
-        listHash = index.hash(bytes.getSharedBuffer(), listLength);
-        newest = index.newest(listHash, bytes.getSharedBuffer(), listLength);
-        return newest;
+        index.seek(bytes);
+        return first();
     }
 
     /** {@link #NONE} if the current list is empty. */
     public long first() {
-        return newest;
+        return index.newest();
     }
 
     /** {@link #NONE} at the list's end. The given entry may just have been replaced or removed. */
@@ -114,11 +109,11 @@ public final class TableLog<K, N, V> {
 
     /** The current list's entry of this name, or {@link #NONE}. */
     public long find(N name) throws IOException {
-        if (newest == NONE) {
+        if (first() == NONE) {
             return NONE;
         }
         writeName(name);
-        return index.named(bytes.getSharedBuffer(), bytes.length());
+        return index.find(bytes);
     }
 
     public long stamp(long at) {
@@ -127,7 +122,7 @@ public final class TableLog<K, N, V> {
 
     /** The entry must be in the current list. So must those that are replaced or removed. */
     public TableEntry<K, N, V> read(long at) throws IOException {
-        return serializer.readAfterList(requireNonNull(key), bucket, entries.contentAfter(at, listLength));
+        return serializer.readAfterList(requireNonNull(key), bucket, entries.contentAfter(at, index.listLength()));
     }
 
     /** Adds an entry to the current list. A table that finds by name must not have the name there yet. */
@@ -141,8 +136,7 @@ public final class TableLog<K, N, V> {
         int namedLength = bytes.length();
         writeRest(stamp, value);
         long at = appendBytes(stamp);
-        index.add(at, newest, listHash, bytes.getSharedBuffer(), namedLength);
-        newest = at;
+        index.add(at, namedLength);
         return at;
     }
 
@@ -151,21 +145,18 @@ public final class TableLog<K, N, V> {
         writeName(name);
         writeRest(stamp, value);
         if (!entries.overwrite(old, stamp, bytes.getSharedBuffer(), bytes.length())) {
-            long at = appendBytes(stamp);
-            index.replace(old, at);
-            newest = newest == old ? at : newest;
+            index.replace(old, appendBytes(stamp));
             markRemoved(old);
         }
     }
 
     public void remove(long at) throws Exception {
         index.remove(at);
-        newest = newest == at ? index.older(at) : newest;
         markRemoved(at);
     }
 
     private void writeName(N name) throws IOException {
-        bytes.setPosition(listLength);
+        bytes.setPosition(index.listLength());
         serializer.writeName(name, bytes);
     }
 
@@ -188,11 +179,13 @@ public final class TableLog<K, N, V> {
         saveIfBehind();
     }
 
-    /** Looks at so many more entries of any list, round and round, and removes those whose stamp is no greater than the given one. */
+    /** Looks at so many more entries of any list, round and round, and removes those whose stamp is no greater than the given one. No list is current afterwards. */
     public void sweep(long throughStamp, int count) throws Exception {
+        key = null;
         swept = Math.max(swept, entries.start());
         for (int i = 0; i < count && swept < entries.end(); i++, swept = entries.after(swept)) {
             if (entries.time(swept) <= throughStamp && !entries.isMarked(swept)) {
+                index.seekListOf(swept);
                 remove(swept);
             }
         }
@@ -222,6 +215,7 @@ public final class TableLog<K, N, V> {
         long until = saved.endOfOldestPagesOr(end);
         for (long at = start; at < until; at = entries.after(at)) {
             if (!entries.isMarked(at)) {
+                index.seekListOf(at);
                 index.replace(at, entries.appendCopyOf(at));
             }
         }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.support.state.KeyedEntry;
 import dev.joingen.support.time.Timed;
 import java.io.IOException;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public class Timeline<K, T extends Timed> extends RowLog<K, T> {
     private final PendingEntries ahead = new PendingEntries(entries);
+    private final DueEntries ties = new DueEntries();
     private @Nullable KeyedEntry<K, T> decoded;
 
     /** The address of the row that it has advanced to. */
@@ -42,6 +45,25 @@ public class Timeline<K, T extends Timed> extends RowLog<K, T> {
         } while (current != Entries.NONE && (entries.isMarked(current) || hasExpired(current)));
         decoded = current == Entries.NONE ? null : entries.decode(current);
         return decoded != null;
+    }
+
+    /** Advances through the time, and gives each row to the consumer. Those of one time go by their ranks, and not by their arrival. */
+    public void advanceBreakingTies(long through, ToLongFunction<T> rank, Consumer<T> each) throws IOException {
+        long time = Long.MIN_VALUE;
+        while (advance(through)) {
+            if (row().time() != time) {
+                handOverTies(each);
+                time = row().time();
+            }
+            ties.add(rank.applyAsLong(row()), current);
+        }
+        handOverTies(each);
+    }
+
+    private void handOverTies(Consumer<T> each) throws IOException {
+        while (ties.hasAnyThrough(Long.MAX_VALUE)) {
+            each.accept(requireNonNull(entries.decode(ties.removeEarliest()).value()));
+        }
     }
 
     public K key() {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table against a map, with so little heap that it spills, splits, saves and moves all the time. */
 class TableLogTest {
@@ -113,6 +114,28 @@ class TableLogTest {
             assertThat(size).isLessThan(first * 7 / 4);
             restart(1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 1 << 20})
+    void aListLeadsPastGapsOfEveryLengthAgainAndAgain(long heap) throws Exception {
+        budget = heap;
+        restart(1);
+        Place place = new Place("k", 0);
+        Map<Integer, String> squares = new HashMap<>();
+        for (int name = 0; name < 200; name++) {
+            put(place, name, "");
+        }
+        IntStream.range(0, 14).forEach(root -> squares.put(root * root, ""));
+        TableLog<String, Integer, String> table = owner(place);
+        table.seek(place.key(), place.bucket());
+        for (int name = 0; name < 200; name++) {
+            if (!squares.containsKey(name)) {
+                table.remove(table.find(name));
+            }
+        }
+        assertThat(list(place)).isEqualTo(squares);
+        assertThat(list(place)).isEqualTo(squares);
     }
 
     @Test
