@@ -5,7 +5,7 @@ import generated.support.join.JoinOptions;
 import generated.support.join.Late;
 import generated.support.operator.JoinStreams;
 import generated.support.operator.timed.TimedInputs;
-import generated.support.operator.window.WindowJoinOperator;
+import generated.support.operator.window.TumblingJoinOperator;
 import generated.support.time.Watermarks;
 import generated.support.time.Windows;
 import java.time.Duration;
@@ -64,7 +64,7 @@ public final class AwkwardNamesJoin {
         // Filters both inputs, and cuts their rows down to the key and the fields in use.
         var inputs = TimedInputs.of(AwkwardNamesStep.STEP, class_, key2, options);
         // Holds each row once, and pairs a window's rows when the watermark reaches its end.
-        return WindowJoinOperator.join(
+        return TumblingJoinOperator.join(
                 inputs,
                 Windows.localDays(ZoneId.of("Europe/Paris"), Duration.ZERO));
     }

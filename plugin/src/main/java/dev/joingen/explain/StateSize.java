@@ -124,7 +124,7 @@ public record StateSize(Plan plan, Rates rates) {
     private static int nativeOverhead(JoinNode step, SidePlan side) {
         boolean isInLog = step.bound() instanceof Bound.Temporal
                 ? side.role() != SidePlan.Role.VERSIONS
-                : step.bound() instanceof Bound.Interval && step.each() == null;
+                : step.isPlainTumbling() || (step.bound() instanceof Bound.Interval && step.each() == null);
         return isInLog ? LOG_OVERHEAD : CELL_OVERHEAD;
     }
 

@@ -109,6 +109,11 @@ public record JoinNode(
         return relation.sharesWindow();
     }
 
+    /** Whether it has tumbling windows of its own, and takes every partner in them. On {@code native}, such a step needs no cells. */
+    public boolean isPlainTumbling() {
+        return bound() instanceof Bound.Tumbling && !sharesWindow() && match() == Match.ALL;
+    }
+
     /** Whether its left rows are a changelog. */
     public boolean takesChanges() {
         return relation.left().traits().changes();

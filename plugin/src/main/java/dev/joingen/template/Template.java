@@ -105,6 +105,7 @@ public enum Template {
     MATERIALIZED_UPSERTS("operator.upsert"),
     SESSION_JOIN_OPERATOR("operator.window"),
     SHARED_WINDOW_JOIN_OPERATOR("operator.window"),
+    TUMBLING_JOIN_OPERATOR("operator.window"),
     WINDOW_JOIN_OPERATOR("operator.window"),
     COPIES("row"),
     FIELDS("row"),

@@ -56,6 +56,18 @@ class ExplanationTest {
                 .contains(words);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            native | ''                | true
+            sql    | ''                | false
+            sql    | primary_key: [id] | true
+            """)
+    void memoryIsToldWhereAnOperatorOfJoingensHoldsRows(String strategy, String key, boolean told) {
+        String spec = Specs.with("interval: {from: 0s, to: 15m}", "unbounded: {ttl: forever}\n  strategy: " + strategy)
+                .replaceFirst("delay: 5s}", "delay: 5s}\n    " + key);
+        assertThat(explain(spec, null).text().contains("Memory")).isEqualTo(told);
+    }
+
     @Test
     void theSpecsTextStaysTextAndALoginIsLeftOut() {
         String spec = "description: <script>x</script>\n"

@@ -116,7 +116,7 @@ public record Trial(
                 .toList();
     }
 
-    /** The peers get them too: object reuse, incremental checkpoints, and RocksDB's memory, Bloom filters and partitioned indexes. */
+    /** The peers get them too: object reuse, incremental checkpoints, and RocksDB's memory, threads, Bloom filters and partitioned indexes. */
     public Configuration optionsOfAGeneratedJob(Path folder) {
         Job job = new Job(
                 "benchmark", Job.Sources.ENDLESS, Flags.parse(flags(folder).toArray(String[]::new)));

@@ -109,11 +109,12 @@ class FaultTest {
                 .collect(Collectors.toSet());
         Kafka.Topics topics = kafka.topics(3);
         List<String> flags = work.prepare(dir, topics, FaultTest::database);
+        String backend = unaligned ? "rocksdb" : "hashmap";
         try (Jobs.Running job = start(
                 work,
                 flags,
                 3,
-                unaligned ? "rocksdb" : "hashmap",
+                backend,
                 "--conf",
                 "execution.checkpointing.unaligned.enabled=" + unaligned,
                 "--conf",
@@ -131,7 +132,7 @@ class FaultTest {
                 }
             }
             assertThat(cluster.restarts(id)).isGreaterThanOrEqualTo(crashes);
-            finish(job, work, topics);
+            finish(job, work, topics, backend);
         }
         work.verify(topics, FaultTest::database);
     }
@@ -146,16 +147,11 @@ class FaultTest {
         try (Jobs.Running job = start(workload, flags, 1, backend)) {
             workload.send(topics, 0, Workload.ROWS / 2);
             job.await("the first half", workload.checkpointed(topics));
-            // ForSt has no canonical savepoints.
-            savepoint = cluster.stop(
-                    job,
-                    dir.resolve("savepoints"),
-                    false,
-                    backend.equals("forst") ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL);
+            savepoint = cluster.stop(job, dir.resolve("savepoints"), false, formatFor(backend));
         }
         workload.send(topics, Workload.ROWS / 2, Workload.ROWS);
         try (Jobs.Running job = start(workload, flags, 3, backend, "--restore", savepoint)) {
-            finish(job, workload, topics);
+            finish(job, workload, topics, backend);
         }
         workload.verify(topics, FaultTest::database);
     }
@@ -188,8 +184,13 @@ class FaultTest {
         return Jobs.start(work.name("Fault"), dir, all.toArray(String[]::new));
     }
 
-    private void finish(Jobs.Running job, Workload work, Kafka.Topics topics) throws Exception {
+    private void finish(Jobs.Running job, Workload work, Kafka.Topics topics, String backend) throws Exception {
         job.await("all rows", work.checkpointed(topics));
-        cluster.stop(job, dir.resolve("savepoints"), true, SavepointFormatType.NATIVE);
+        cluster.stop(job, dir.resolve("savepoints"), true, formatFor(backend));
+    }
+
+    /** ForSt has no canonical savepoints. */
+    private static SavepointFormatType formatFor(String backend) {
+        return backend.equals("forst") ? SavepointFormatType.NATIVE : SavepointFormatType.CANONICAL;
     }
 }

@@ -56,7 +56,7 @@ class StrategyTest {
         // The condition compares the times once more, which must not make the join an unbounded one.
         String third = ", condition: a.t < b.t";
         return Stream.of(
-                Arguments.of("native", WINDOW, "generated.support.operator.window.WindowJoinOperator"),
+                Arguments.of("native", WINDOW, "generated.support.operator.window.TumblingJoinOperator"),
                 Arguments.of("cogroup", WINDOW, "windowing.WindowOperator CoGroupWindowFunction"),
                 Arguments.of("union", WINDOW, "windowing.WindowOperator PairByTag"),
                 Arguments.of("interval-join", INTERVAL, "co.IntervalJoinOperator"),

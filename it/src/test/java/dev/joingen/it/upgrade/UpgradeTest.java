@@ -240,7 +240,7 @@ class UpgradeTest {
             interval  | keys: [k]            | keys: {k + 100: k + 100}    |
             interval  | k: long              | k: int                      | must be compatible with the previous key serializer
             interval  | note: string         | note: int                   | note was saved as string, and is now int
-            window    | size: 10s            | size: 5s                    |
+            window    | tumbling             | cumulative, step: 5s        |
             window    | keys: [k]            | keys: [k], strategy: cogroup| Cannot map checkpoint/savepoint state for operator
             temporal  | deep, note           | deep, extra, note           | extra is not null, but saved rows may have no value
             interval  | job: {               | job: {max_parallelism: 64,  | Max parallelism mismatch
@@ -284,7 +284,12 @@ class UpgradeTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"interval: {from: 0s, to: 20s}", "window: {type: tumbling, size: 20s}"})
+    @ValueSource(
+            strings = {
+                "interval: {from: 0s, to: 20s}",
+                "window: {type: tumbling, size: 20s}",
+                "window: {type: cumulative, size: 20s, step: 20s}"
+            })
     void theEstimateOfTheStatesSizeIsNearASavepoints(String bound) throws Exception {
         Release release = Release.of(SPEC.formatted(bound)
                 .replace("delay: 1m", "delay: 5s")

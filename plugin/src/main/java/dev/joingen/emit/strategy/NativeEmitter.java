@@ -18,9 +18,7 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
                 .match(
                         window -> timed(
                                 "Holds each row once, and pairs a window's rows when the watermark reaches its end.",
-                                step.sharesWindow()
-                                        ? Template.SHARED_WINDOW_JOIN_OPERATOR
-                                        : Template.WINDOW_JOIN_OPERATOR,
+                                windowOperator(),
                                 new TimingCode(types).windows(window)),
                         session -> timed(
                                 "Pairs a session's rows when the watermark reaches its end.",
@@ -34,6 +32,13 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
                                 StepCode.maxAge(temporal)),
                         lookup -> code.lookup(Template.LOOKUP_JOIN, lookup),
                         unbounded -> code.unbounded(Template.UNBOUNDED_JOIN));
+    }
+
+    private Template windowOperator() {
+        if (step.sharesWindow()) {
+            return Template.SHARED_WINDOW_JOIN_OPERATOR;
+        }
+        return step.isPlainTumbling() ? Template.TUMBLING_JOIN_OPERATOR : Template.WINDOW_JOIN_OPERATOR;
     }
 
     private CodeBlock interval(Bound.Interval interval) {

@@ -72,11 +72,11 @@ public final class BusyKeyLogger {
         }
     }
 
-    /** For a window in which each left row is about to be compared with each right row. */
+    /** For a window in which each left row is compared with each right row. */
     public void onWindow(Object key, int lefts, int rights) {
         if ((long) lefts * rights >= MANY_PAIRS && isNews(key)) {
             LOG.warn(
-                    "{}: in one window, the key {} has {} left rows to compare with {} right rows. {}",
+                    "{}: in one window, the key {} has at least {} left rows to compare with {} right rows. {}",
                     step,
                     shown(key),
                     lefts,

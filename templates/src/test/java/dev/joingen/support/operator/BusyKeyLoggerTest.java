@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
+import dev.joingen.support.operator.window.TumblingJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BusyKeyLoggerTest {
     private final PrintStream standardError = System.err;
@@ -67,21 +69,25 @@ class BusyKeyLoggerTest {
                 .containsOnlyOnce("test: one row of the key 'two\\nlines' was compared with 10000 rows.");
     }
 
-    @Test
-    void aWindowWithVeryManyPairsNamesItsKey() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aWindowWithVeryManyPairsNamesItsKey(boolean inCells) throws Exception {
+        BufferSize buffer = BufferSize.of(64 << 20);
         Windows windows = Windows.tumbling(Duration.ofSeconds(1), Duration.ZERO);
         try (Subtasks join = new Subtasks(
-                () -> new WindowJoinOperator<>(Subtasks.step(JoinType.INNER), windows, BufferSize.of(64 << 20)),
+                () -> inCells
+                        ? new WindowJoinOperator<>(Subtasks.step(JoinType.INNER), windows, buffer)
+                        : new TumblingJoinOperator<>(Subtasks.step(JoinType.INNER), windows, buffer),
                 false)) {
             // Ids that add up to a multiple of seven do not match, so nothing is emitted.
             for (int time = 0; time < 1_000; time++) {
                 join.left(new Event(0, "busy", time)).right(new Event(7, "busy", time));
             }
-            join.left(new Event(0, "quiet", 0)).right(new Event(7, "quiet", 0)).watermark(1_000);
+            join.left(new Event(0, "quiet", 0)).right(new Event(7, "quiet", 0)).watermark(Long.MAX_VALUE);
         }
         assertThat(log.toString(UTF_8))
                 .containsOnlyOnce(
-                        "test: in one window, the key 'busy' has 1000 left rows to compare with 1000 right rows.")
+                        "test: in one window, the key 'busy' has at least 1000 left rows to compare with 1000 right rows.")
                 .doesNotContain("quiet");
     }
 }

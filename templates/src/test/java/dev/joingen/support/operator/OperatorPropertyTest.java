@@ -6,6 +6,7 @@ import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
 import dev.joingen.support.operator.timed.TimedJoinOperator;
 import dev.joingen.support.operator.window.SessionJoinOperator;
+import dev.joingen.support.operator.window.TumblingJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
@@ -111,7 +112,7 @@ class OperatorPropertyTest {
             Duration unit = Duration.ofMillis(a);
             Duration offset = Duration.ofMillis(c);
             return switch (kind) {
-                case TUMBLING -> new WindowJoinOperator<>(step, Windows.tumbling(unit, offset), buffer);
+                case TUMBLING -> new TumblingJoinOperator<>(step, Windows.tumbling(unit, offset), buffer);
                 case SLIDING ->
                     new WindowJoinOperator<>(step, Windows.sliding(unit.plusMillis(b), unit, offset), buffer);
                 case CUMULATIVE ->

@@ -7,6 +7,7 @@ import dev.joingen.support.Event;
 import dev.joingen.support.operator.interval.IntervalJoinOperator;
 import dev.joingen.support.operator.temporal.TemporalJoinOperator;
 import dev.joingen.support.operator.window.SessionJoinOperator;
+import dev.joingen.support.operator.window.TumblingJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Watermarks;
@@ -26,7 +27,7 @@ class OperatorTest {
 
     private static Subtasks tumbling(JoinType type) throws Exception {
         return new Subtasks(
-                () -> new WindowJoinOperator<>(Subtasks.step(type), TUMBLING, BufferSize.of(64 << 20)), false);
+                () -> new TumblingJoinOperator<>(Subtasks.step(type), TUMBLING, BufferSize.of(64 << 20)), false);
     }
 
     private static Subtasks interval(JoinType type, long from, long to) throws Exception {
@@ -145,7 +146,9 @@ class OperatorTest {
 
     @Test
     void bufferedRowsReachTheBackendOnlyInACheckpointsSnapshot() throws Exception {
-        try (Subtasks join = tumbling(JoinType.INNER)) {
+        try (Subtasks join = new Subtasks(
+                () -> new WindowJoinOperator<>(Subtasks.step(JoinType.INNER), TUMBLING, BufferSize.of(64 << 20)),
+                false)) {
             assertThat(join.left(row(1, 0)).right(row(2, 1)).backendSize()).isZero();
             assertThat(join.stateSize()).as("one list, and no timer").isEqualTo(1);
         }

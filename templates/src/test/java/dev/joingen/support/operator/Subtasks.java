@@ -16,6 +16,7 @@ import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.storage.JobManagerCheckpointStorage;
 import org.apache.flink.state.rocksdb.EmbeddedRocksDBStateBackend;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -222,6 +223,7 @@ final class Subtasks implements AutoCloseable {
             if (rocksDb) {
                 setStateBackend(new EmbeddedRocksDBStateBackend());
             }
+            setCheckpointStorage(new JobManagerCheckpointStorage(64 << 20));
             setup(StringSerializer.INSTANCE);
         }
 

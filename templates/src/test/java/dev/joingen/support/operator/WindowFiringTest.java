@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.support.Event;
+import dev.joingen.support.operator.window.TumblingJoinOperator;
 import dev.joingen.support.operator.window.WindowJoinOperator;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
@@ -13,6 +14,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A window of more rows than one slice has. */
@@ -20,9 +22,12 @@ class WindowFiringTest {
     private static final int ROWS = 220_000;
     private static final Windows WINDOWS = Windows.tumbling(Duration.ofMillis(10), Duration.ZERO);
 
-    private static Subtasks pausedJoin(long buffer) throws Exception {
+    private static Subtasks pausedJoin(boolean inCells, long buffer) throws Exception {
         Subtasks join = new Subtasks(
-                () -> new WindowJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer)), false);
+                () -> inCells
+                        ? new WindowJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer))
+                        : new TumblingJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer)),
+                false);
         for (int id = 0; id < ROWS; id++) {
             join.left(new Event(id, "k" + id / 10, id % 10));
         }
@@ -37,9 +42,9 @@ class WindowFiringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1 << 20, 64 << 20})
-    void rowsAndARescaleComeBetweenItsSlices(long buffer) throws Exception {
-        try (Subtasks join = pausedJoin(buffer)) {
+    @CsvSource({"true, 1000000", "true, 64000000", "false, 1000000"})
+    void rowsAndARescaleComeBetweenItsSlices(boolean inCells, long buffer) throws Exception {
+        try (Subtasks join = pausedJoin(inCells, buffer)) {
             join.left(new Event(ROWS, "k" + (ROWS / 10 - 1), 10)).left(new Event(ROWS + 1, "k0", 9));
             join.restart(2).restart(1).watermark(9);
             assertThat(join.results().size()).isLessThan(ROWS);
@@ -52,9 +57,10 @@ class WindowFiringTest {
         }
     }
 
-    @Test
-    void itIsAllOutBeforeTheJoinGoesIdle() throws Exception {
-        try (Subtasks join = pausedJoin(64 << 20)) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itIsAllOutBeforeTheJoinGoesIdle(boolean inCells) throws Exception {
+        try (Subtasks join = pausedJoin(inCells, 64 << 20)) {
             assertEachRowCameOnce(join.leftStatus(WatermarkStatus.IDLE).rightStatus(WatermarkStatus.IDLE), ROWS);
         }
     }
@@ -72,9 +78,10 @@ class WindowFiringTest {
         }
     }
 
-    @Test
-    void itIsAllOutAtTheEndOfTheInput() throws Exception {
-        try (Subtasks join = pausedJoin(64 << 20)) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void itIsAllOutAtTheEndOfTheInput(boolean inCells) throws Exception {
+        try (Subtasks join = pausedJoin(inCells, 64 << 20)) {
             assertEachRowCameOnce(join.watermark(Long.MAX_VALUE), ROWS);
         }
     }

@@ -6,7 +6,7 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 
-/** Numbers rows as they arrive, so that a {@link ReorderOperator} can put them back into that order after a shuffle by something else. */
+/** Numbers rows as they arrive, so that a {@code ReorderOperator} can put them back into that order after a shuffle by something else. */
 final class ArrivalOrder {
     private ArrivalOrder() {}
 

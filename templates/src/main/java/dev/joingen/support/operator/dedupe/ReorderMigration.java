@@ -11,7 +11,7 @@ import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 
-/** Moves a {@link ReorderOperator}'s rows out of the keyed state in which state format 1 has them: a list for each key and time. */
+/** Moves a {@code ReorderOperator}'s rows out of the keyed state in which state format 1 has them: a list for each key and time. */
 final class ReorderMigration<T> extends TimerMigration {
     private final MapState<Long, List<T>> rowsByTime;
     private final Timeline<String, Stamped<T>> waiting;

@@ -16,7 +16,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Emits the rows of each time in the order of their {@link ArrivalOrder} numbers. They must all come before the watermark that reaches it. */
+/** Emits the rows of each time in the order of their {@code ArrivalOrder} numbers. They must all come before the watermark that reaches it. */
 final class ReorderOperator<I> extends AbstractStreamOperator<I> implements OneInputStreamOperator<Keyed<Long, I>, I> {
     private static final long serialVersionUID = 1L;
 

@@ -9,6 +9,7 @@ import dev.joingen.support.state.log.Search;
 import dev.joingen.support.state.log.SearchableLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
+import dev.joingen.support.time.Windows;
 import java.io.IOException;
 import java.time.Duration;
 
@@ -17,7 +18,7 @@ import java.time.Duration;
  * Each input has a {@link RowLog}, in which the other looks for partners.
  */
 public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends LogJoinOperator<A, B, K, L, R, O> {
+        extends IntervalBoundOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private transient SearchableLog<K, L> lefts;
@@ -41,20 +42,21 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void open() throws Exception {
         super.open();
-        lefts = new SearchableLog<>(this, "left", step.left().keptSerializer(), to - from + 1, blocks());
-        rights = new SearchableLog<>(this, "right", step.right().keptSerializer(), to - from + 1, blocks());
+        Windows buckets = Windows.tumbling(Duration.ofMillis(to - from + 1), Duration.ZERO);
+        lefts = new SearchableLog<>(this, "left", step.left().keptSerializer(), buckets, blocks());
+        rights = new SearchableLog<>(this, "right", step.right().keptSerializer(), buckets, blocks());
         amongLefts = lefts.newSearch();
         amongRights = rights.newSearch();
         onLogsOpened(0, 0);
     }
 
     @Override
-    RowLog<K, L> lefts() {
+    protected RowLog<K, L> lefts() {
         return lefts;
     }
 
     @Override
-    RowLog<K, R> rights() {
+    protected RowLog<K, R> rights() {
         return rights;
     }
 

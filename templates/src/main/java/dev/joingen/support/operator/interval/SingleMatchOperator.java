@@ -19,7 +19,7 @@ import java.time.Duration;
  * when it is taken for good. A row without a mark that comes by a second time finds no more than it did before.
  */
 public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends LogJoinOperator<A, B, K, L, R, O> {
+        extends IntervalBoundOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final Match match;
@@ -56,12 +56,12 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
     }
 
     @Override
-    RowLog<K, L> lefts() {
+    protected RowLog<K, L> lefts() {
         return lefts;
     }
 
     @Override
-    RowLog<K, R> rights() {
+    protected RowLog<K, R> rights() {
         return rights;
     }
 

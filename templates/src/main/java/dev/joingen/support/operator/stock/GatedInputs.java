@@ -162,8 +162,8 @@ public final class GatedInputs<A, B, K, L extends Timed, R extends Timed, O> {
         }
 
         @Override
-        protected long reach(long watermark) {
-            return TimestampAdjuster.moved(watermark, -holdBack);
+        protected void onWatermark(long watermark) {
+            emitWatermark(TimestampAdjuster.moved(watermark, -holdBack));
         }
     }
 }

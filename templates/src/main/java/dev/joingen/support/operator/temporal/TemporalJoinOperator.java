@@ -66,7 +66,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    protected long reach(long watermark) throws Exception {
+    protected void onWatermark(long watermark) throws Exception {
         while (waitingLefts.advance(watermark)) {
             takeVersions(waitingLefts.row().time());
             answer(waitingLefts.key(), waitingLefts.row(), store.find(waitingLefts.key(), 0));
@@ -75,7 +75,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
         takeVersions(watermark);
         waitingLefts.expire(watermark, null);
         waitingVersions.expire(watermark, null);
-        return super.reach(watermark);
+        super.onWatermark(watermark);
     }
 
     private void takeVersions(long through) throws Exception {

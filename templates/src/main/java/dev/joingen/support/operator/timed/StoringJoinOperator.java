@@ -96,9 +96,9 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     }
 
     @Override
-    protected long reach(long watermark) throws Exception {
+    protected void onWatermark(long watermark) throws Exception {
         wakeDue(Long.MAX_VALUE);
-        return heldBack(watermark);
+        emitWatermark(heldBack(watermark));
     }
 
     /** Returns whether that was all. */

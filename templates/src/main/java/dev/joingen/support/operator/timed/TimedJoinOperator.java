@@ -46,8 +46,8 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
 
     protected abstract void right(K key, R row) throws Exception;
 
-    /** Emits all that the join's watermark makes final, and returns the output's watermark. */
-    protected abstract long reach(long watermark) throws Exception;
+    /** Emits all that the join's watermark makes final, and then the output's watermark. */
+    protected abstract void onWatermark(long watermark) throws Exception;
 
     /** Whether this operator knows of all matched and unmatched rows, or shares their count with one that does. */
     protected boolean counts() {
@@ -137,8 +137,8 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
         }
     }
 
-    protected void onWatermark(long watermark) throws Exception {
-        output.emitWatermark(new Watermark(reach(watermark)));
+    protected final void emitWatermark(long watermark) {
+        output.emitWatermark(new Watermark(watermark));
     }
 
     @Override

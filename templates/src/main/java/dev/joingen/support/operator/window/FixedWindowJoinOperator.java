@@ -6,8 +6,6 @@ import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -29,26 +27,7 @@ abstract class FixedWindowJoinOperator<A, B, K, L extends Timed, R extends Timed
         Output<StreamRecord<O>> direct = output;
         firing = new WindowFiring(
                 getProcessingTimeService(), this::wakeDue, watermark -> direct.emitWatermark(new Watermark(watermark)));
-        output = finishingBeforeAStatus(direct);
-    }
-
-    /**
-     * Flink 1.20 gives an operator with two inputs no other way to learn that it goes idle, and {@link Output} has other methods there than in 2.x.
-     * Results do not take this detour, since their emitter has the direct output.
-     */
-    @SuppressWarnings("unchecked")
-    private Output<StreamRecord<O>> finishingBeforeAStatus(Output<StreamRecord<O>> direct) {
-        return (Output<StreamRecord<O>>) Proxy.newProxyInstance(
-                Output.class.getClassLoader(), new Class<?>[] {Output.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("emitWatermarkStatus")) {
-                        firing.finish();
-                    }
-                    try {
-                        return method.invoke(direct, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                });
+        output = FiringOutput.finishingBeforeAStatus(firing, direct);
     }
 
     @Override

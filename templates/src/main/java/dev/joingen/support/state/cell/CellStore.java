@@ -2,11 +2,11 @@ package dev.joingen.support.state.cell;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.joingen.support.Printable;
 import dev.joingen.support.row.Footprint;
 import dev.joingen.support.state.BufferSnapshot;
 import dev.joingen.support.state.HeldRowsGauge;
 import dev.joingen.support.state.KeyGroupLists;
+import dev.joingen.support.state.KeyOutgrewHeapException;
 import dev.joingen.support.state.KeyedEntry;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.time.Timed;
@@ -93,17 +93,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         try {
             return load(key, bucket, partial, chunks.get(key, bucket));
         } catch (OutOfMemoryError e) {
-            throw outOfHeap(key, e);
+            throw new KeyOutgrewHeapException(name, key, e);
         }
-    }
-
-    /** Flink's own message would not say which key it was. */
-    private IllegalStateException outOfHeap(K key, OutOfMemoryError cause) {
-        return new IllegalStateException(
-                name + ": the heap ran out at the key " + Printable.quoted(key.toString())
-                        + ". All of a key's rows in one window, session or group must fit in it."
-                        + " Raise taskmanager.memory.task.heap.size, or -Xmx in an embedded run, or filter the key out.",
-                cause);
     }
 
     private @Nullable Cell<K, L, R> load(K key, long bucket, @Nullable Cell<K, L, R> partial, List<Chunk<L, R>> saved) {
@@ -188,7 +179,7 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         try {
             wake.accept(cell);
         } catch (OutOfMemoryError e) {
-            throw outOfHeap(cell.key(), e);
+            throw new KeyOutgrewHeapException(name, cell.key(), e);
         }
         trim();
     }

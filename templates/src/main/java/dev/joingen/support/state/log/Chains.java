@@ -1,5 +1,6 @@
 package dev.joingen.support.state.log;
 
+import dev.joingen.support.time.Windows;
 import java.io.IOException;
 
 /**
@@ -11,21 +12,22 @@ final class Chains {
     private static final Entries.Link GREATEST_TIME = Entries.Link.SECOND;
 
     private final Entries<?> entries;
-    private final long bucketWidth;
+    private final Windows buckets;
     private final Slots newest;
 
-    Chains(Blocks blocks, Entries<?> entries, long bucketWidth) throws IOException {
+    /** The buckets must not overlap. */
+    Chains(Blocks blocks, Entries<?> entries, Windows buckets) throws IOException {
         this.entries = entries;
-        this.bucketWidth = bucketWidth;
+        this.buckets = buckets;
         this.newest = new Slots(blocks);
     }
 
     long bucketOf(long time) {
-        return Math.floorDiv(time, bucketWidth);
+        return buckets.bucket(time);
     }
 
-    long startOf(long bucket) {
-        return bucket * bucketWidth;
+    long lastTimeOf(long bucket) {
+        return buckets.firstEnd(bucket) - 1;
     }
 
     /** An address below the entries' start if the chain is empty. */

@@ -131,6 +131,20 @@ public abstract class RowLog<K, T extends Timed> {
         return entries.time(at) <= expiredThrough;
     }
 
+    /** A time through which about so many more rows would expire, if they have come about in order. It is later than all that has expired. */
+    public final long timeOfNext(long rows) {
+        long left = rows;
+        for (Stretch stretch : stretches) {
+            if (stretch.greatestTime > expiredThrough) {
+                left -= stretch.rows;
+                if (left <= 0) {
+                    return stretch.greatestTime;
+                }
+            }
+        }
+        return Long.MAX_VALUE;
+    }
+
     /** Ends the rows up to and including this time. Those that have not matched go to the consumer, if there is one. */
     public final void expire(long through, @Nullable BiConsumer<K, T> unmatched) throws Exception {
         if (through <= expiredThrough) {

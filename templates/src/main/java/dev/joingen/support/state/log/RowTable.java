@@ -3,7 +3,9 @@ package dev.joingen.support.state.log;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.state.KeyedEntry;
+import dev.joingen.support.time.Windows;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,7 +19,7 @@ public final class RowTable<K, T> {
 
     public RowTable(TypeSerializer<K> keys, TypeSerializer<T> rows, Blocks blocks) throws IOException {
         this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows));
-        this.chains = new Chains(blocks, entries, 1);
+        this.chains = new Chains(blocks, entries, Windows.tumbling(Duration.ofMillis(1), Duration.ZERO));
     }
 
     public void add(K key, T row) throws IOException {

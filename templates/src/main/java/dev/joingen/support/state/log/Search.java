@@ -43,7 +43,7 @@ public final class Search<K, T extends Timed> {
     private void enterBucketAt(long time) {
         long bucket = chains.bucketOf(time);
         from = time;
-        to = Math.min(last, chains.startOf(bucket + 1) - 1);
+        to = Math.min(last, chains.lastTimeOf(bucket));
         next = chains.newest(keyHash, bucket);
     }
 
@@ -68,6 +68,11 @@ public final class Search<K, T extends Timed> {
     private boolean isCandidate(long at) {
         long time = entries.time(at);
         return entries.keyHash(at) == keyHash && time >= from && time <= to && !(skipsMatched && entries.isMarked(at));
+    }
+
+    /** Of the row that {@link #next} has just given. */
+    long address() {
+        return current;
     }
 
     /** For the row that {@link #next} has just given. */

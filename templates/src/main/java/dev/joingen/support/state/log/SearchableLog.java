@@ -1,6 +1,7 @@
 package dev.joingen.support.state.log;
 
 import dev.joingen.support.time.Timed;
+import dev.joingen.support.time.Windows;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -12,13 +13,13 @@ public final class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
     /**
      * Opens the log, with the rows that the operator's keyed state has under this name.
      *
-     * @param widestSearch how many milliseconds a search spans at most; keyed state does not depend on it
+     * @param buckets tumbling windows that are as long as a search; keyed state does not depend on them
      */
     public SearchableLog(
-            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, long widestSearch, Blocks blocks)
+            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Windows buckets, Blocks blocks)
             throws Exception {
         super(operator, name, rows, blocks);
-        this.chains = new Chains(blocks, entries, widestSearch);
+        this.chains = new Chains(blocks, entries, buckets);
         restore();
     }
 

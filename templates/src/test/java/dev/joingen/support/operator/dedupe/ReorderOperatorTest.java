@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A row is its number, and the rows come shuffled. */
+@SuppressWarnings("try")
 class ReorderOperatorTest {
     private static final int ROWS = 600;
     private static final int ROWS_OF_A_TIME = 200;

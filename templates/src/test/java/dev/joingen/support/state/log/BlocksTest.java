@@ -7,6 +7,7 @@ import org.apache.flink.streaming.api.operators.StreamMap;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("try")
 class BlocksTest {
     private static final int BUDGET = 1 << 14;
 

@@ -1,4 +1,4 @@
-package dev.joingen.support.operator.interval;
+package dev.joingen.support.operator.timed;
 
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.state.HeldRowsGauge;
@@ -19,7 +19,7 @@ import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 
 /**
- * Moves an interval join's rows out of the cells in which state format 1 has them, and into its logs. Every cell has a timer, so it fires
+ * Moves a join's rows out of the cells in which state format 1 has them, and into its logs. Every cell has a timer, so it fires
  * them all. A row has expired if its time, plus its input's life, is no later than its cell's progress.
  */
 final class CellMigration<K, L extends Timed, R extends Timed> implements Triggerable<K, Long> {
@@ -43,7 +43,6 @@ final class CellMigration<K, L extends Timed, R extends Timed> implements Trigge
             throws Exception {
         this.leftLife = leftLife;
         this.rightLife = rightLife;
-
         this.lefts = lefts;
         this.rights = rights;
         this.cells = new CellStore<>(

@@ -1,0 +1,51 @@
+package dev.joingen.support.operator.interval;
+
+import dev.joingen.support.operator.Step;
+import dev.joingen.support.operator.timed.LogJoinOperator;
+import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.time.Timed;
+import dev.joingen.support.time.TimestampAdjuster;
+import dev.joingen.support.time.Timing;
+
+/** What the joins of rows with {@code left.time + from <= right.time <= left.time + to} share. */
+abstract class IntervalBoundOperator<A, B, K, L extends Timed, R extends Timed, O>
+        extends LogJoinOperator<A, B, K, L, R, O> {
+    private static final long serialVersionUID = 1L;
+
+    final long from;
+    final long to;
+    private final long holdBack;
+
+    IntervalBoundOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
+        super(step, Timing.instants(), bufferSize);
+        this.from = from;
+        this.to = to;
+        this.holdBack = holdBack;
+    }
+
+    /** Emits all that the watermark makes final, and lets the logs expire. */
+    abstract void settle(long watermark) throws Exception;
+
+    /** A result has the time of its left row, or else of its right one. */
+    @Override
+    protected final void onWatermark(long watermark) throws Exception {
+        // Before the first row, a watermark is a mere signal, near the least of all numbers.
+        if (watermark > Long.MIN_VALUE / 2) {
+            settle(watermark);
+        }
+        emitWatermark(TimestampAdjuster.moved(watermark, -holdBack));
+    }
+
+    final void unmatchedLeft(K key, L row) {
+        results.unmatchedLeft(key, row, 0, 0, row.time());
+    }
+
+    final void unmatchedRight(K key, R row) {
+        results.unmatchedRight(key, row, 0, 0, row.time());
+    }
+
+    final void expire(long leftsThrough, long rightsThrough) throws Exception {
+        lefts().expire(leftsThrough, step.type().countsUnmatchedLeft() ? this::unmatchedLeft : null);
+        rights().expire(rightsThrough, step.type().emitsUnmatchedRight() ? this::unmatchedRight : null);
+    }
+}
