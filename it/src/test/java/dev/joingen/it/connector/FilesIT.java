@@ -54,7 +54,7 @@ class FilesIT {
         project.maven("package").succeeded();
     }
 
-    private Program start(String... options) throws IOException {
+    private Program start(Project built, String... options) throws IOException {
         Stream<String> java = Stream.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString());
         return Program.start(
@@ -63,7 +63,7 @@ class FilesIT {
                 Stream.of(
                                 java,
                                 Stream.of(options),
-                                Stream.of("-jar", project.jar().toString(), "--parallelism", "2"))
+                                Stream.of("-jar", built.jar().toString(), "--parallelism", "2"))
                         .flatMap(words -> words)
                         .toList());
     }
@@ -107,7 +107,7 @@ class FilesIT {
                         JSON.replace("\"note\":null,", "\"extra\":{\"a\":[1]},")
                                 .replace("ö", "\\u00f6")
                                 .replace(":1,", ":\"1\",")));
-        start().succeeded();
+        start(project).succeeded();
 
         assertThat(Jobs.lines(dir.resolve("rows")).stream()
                         .collect(Collectors.groupingBy(line -> line, Collectors.counting())))
@@ -115,6 +115,36 @@ class FilesIT {
                         "{\"id\":1,\"name\":\"Zoë, \\\"Z\\\"\\nTwo\",\"total\":12.50,\"note\":\"größer\"}",
                                 (long) orders * notes,
                         "{\"id\":2,\"name\":\"Ben\",\"total\":null,\"note\":null}", (long) orders * notes));
+    }
+
+    @Test
+    @Tag("slow")
+    void oneKeyOfTwiceTheHeapJoinsInATumblingWindow() throws Exception {
+        Project windowed = new Project(Files.createDirectories(dir.resolve("project")));
+        new Starter(windowed.folder(), "com.acme", "app").write();
+        Files.writeString(windowed.folder().resolve("src/main/joins/names-ages.yaml"), """
+                inputs:
+                  orders:
+                    fields: {id: long, name: string, placed_at: timestamp}
+                    time: {field: placed_at}
+                    source: {file: '${dir}/orders.csv'}
+                  notes:
+                    fields: {id: long, note: string, at: timestamp}
+                    time: {field: at}
+                    source: {file: '${dir}/notes.csv'}
+                join: {type: full, left: orders, right: notes, keys: [id], window: {type: tumbling, size: 1h}}
+                output: {select: [name, CHAR_LENGTH(note) AS length], sink: {file: '${dir}/rows'}}
+                """);
+        windowed.maven("package").succeeded();
+        Files.writeString(
+                dir.resolve("orders.csv"), "id,name,placed_at\n1,a,2026-01-01T10:00:00Z\n1,b,2026-01-01T10:30:00Z\n");
+        try (Writer notes = Files.newBufferedWriter(dir.resolve("notes.csv"))) {
+            notes.write("id,note,at\n");
+            for (int row = 0; row < 250_000; row++) {
+                notes.write("1," + "x".repeat(1_000) + ",2026-01-01T10:01:00Z\n");
+            }
+        }
+        assertThat(start(windowed, "-Xmx128m").succeeded()).contains("500,000 matched, 500,000 written");
     }
 
     @Test
@@ -132,6 +162,6 @@ class FilesIT {
                 notes.write("{\"id\":" + (rows - id) + ",\"note\":\"" + text + "\",\"at\":\"2026-01-01T10:01:00Z\"}\n");
             }
         }
-        assertThat(start("-Xmx128m").succeeded()).contains("RocksDB", "249,999 matched, 250,001 written");
+        assertThat(start(project, "-Xmx128m").succeeded()).contains("RocksDB", "249,999 matched, 250,001 written");
     }
 }
