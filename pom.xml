@@ -31,6 +31,9 @@
     <kafka-connector.lts.version>3.4.0-1.20</kafka-connector.lts.version>
     <jdbc-connector.version>4.1.0-2.2</jdbc-connector.version>
     <avro.version>1.12.2</avro.version>
+    <protobuf.version>4.36.2</protobuf.version>
+    <parquet.version>1.18.2</parquet.version>
+    <hadoop.version>3.4.3</hadoop.version>
     <mysql.version>9.7.0</mysql.version>
     <fastcsv.version>4.4.0</fastcsv.version>
     <jackson.version>2.23.0</jackson.version>
@@ -45,7 +48,7 @@
 
     <errorprone.options>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.options>
     <!-- Flink and Maven fill these fields after construction. -->
-    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.api.common.functions.RichFunction.open,org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema.open,org.apache.flink.api.common.typeutils.TypeSerializerSnapshot.readSnapshot</nullaway.options>
+    <nullaway.options>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=org.apache.maven.plugins.annotations.Parameter -XepOpt:NullAway:KnownInitializers=org.apache.flink.streaming.api.operators.AbstractStreamOperator.initializeState,org.apache.flink.streaming.api.operators.AbstractStreamOperator.open,org.apache.flink.api.common.functions.RichFunction.open,org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema.open,org.apache.flink.api.common.typeutils.TypeSerializerSnapshot.readSnapshot,dev.joingen.support.operator.lookup.TableFirstLookup.openTable</nullaway.options>
   </properties>
 
   <!-- Unless -DaltDeploymentRepository names another. -->

@@ -21,6 +21,9 @@
     <module>click-through</module>
     <module>product-sales</module>
     <module>order-clicks</module>
+    <module>order-table</module>
+    <module>nearest-quote</module>
+    <module>payment-rules</module>
     <module>embedded</module>
   </modules>
 

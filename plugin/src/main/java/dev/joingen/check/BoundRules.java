@@ -1,17 +1,17 @@
 package dev.joingen.check;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
-import dev.joingen.model.Endpoint;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Name;
 import dev.joingen.model.Strategy;
-import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import java.util.ArrayList;
@@ -24,6 +24,10 @@ import java.util.stream.Stream;
 
 /** What each bound asks of a step's type, its inputs and the steps before it. */
 final class BoundRules {
+    static final String FINE_SESSION = "sessions are measured in milliseconds, and this time has more digits";
+    static final String FINE_SESSION_FIX =
+            "add a computed field, such as at: {expr: t, type: timestamp}, and make that the input's time";
+
     private static final Set<JoinType> LEFT_DRIVEN =
             EnumSet.of(JoinType.INNER, JoinType.LEFT, JoinType.SEMI, JoinType.ANTI);
 
@@ -52,10 +56,10 @@ final class BoundRules {
         }
         Input first = step.left().traits().visible().get(0);
         if (before.isEmpty()) {
-            checkStream(first, bound.retracts() || (!first.isDeclared() && !bound.needsTime()));
+            checkStream(first, !bound.needsTime());
         }
         if (bound.rightRole() != Bound.RightRole.TABLE) {
-            checkStream(step.rightInput(), bound.retracts() || bound.rightRole() == Bound.RightRole.VERSIONS);
+            checkStream(step.rightInput(), bound.isUnbounded() || bound.rightRole() == Bound.RightRole.VERSIONS);
         }
         if (bound.needsTime()) {
             requireTime(step.rightInput());
@@ -67,7 +71,7 @@ final class BoundRules {
         Runnable none = () -> {};
         Runnable ownRules = bound.match(
                 window -> none,
-                session -> none,
+                session -> this::checkSessionTimes,
                 interval -> () -> Optional.ofNullable(interval.of()).ifPresent(this::checkOrigin),
                 temporal -> this::checkVersionKey,
                 lookup -> new LookupRules(diagnostics, step, lookup, span)::check,
@@ -87,10 +91,10 @@ final class BoundRules {
                     input.name() + " is a changing input, which " + article() + " join cannot take here",
                     "use an unbounded join, or have it on the right of a temporal one");
         }
-        if (input.source() != null && input.source().kind() == Endpoint.Kind.JDBC) {
+        if (input.source() != null && input.source().isOnlyAsked()) {
             diagnostics.error(
                     input.source().span(),
-                    "a jdbc source is a table to look rows up in",
+                    "a " + input.source().kind() + " source is a table to look rows up in",
                     "have it on the right of a lookup");
         }
     }
@@ -105,7 +109,7 @@ final class BoundRules {
             }
         } else if (input.time() == null && inputs.isSound(input)) {
             String field = input.fields().stream()
-                    .filter(one -> one.type() == Type.Simple.TIMESTAMP)
+                    .filter(one -> one.type().isTimestamp())
                     .map(Field::name)
                     .findFirst()
                     .orElse("a timestamp field");
@@ -117,11 +121,18 @@ final class BoundRules {
     }
 
     private void checkAfterEarlierSteps() {
-        if (before.stream().anyMatch(earlier -> earlier.bound().retracts())) {
+        if (before.stream().anyMatch(earlier -> earlier.bound().isUnbounded())) {
             diagnostics.error(
                     span,
                     article() + " step needs time, which the result of an unbounded one has lost",
                     "put this step first");
+            return;
+        }
+        if (before.stream().anyMatch(earlier -> earlier.emit() == Emit.EARLY)) {
+            diagnostics.error(
+                    span,
+                    article() + " step needs time, which a result with emit: early does not have",
+                    "put this step first, or remove emit");
             return;
         }
         if (step.sharesWindow() && (!bound.equals(step.left().traits().window()) || bound instanceof Bound.Session)) {
@@ -143,6 +154,12 @@ final class BoundRules {
             diagnostics.error(
                     step.span(),
                     "the rows of a session can be any time apart, so of can only be used in the step right after it, and last");
+        }
+    }
+
+    private void checkSessionTimes() {
+        if (step.left().traits().hasFineTime() || step.rightInput().hasFineTime()) {
+            diagnostics.error(span, FINE_SESSION, FINE_SESSION_FIX);
         }
     }
 
@@ -168,11 +185,13 @@ final class BoundRules {
                     right.name() + " holds versions, and dedupe would drop the late ones, which a temporal join keeps",
                     "remove dedupe: a repeated version changes nothing");
         }
-        if (!right.primaryKey().isEmpty() && !step.keys().isEmpty() && !step.isOnUniqueKey(false)) {
+        Set<Field> read =
+                step.keys().stream().flatMap(key -> key.right().expr().fields()).collect(toSet());
+        if (!right.primaryKey().isEmpty() && !step.keys().isEmpty() && !read.equals(Set.copyOf(right.primaryKey()))) {
             diagnostics.error(
                     step.keys().get(0).right().span(),
                     "the versions of " + right.name()
-                            + " are those of its primary_key, so the keys must be exactly that",
+                            + " are those of its primary_key, so the keys must read all of that, and nothing else",
                     "it is " + right.primaryKey().stream().map(Field::name).collect(joining(", ")));
         }
     }

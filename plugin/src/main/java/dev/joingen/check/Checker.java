@@ -19,7 +19,9 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a spec. */
@@ -50,12 +52,10 @@ public final class Checker {
         }
         String name = diagnostics.attempt(() -> className(spec));
         String packageName = diagnostics.attempt(() -> packageName(spec));
-        Inputs inputs = new Inputs(
-                spec.inputs(),
-                new Session(spec.functions(), Objects.requireNonNullElse(spec.zone(), ZoneId.of("UTC"))),
+        Sources sources = sources(
+                spec,
+                new StepDefaults(step -> locked.apply(packageName + "." + name, step), impliedAppends(spec)),
                 diagnostics);
-        Sources sources =
-                new Sources(inputs, spec.views(), step -> locked.apply(packageName + "." + name, step), diagnostics);
         Rows joined = sources.join("", spec.steps());
         List<Output> outputs = new Outputs(sources, diagnostics).check(spec.outputs(), joined);
         if (!outputs.isEmpty() && (joined != null || spec.steps().isEmpty())) {
@@ -89,6 +89,27 @@ public final class Checker {
         new Traps(checked, spec.allowed(), diagnostics).check();
         List<SpecTest> tests = new SpecTests(checked, diagnostics).check(spec.tests());
         return diagnostics.errors() > errors ? null : checked.withTests(tests);
+    }
+
+    private static Sources sources(Spec spec, StepDefaults defaults, Diagnostics diagnostics) {
+        Session session = new Session(spec.functions(), Objects.requireNonNullElse(spec.zone(), ZoneId.of("UTC")));
+        return new Sources(new Inputs(spec.inputs(), session, diagnostics), spec.views(), defaults, diagnostics);
+    }
+
+    /** The steps before each output whose sink could not take their changelog. A trial check finds them, whose messages the real one repeats. */
+    private static Set<String> impliedAppends(Spec spec) {
+        if (spec.outputs().stream()
+                .noneMatch(output ->
+                        output.sink().kind().hasKeys() && output.primaryKey().isEmpty())) {
+            return Set.of();
+        }
+        Diagnostics unheard = new Diagnostics();
+        Sources sources = sources(spec, new StepDefaults(step -> Optional.empty(), Set.of()), unheard);
+        List<Output> refused = new Outputs(sources, unheard)
+                .check(spec.outputs(), sources.join("", spec.steps())).stream()
+                        .filter(SinkRules::lacksKey)
+                        .toList();
+        return new Usage(refused).steps().stream().map(Join::label).collect(Collectors.toSet());
     }
 
     private static String className(Spec spec) {

@@ -6,6 +6,7 @@ import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
@@ -150,6 +151,9 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
                     name.span(),
                     "each is for window and interval joins, which know when no more partners can come",
                     "group by the key of " + left + ", with a ttl");
+        }
+        if (step.emit() == Emit.EARLY) {
+            throw new Mistake(name.span(), "each waits for all of a row's partners, so its join cannot emit early");
         }
         if (step.strategy() != Strategy.NATIVE) {
             throw new Mistake(

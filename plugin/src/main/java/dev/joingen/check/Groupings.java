@@ -2,6 +2,7 @@ package dev.joingen.check;
 
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Bound;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Type;
@@ -48,7 +49,10 @@ record Groupings(
                 throw new Mistake(
                         span,
                         "a window needs time, and these rows have none",
-                        "give their input a time, such as time: {field: placed_at, delay: 5s}");
+                        "give their input a time, such as time: {field: placed_at, delay: 5s}; an unbounded join's results never have one");
+            }
+            if (written.window() instanceof Bound.Session && time.type().isFineTimestamp()) {
+                throw new Mistake(span, BoundRules.FINE_SESSION, BoundRules.FINE_SESSION_FIX);
             }
             return new Grouping(
                     Grouping.Kind.WINDOWS, by, written.window(), new Formula(time, "the row's time", span), null, span);

@@ -8,7 +8,6 @@ import dev.joingen.check.expr.Session;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
 import dev.joingen.model.Field;
-import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
@@ -155,13 +154,13 @@ final class Inputs {
                         "this time is a field called " + arrival.name() + ", which " + table.name() + " has already",
                         "give yours another name, and from: " + arrival.name());
             }
-            return new Input.Time(arrival, Duration.ZERO, null, null, null);
+            return new Input.Time(arrival, Duration.ZERO, null, false, null, null);
         }
         Field field = time == null ? null : field(time.field(), table);
         if (time == null || field == null) {
             return null;
         }
-        if (field.type() != Type.Simple.TIMESTAMP) {
+        if (!field.type().isTimestamp()) {
             diagnostics.error(
                     time.field().span(),
                     "the time must be a timestamp, but " + field.name() + " is " + field.type(),
@@ -169,7 +168,8 @@ final class Inputs {
                             ? "declare it as {type: timestamp, format: epoch-millis}, or with its own unit"
                             : null);
         }
-        return new Input.Time(field, time.delay(), time.idle(), time.maxDrift(), time.maxAhead());
+        return new Input.Time(
+                field, time.delay(), time.idle(), time.advancesWhenIdle(), time.maxDrift(), time.maxAhead());
     }
 
     private Input.@Nullable Dedupe dedupe(Spec.Input input, Scope.Table table) {

@@ -1,12 +1,16 @@
 package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Hints;
+import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Endpoint;
+import dev.joingen.model.Setting;
 import dev.joingen.model.Type;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Output;
 import dev.joingen.relation.Select;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -22,15 +26,26 @@ record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
                         diagnostics.error(one.span(), "another sink writes to this folder, and their rows would mix"));
     }
 
+    /** Whether it takes rows back, and its sink could not find them. */
+    static boolean lacksKey(Output output) {
+        return output.changes()
+                && output.sink().kind().hasKeys()
+                && output.primaryKey().isEmpty();
+    }
+
     private void check(Output output) {
         Endpoint sink = output.sink();
         boolean changelog = output.changes();
-        if (changelog && sink.kind().hasKeys() && output.primaryKey().isEmpty()) {
+        if (lacksKey(output)) {
             diagnostics.error(
                     sink.span(),
                     "this output takes rows back, and a " + sink.kind() + " sink needs a key to find them by",
                     "add primary_key to the output, with the columns that tell its rows apart");
         }
+        if (sink.options().containsKey(Endpoint.UPSERTS) && !output.upserts() && !lacksKey(output)) {
+            diagnostics.error(sink.span(), "upserts is for an output that has a primary_key");
+        }
+        checkPartitions(output);
         for (Select.Column column : output.columns()) {
             Type type = column.formula().type();
             if (changelog && !sink.kind().hasKeys() && column.name().equals("_op")) {
@@ -49,5 +64,31 @@ record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
                         "the output has no column",
                         output.columns().stream().map(Select.Column::name).toList(),
                         output.primaryKey());
+    }
+
+    private void checkPartitions(Output output) {
+        Setting written = output.sink().options().get("partition_by");
+        List<String> names = output.columns().stream().map(Select.Column::name).toList();
+        Set<String> seen = new HashSet<>();
+        for (String name : written == null ? List.<String>of() : written.templates()) {
+            Span span = output.sink().span();
+            if (!names.contains(name)) {
+                diagnostics.error(
+                        span, "the output has no column '" + name + "' to partition by", Hints.choose(name, names));
+            } else if (!seen.add(name)) {
+                diagnostics.error(span, "duplicate column '" + name + "' in partition_by");
+            } else if (output.columns()
+                    .get(names.indexOf(name))
+                    .formula()
+                    .type()
+                    .isNested()) {
+                diagnostics.error(span, name + " has parts, so it cannot name a folder");
+            } else if (name.matches("[._].*")) {
+                diagnostics.error(
+                        span,
+                        "readers skip a folder whose name begins with . or _",
+                        "give " + name + " another name with AS");
+            }
+        }
     }
 }

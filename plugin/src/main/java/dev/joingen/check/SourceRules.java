@@ -49,23 +49,36 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
 
     private void checkMetadata(Spec.Field field) {
         Value.Text metadata = requireNonNull(field.metadata());
-        List<Type> types = switch (metadata.text()) {
+        String name = metadata.text();
+        List<Type> types = switch (name) {
             case "timestamp" -> List.of(Type.Simple.TIMESTAMP);
             case "partition" -> List.of(Type.Simple.INT, Type.Simple.LONG);
-            default -> List.of(Type.Simple.LONG);
+            case "offset" -> List.of(Type.Simple.LONG);
+            case "header" -> List.of(Type.Simple.STRING, Type.Simple.BYTES);
+            default -> List.of(Type.Simple.STRING);
         };
         Endpoint source = input.source();
         if (field.type() != null && !types.contains(field.type())) {
             diagnostics.error(
-                    metadata.span(),
-                    "the " + metadata.text() + " of a record is " + types.get(0) + ", not " + field.type());
-        } else if (source != null
-                && source.kind() != Endpoint.Kind.KAFKA
-                && !(metadata.text().equals("timestamp") && source.formatHas(Format.Trait.CHANGE_EVENTS))) {
+                    metadata.span(), "the " + name + " of a record is " + types.get(0) + ", not " + field.type());
+        } else if (source != null && !knows(source, name)) {
             diagnostics.error(
                     metadata.span(),
-                    "the records of this source have no " + metadata.text(),
-                    "Kafka's have a timestamp, a partition and an offset, and Debezium's a timestamp");
+                    "the records of this source have no " + name,
+                    "Kafka's have a timestamp, a partition, an offset, a topic and headers, and change events a timestamp, an op and a table");
+        } else if (name.equals("op")
+                && source != null
+                && source.isChangelog()
+                && input.primaryKey().isEmpty()) {
+            diagnostics.error(
+                    metadata.span(),
+                    "a deletion would not find its row, which had another op",
+                    "give " + input.name() + " a primary_key, or events");
         }
+    }
+
+    private static boolean knows(Endpoint source, String metadata) {
+        return (source.kind() == Endpoint.Kind.KAFKA && !metadata.matches("op|table"))
+                || (source.formatHas(Format.Trait.CHANGE_EVENTS) && metadata.matches("timestamp|op|table"));
     }
 }

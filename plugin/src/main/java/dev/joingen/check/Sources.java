@@ -7,8 +7,6 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Names;
-import dev.joingen.model.Strategy;
-import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Scan;
 import dev.joingen.relation.Select;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Sources {
     private final Inputs inputs;
     private final Diagnostics diagnostics;
-    private final Function<String, Optional<Strategy>> locked;
+    private final StepDefaults defaults;
     private final Map<String, Spec.View> views = new LinkedHashMap<>();
 
     /** It is empty for a view that has an error. */
@@ -41,14 +38,9 @@ final class Sources {
     private final Set<String> beingChecked = new LinkedHashSet<>();
     private final Set<String> read = new HashSet<>();
 
-    /** {@code locked} gives the lock file's strategy for a step's label. */
-    Sources(
-            Inputs inputs,
-            List<Spec.View> written,
-            Function<String, Optional<Strategy>> locked,
-            Diagnostics diagnostics) {
+    Sources(Inputs inputs, List<Spec.View> written, StepDefaults defaults, Diagnostics diagnostics) {
         this.inputs = inputs;
-        this.locked = locked;
+        this.defaults = defaults;
         this.diagnostics = diagnostics;
         for (Spec.View view : written) {
             if (inputs.named(view.name().text()) != null) {
@@ -99,7 +91,7 @@ final class Sources {
     /** The result of a view's join, or of the spec's if the name is empty. It is null if an error has been reported. */
     @Nullable
     Rows join(String view, List<Spec.Step> written) {
-        Steps steps = new Steps(view, this, inputs, locked, diagnostics);
+        Steps steps = new Steps(view, this, inputs, defaults, diagnostics);
         written.forEach(steps::add);
         return steps.result();
     }
@@ -125,7 +117,7 @@ final class Sources {
             time = new Field(
                     name,
                     names.distinct("row_time"),
-                    Type.Simple.TIMESTAMP,
+                    body.time().type(),
                     true,
                     null,
                     null,

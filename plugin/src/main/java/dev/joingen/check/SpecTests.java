@@ -33,6 +33,9 @@ final class SpecTests {
     private static final int MOST_VALUES = 2_000;
 
     private static final int MOST_VALUES_IN_ALL = 20_000;
+    /** A changing table's watermark says that it is loaded. This one is behind no other input's. */
+    private static final Instant LOADED = Instant.parse("9999-12-31T23:59:59.999Z");
+
     private static final List<String> OPS = List.of("+I", "-U", "+U", "-D");
 
     private final CheckedSpec spec;
@@ -70,6 +73,9 @@ final class SpecTests {
         List<SpecTest.Act> acts = new ArrayList<>();
         int errors = diagnostics.errors();
         test.given().forEach(entry -> add(acts, () -> rows(input(entry.key(), List.of()), entry.value())));
+        spec.inputs().stream()
+                .filter(spec.usage()::isFollowedTable)
+                .forEach(table -> acts.add(new SpecTest.Watermark(table, LOADED)));
         test.steps().forEach(entry -> add(acts, () -> step(entry)));
         if (!test.atTheEnd().isEmpty()) {
             acts.add(new SpecTest.End());

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
-import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
@@ -21,7 +21,6 @@ import dev.joingen.spec.Spec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +29,7 @@ final class Steps {
     private final String view;
     private final Sources sources;
     private final Inputs inputs;
-    private final Function<String, Optional<Strategy>> locked;
+    private final StepDefaults defaults;
     private final Diagnostics diagnostics;
     private final Formulas formulas;
 
@@ -46,15 +45,10 @@ final class Steps {
     private boolean lost;
 
     /** The view's name is empty for the spec's own join. */
-    Steps(
-            String view,
-            Sources sources,
-            Inputs inputs,
-            Function<String, Optional<Strategy>> locked,
-            Diagnostics diagnostics) {
+    Steps(String view, Sources sources, Inputs inputs, StepDefaults defaults, Diagnostics diagnostics) {
         this.view = view;
         this.sources = sources;
-        this.locked = locked;
+        this.defaults = defaults;
         this.inputs = inputs;
         this.diagnostics = diagnostics;
         this.formulas = new Formulas(diagnostics);
@@ -110,24 +104,38 @@ final class Steps {
         Scope leftScope = inputs.scope(result, "the keys are written {left: right}, and this is the left");
         Scope rightScope =
                 inputs.scope(List.of(rightTable), "the keys are written {left: right}, and this is the right");
-        List<Join.Key> keys = new Keys(formulas, diagnostics).check(step.keys(), leftScope, rightScope);
+        List<Join.Key> keys = new Keys(formulas, diagnostics).check(step, leftScope, rightScope, right.primaryKey());
         List<Scope.Table> both =
                 Stream.concat(result.stream(), Stream.of(rightTable)).toList();
         Formula condition = formulas.test(step.condition(), inputs.scope(both, "a later step joins it"), "condition");
 
         JoinType type = step.type();
-        Bound bound = step.bound();
+        Bound bound = step.bound() instanceof Bound.Lookup lookup
+                ? LookupRules.completed(lookup, step.keyMode(), right)
+                : step.bound();
         if (type != null && bound != null) {
-            Strategy usual = strategy(step, type, bound, right);
+            Relation left = requireNonNull(relation);
+            Optional<FineInterval> fine = FineInterval.of(bound, left.traits(), scan.traits(), step.boundSpan());
+            if (fine.isPresent()) {
+                bound = fine.orElseThrow().bound();
+                condition = fine.orElseThrow().condition(condition);
+            }
+            String label = Join.label(view, joined.size());
+            boolean appends = bound.isUnbounded()
+                    && (step.match() == Match.ONCE || defaults.appending().contains(label))
+                    && ResultRules.canAppend(type, left, scan);
+            Emit emit = appends && step.emit() == Emit.USUAL ? Emit.APPEND : step.emit();
+            StrategyTable strategies = new StrategyTable(bound, type, step.keyMode(), step.match(), emit, left, right);
+            Strategy usual = strategy(step, strategies);
             Strategy strategy = step.strategy() != null
                     ? usual
-                    : locked.apply(Join.label(view, joined.size()))
-                            .filter(StrategyTable.supporting(bound, type, step.match(), right)::contains)
+                    : defaults.locked()
+                            .apply(label)
+                            .filter(strategies.supporting()::contains)
                             .orElse(usual);
             Join.Choice choice = step.strategy() != null
                     ? Join.Choice.ASKED
                     : strategy == usual ? Join.Choice.FASTEST : Join.Choice.LOCKED;
-            Relation left = requireNonNull(relation);
             Join done = new Join(
                     view,
                     joined.size(),
@@ -135,19 +143,21 @@ final class Steps {
                     scan,
                     type,
                     keys,
+                    step.keyMode(),
                     condition,
                     bound,
                     step.match(),
+                    emit,
                     strategy,
                     choice,
                     step.span(),
                     step.boundSpan(),
-                    Traits.ofJoin(left.traits(), scan.traits(), type, bound, step.match()));
+                    Traits.ofJoin(left.traits(), scan.traits(), type, bound, step.match(), emit));
             // Without the steps before it, its rules would report what only follows from their errors.
             if (left.joins().size() == joined.size() - 1) {
                 new BoundRules(inputs, diagnostics, done).check();
             }
-            checkMatch(done, step.matchSpan());
+            new ResultRules(diagnostics, step, done).check();
             relation = done;
         }
         joined.add(right);
@@ -159,26 +169,6 @@ final class Steps {
         lost = type == null;
         if (type != null) {
             result = after(type, rightTable);
-        }
-    }
-
-    private void checkMatch(Join step, Span span) {
-        if (step.match() == Match.ALL) {
-            return;
-        }
-        boolean once = step.match() == Match.ONCE;
-        if (!(step.bound() instanceof Bound.Window || step.bound() instanceof Bound.Interval)) {
-            diagnostics.error(span, "match is for window and interval joins");
-        } else if (!step.type().showsRight() || (!once && step.type().padsLeft())) {
-            diagnostics.error(
-                    span,
-                    "match: " + step.match() + " cannot be a " + step.type() + " join",
-                    once ? "it can be inner, left, right or full" : "it can be inner or left");
-        } else if (once && joined.size() > 1) {
-            diagnostics.error(
-                    span,
-                    "match: once takes the left rows in their order, which an earlier step's results do not have",
-                    "put this step first");
         }
     }
 
@@ -194,21 +184,19 @@ final class Steps {
         return tables;
     }
 
-    private Strategy strategy(Spec.Step step, JoinType type, Bound bound, Input right) {
-        List<Strategy> able = StrategyTable.supporting(bound, type, step.match(), right);
+    private Strategy strategy(Spec.Step step, StrategyTable strategies) {
+        List<Strategy> able = strategies.supporting();
         Strategy asked = step.strategy();
         if (asked == null) {
             if (able.isEmpty()) {
-                diagnostics.error(
-                        step.span(),
-                        "no strategy can run this join: " + refusal(Strategy.SQL, step, type, bound, right));
+                diagnostics.error(step.span(), "no strategy can run this join: " + refusal(Strategy.SQL, strategies));
             }
             return able.isEmpty() ? Strategy.NATIVE : able.get(0);
         }
         if (!able.contains(asked)) {
             diagnostics.error(
                     step.strategySpan(),
-                    refusal(asked, step, type, bound, right),
+                    refusal(asked, strategies),
                     able.isEmpty()
                             ? null
                             : "these can run it: "
@@ -217,8 +205,7 @@ final class Steps {
         return asked;
     }
 
-    private static String refusal(Strategy strategy, Spec.Step step, JoinType type, Bound bound, Input right) {
-        return "the strategy " + strategy + " cannot run "
-                + StrategyTable.refusal(strategy, bound, type, step.match(), right);
+    private static String refusal(Strategy strategy, StrategyTable strategies) {
+        return "the strategy " + strategy + " cannot run " + strategies.refusal(strategy);
     }
 }

@@ -12,7 +12,9 @@ import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -54,7 +56,7 @@ public final class TestValueParser {
             throw new Mistake(
                     value.span(),
                     "'" + text.text() + "' is not of the type " + type,
-                    type == Type.Simple.TIMESTAMP ? "such as 2026-01-01T10:00:00Z" : null);
+                    type.isTimestamp() ? "such as 2026-01-01T10:00:00Z" : null);
         }
     }
 
@@ -76,7 +78,9 @@ public final class TestValueParser {
                                 ? "false"
                                 : type == Type.Simple.DATE
                                         ? LocalDate.EPOCH.toString()
-                                        : type == Type.Simple.TIMESTAMP ? Instant.EPOCH.toString() : "");
+                                        : type == Type.Simple.TIME
+                                                ? LocalTime.MIDNIGHT.toString()
+                                                : type.isTimestamp() ? Instant.EPOCH.toString() : "");
     }
 
     /** A mapping's entries by their keys, all of which must be among the names. The owner is what has those. */
@@ -142,7 +146,9 @@ public final class TestValueParser {
                                 ? LocalDate.parse(text)
                                 : LocalDate.parse(text, TimeFormat.strict(format)))
                         .toString();
-            case TIMESTAMP -> timestamp(text, format).toString();
+            case TIME -> LocalTime.parse(text).truncatedTo(ChronoUnit.MICROS).toString();
+            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS ->
+                timestamp(text, format, type.digitsOfSeconds()).toString();
             case STRING, NULL -> text;
         };
     }
@@ -151,17 +157,17 @@ public final class TestValueParser {
         return new BigDecimal(require(text.matches("[+-]?[\\d.]{1,100}([eE][+-]?\\d{1,3})?"), text));
     }
 
-    private Instant timestamp(String text, @Nullable String format) {
+    private Instant timestamp(String text, @Nullable String format, int digits) {
         if (format == null || text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*")) {
             try {
-                return TimeFormat.ISO.parse(text, zone);
+                return TimeFormat.ISO.withDigits(digits).parse(text, zone);
             } catch (BadValue e) {
                 if (format == null) {
                     throw e;
                 }
             }
         }
-        return TimeFormat.of(format).parse(text, zone);
+        return TimeFormat.of(format).withDigits(digits).parse(text, zone);
     }
 
     private static String require(boolean fits, String text) {

@@ -8,6 +8,7 @@ import dev.joingen.diagnostic.Span;
 import dev.joingen.function.Zoning;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Formula;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Setting;
 import dev.joingen.model.Strategy;
 import dev.joingen.relation.Aggregate;
@@ -40,6 +41,13 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
         for (Join step : spec.steps()) {
             outerWhere(step);
             intervalJoinOnRocksDb(step);
+            if (step.keyMode() == KeyMode.NONE && !(step.bound() instanceof Bound.Lookup)) {
+                warn(
+                        Trap.ONE_SUBTASK,
+                        step.span(),
+                        "without keys, one subtask gets all rows and tests every pair",
+                        "add keys, even coarse ones such as a region or a day");
+            }
             if (step.bound() instanceof Bound.FixedWindow window) {
                 manyWindows(
                         step,

@@ -2,7 +2,6 @@ package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.model.Bound;
-import dev.joingen.model.Endpoint;
 import dev.joingen.model.Strategy;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
@@ -25,10 +24,10 @@ record UsageRules(Diagnostics diagnostics, Usage usage) {
                     "declare a second input with the same source");
         } else if (!usage.isTable(input)
                 && input.source() != null
-                && input.source().kind() == Endpoint.Kind.JDBC) {
+                && input.source().isOnlyAsked()) {
             diagnostics.error(
                     input.source().span(),
-                    "a jdbc source is a table to look rows up in",
+                    "a " + input.source().kind() + " source is a table to look rows up in",
                     "have it on the right of a lookup");
         } else if (input.dedupe() != null && usage.isOrdered(input) && !usage.entersOneStep(input)) {
             diagnostics.error(

@@ -4,10 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
-import dev.joingen.model.Endpoint;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Match;
-import dev.joingen.model.Setting;
 import dev.joingen.model.Strategy;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.relation.Join;
@@ -34,16 +32,20 @@ record JoinFacts(JoinNode step, String flink) implements NodeFacts {
         facts.add(new Fact(prefix + "strategy", Notation.of(step.strategy()), span));
         facts.add(new Fact(
                 prefix + "type",
-                Notation.of(step.type()) + (step.match() == Match.ALL ? "" : ", match " + Notation.of(step.match())),
+                Notation.of(step.type())
+                        + (step.match() == Match.ALL ? "" : ", match " + Notation.of(step.match()))
+                        + Notation.of(step.emit()),
                 span));
         facts.add(new Fact(
                 prefix + "keys",
-                checked.keys().stream()
-                        .map(key -> Notation.typed(key.left()) + " = " + Notation.typed(key.right()))
-                        .collect(joining(", ")),
+                !step.hasKeys()
+                        ? "none"
+                        : checked.keys().stream()
+                                .map(key -> Notation.typed(key.left()) + " = " + Notation.typed(key.right()))
+                                .collect(joining(", ")),
                 checked.keys().get(0).left().span()));
         facts.add(new Fact(prefix + "bound", bound(), checked.boundSpan()));
-        if (step.bound().retracts()) {
+        if (step.bound().isUnbounded()) {
             facts.add(new Fact(
                     prefix + "expiry",
                     Stream.of(step.left(), step.right())
@@ -69,12 +71,11 @@ record JoinFacts(JoinNode step, String flink) implements NodeFacts {
     }
 
     private String bound() {
+        if (step.bound() instanceof Bound.Lookup lookup && lookup.followed()) {
+            return Notation.of(lookup) + (lookup.has("broadcast") ? " broadcast" : " followed");
+        }
         // A lookup by key has the rows that wait for their answer in its state.
-        Endpoint table = step.right().input().source();
-        boolean preloaded = step.bound() instanceof Bound.Lookup lookup
-                && (new Setting.Flag(true).equals(lookup.options().get("preload"))
-                        || (table != null && table.kind() == Endpoint.Kind.FILE));
-        return Notation.of(step.bound()) + (preloaded ? " preloaded" : "");
+        return Notation.of(step.bound()) + (step.relation().preloadsTable() ? " preloaded" : "");
     }
 
     /** What a step's SQL query has beyond the step's other facts. A temporal join tests its condition after the query. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
@@ -57,7 +58,17 @@ final class Notation {
             case ALL -> "all";
             case FIRST -> "first";
             case LAST -> "last";
+            case NEAREST -> "nearest";
             case ONCE -> "once";
+        };
+    }
+
+    /** What a step's type gets after it. */
+    static String of(Emit emit) {
+        return switch (emit) {
+            case USUAL -> "";
+            case APPEND -> ", emit append";
+            case EARLY -> ", emit early";
         };
     }
 
@@ -67,6 +78,7 @@ final class Notation {
             case KAFKA -> "kafka";
             case JDBC -> "jdbc";
             case CONNECTOR -> "connector";
+            case CLASS -> "class";
             case PRINT -> "print";
             case DROP -> "drop";
         };
@@ -161,7 +173,10 @@ final class Notation {
             case STRING -> "string";
             case BOOLEAN -> "boolean";
             case DATE -> "date";
+            case TIME -> "time";
             case TIMESTAMP -> "timestamp";
+            case TIMESTAMP_MICROS -> "timestamp(6)";
+            case TIMESTAMP_NANOS -> "timestamp(9)";
             case BYTES -> "bytes";
             case NULL -> "null";
         };

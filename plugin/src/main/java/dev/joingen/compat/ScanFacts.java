@@ -26,7 +26,10 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
         if (plan.canBeLate(side)) {
             facts.add(new Fact(
                     "time of " + input.name(),
-                    requireNonNull(input.time()).field().name(),
+                    requireNonNull(input.time()).field().name()
+                            + (input.hasFineTime()
+                                    ? " " + Notation.of(input.time().field().type())
+                                    : ""),
                     input.span()));
         }
 
@@ -69,6 +72,8 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
                     "source of " + input.name(),
                     Notation.of(source.kind())
                             + (what == null ? "" : " " + String.join(", ", what.templates()))
+                            + (source.text("table").isEmpty() ? "" : ", table " + source.text("table"))
+                            + (scan.sharesTopicOf() == null ? "" : ", read with " + scan.sharesTopicOf())
                             + (source.options().containsKey("watch") ? ", watched" : "")
                             + Optional.ofNullable(scan.readAs())
                                     .map(first -> ", read as " + first.input().name())

@@ -13,6 +13,7 @@ import dev.joingen.model.Endpoint;
 import dev.joingen.model.Names;
 import dev.joingen.model.Setting;
 import dev.joingen.plan.InputPlan;
+import dev.joingen.plan.ScanNode;
 import dev.joingen.template.Template;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,6 +30,9 @@ final class Endpoints {
 
     /** The variable of each expression that makes a cluster or a registry. */
     private final Map<CodeBlock, String> shared = new HashMap<>();
+
+    /** The variable of each shared topic, by the name of its first input. */
+    private final Map<String, String> topics = new HashMap<>();
 
     private final CodeBlock.Builder declarations = CodeBlock.builder();
 
@@ -54,8 +58,28 @@ final class Endpoints {
             case KAFKA -> withFormat(Template.KAFKA_INPUT, source, Use.KAFKA_SOURCE, readerSchema);
             case JDBC -> construct(Template.JDBC_INPUT, source, key -> false);
             case CONNECTOR -> construct(Template.CONNECTOR_INPUT, source, key -> false);
+            case CLASS -> ownTable(source);
             case PRINT, DROP -> throw new IllegalArgumentException(source.kind() + " is no source");
         };
+    }
+
+    /** The call by which a source takes its messages from a topic that others read too. It is empty for any other source. */
+    CodeBlock sharedTopic(ScanNode scan) {
+        String first = scan.sharesTopicOf();
+        if (first == null) {
+            return CodeBlock.of("");
+        }
+        return CodeBlock.of("\n.through($L)", topics.computeIfAbsent(first, name -> {
+            String variable = locals.distinct("topic");
+            declarations.addStatement("$1T $2L = new $1T()", types.support(Template.SHARED_TOPIC), variable);
+            return variable;
+        }));
+    }
+
+    private static CodeBlock ownTable(Endpoint source) {
+        CodeBlock options =
+                source.options().get("options") instanceof Setting.Pairs pairs ? Settings.map(pairs) : CodeBlock.of("");
+        return CodeBlock.of("new $L($L)", source.text("class").replace('$', '.'), options);
     }
 
     CodeBlock sink(Endpoint sink) {
@@ -65,7 +89,7 @@ final class Endpoints {
             case JDBC -> construct(Template.JDBC_OUTPUT, sink, key -> false);
             case CONNECTOR -> construct(Template.CONNECTOR_OUTPUT, sink, key -> false);
             case PRINT -> CodeBlock.of("new $T()", types.support(Template.PRINT_OUTPUT));
-            case DROP -> throw new IllegalArgumentException("rows that are dropped have no sink");
+            case CLASS, DROP -> throw new IllegalArgumentException(sink.kind() + " is no sink");
         };
     }
 
@@ -88,17 +112,26 @@ final class Endpoints {
                 cluster,
                 value(endpoint, kind),
                 Settings.calls(options(
-                        endpoint, elsewhere.or(ofCluster).or(kind::equals).negate())));
+                        endpoint,
+                        elsewhere
+                                .or(ofCluster)
+                                .or(kind::equals)
+                                .or(Endpoint.UPSERTS::equals)
+                                .negate())));
     }
 
     private CodeBlock withFormat(Template type, Endpoint endpoint, Use use, CodeBlock readerSchema) {
-        Predicate<String> ofFormats = key -> key.matches("format|(registry|key)\\..*")
+        Predicate<String> ofFormats = key -> key.matches("format|events|(registry|key)\\..*")
                 || Formats.of(use).stream().anyMatch(format -> format.takes(key, use));
         CodeBlock.Builder code = construct(type, endpoint, ofFormats).toBuilder();
         CodeBlock formats = endpoint.formats().stream()
                 .map(format -> CodeBlock.of(
                         "$L$L",
-                        format(format, use, endpoint, options(endpoint, key -> format.takes(key, use))),
+                        format(
+                                format,
+                                use,
+                                endpoint,
+                                options(endpoint, key -> format.takes(key, use) || key.equals(Endpoint.EVENTS))),
                         readerSchema))
                 .collect(CodeBlock.joining(",$W"));
         if (endpoint.formats().size() == 1) {

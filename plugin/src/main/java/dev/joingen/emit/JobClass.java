@@ -133,13 +133,18 @@ final class JobClass {
                 continue;
             }
             Endpoint source = requireNonNull(side.input().source());
+            if (source.kind() == Endpoint.Kind.CLASS) {
+                code.addStatement("$T $L =$W$L", types.given(side), side.variable(), endpoints.source(side));
+                continue;
+            }
             String method =
                     side.role() == SidePlan.Role.TABLE ? "lookup" : side.input().isChanging() ? "changes" : "read";
             code.addStatement(
-                    "$T $L = $L\n.$L($L$L)",
+                    "$T $L = $L$L\n.$L($L$L)",
                     types.given(side),
                     side.variable(),
                     endpoints.source(side),
+                    endpoints.sharedTopic(scan),
                     method,
                     CodeBlock.of(source.kind() == Endpoint.Kind.JDBC ? "$L, " : "job, $L, ", types.side(side)),
                     shapes.supplier(side.row()));
@@ -161,13 +166,14 @@ final class JobClass {
                     ".upsert(job, $L, $T.ofRows($L, $L))", role, types.support(Template.UPSERTS), rows, shape);
         }
         return CodeBlock.of(
-                ".upsert(job, $L, new $T<>($L,$W$T.TYPE,$W$L,$W/* ttl= */ $L))",
+                ".upsert(job, $L, new $T<>($L,$W$T.TYPE,$W$L,$W/* ttl= */ $L)$L)",
                 role,
                 types.support(Template.MATERIALIZED_UPSERTS),
                 rows,
                 types.record(output.row()),
                 shape,
-                plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")));
+                plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")),
+                output.output().upsertsEach() ? ".eachAtOnce()" : "");
     }
 
     private CodeBlock joinAndSinks() {

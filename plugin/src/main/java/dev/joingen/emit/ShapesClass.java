@@ -125,9 +125,20 @@ final class ShapesClass {
         ClassName scalars = types.support(Template.SCALARS);
         ClassName nested = types.support(Template.NESTED);
         return type.match(
-                simple -> format == null
-                        ? CodeBlock.of("$T.$L", scalars, simple.name())
-                        : CodeBlock.of("$T.$L($L)", scalars, simple, Snippets.string(format)),
+                simple -> simple.isFineTimestamp()
+                        ? CodeBlock.of(
+                                "$T.timestamp($L, $L)",
+                                scalars,
+                                Snippets.string(format == null ? "iso" : format),
+                                simple.digitsOfSeconds())
+                        : simple == Type.Simple.TIME
+                                ? CodeBlock.of(
+                                        "$T.inFormat($L)",
+                                        types.support(Template.TIME_OF_DAY),
+                                        Snippets.string(format == null ? "iso" : format))
+                                : format == null
+                                        ? CodeBlock.of("$T.$L", scalars, simple.name())
+                                        : CodeBlock.of("$T.$L($L)", scalars, simple, Snippets.string(format)),
                 decimal -> CodeBlock.of("$T.decimal($L, $L)", scalars, decimal.precision(), decimal.scale()),
                 array -> CodeBlock.of("$T.array($L)", nested, valueType(array.element(), null)),
                 map -> CodeBlock.of("$T.map($L, $L)", nested, valueType(map.key(), null), valueType(map.value(), null)),

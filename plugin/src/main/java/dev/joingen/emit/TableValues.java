@@ -39,7 +39,9 @@ record TableValues(JavaTypes types) {
                         switch (simple) {
                             case SHORT -> "SMALLINT()";
                             case LONG -> "BIGINT()";
-                            case TIMESTAMP -> "TIMESTAMP_LTZ(3)";
+                            case TIME -> "TIME(3)";
+                            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS ->
+                                "TIMESTAMP_LTZ(" + simple.digitsOfSeconds() + ")";
                             case INT, FLOAT, DOUBLE, STRING, BOOLEAN, DATE, BYTES, NULL -> simple.name() + "()";
                         }),
                 decimal -> CodeBlock.of("$T.DECIMAL($L, $L)", DATA_TYPES, decimal.precision(), decimal.scale()),

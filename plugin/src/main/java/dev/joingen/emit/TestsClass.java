@@ -304,7 +304,9 @@ public final class TestsClass {
                 : CodeBlock.of(
                         "$T.$L($L)",
                         types.boxed(type),
-                        type.isTime() ? "parse" : type == Type.Simple.BYTES ? "fromBase64" : "valueOf",
+                        type.isTime() || type == Type.Simple.TIME
+                                ? "parse"
+                                : type == Type.Simple.BYTES ? "fromBase64" : "valueOf",
                         text);
     }
 

@@ -1,7 +1,6 @@
 package dev.joingen.explain;
 
 import dev.joingen.model.Bound;
-import dev.joingen.model.Setting;
 import dev.joingen.model.Strategy;
 import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
@@ -23,11 +22,13 @@ final class HasBuffer implements Node.Visitor<Boolean> {
     public Boolean join(JoinNode step) {
         if (step.strategy() != Strategy.NATIVE) {
             // There too, an operator of joingen's makes an input's changes exact.
-            return step.bound().retracts()
+            return step.bound().isUnbounded()
                     && (step.left().input().isChanging() || step.right().input().isChanging());
         }
-        return !(step.bound() instanceof Bound.Lookup lookup)
-                || new Setting.Flag(true).equals(lookup.options().get("preload"));
+        return !(step.bound() instanceof Bound.Lookup)
+                || step.relation().followsTable()
+                || step.remembersAnswers()
+                || (step.relation().preloadsTable() && step.hasKeys());
     }
 
     @Override

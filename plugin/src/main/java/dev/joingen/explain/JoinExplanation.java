@@ -1,12 +1,14 @@
 package dev.joingen.explain;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Words;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.RangeCondition;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.Join;
@@ -84,14 +86,40 @@ record JoinExplanation(Plan plan, JoinNode step) {
                                         + (time.isEmpty()
                                                 ? "; a key's newest stays for ever."
                                                 : ", or for about " + time + "."),
-                        lookup -> left
-                                ? "A row of " + name + " is kept only until its answer comes."
-                                : name + " is not in the state: its rows are cached or preloaded.",
+                        lookup -> left ? probes(lookup) : table(lookup, kept),
                         unbounded -> kept
                                 + (time.isEmpty()
                                         ? " for ever"
                                         : " for " + time + " by the wall clock after it was last written")
-                                + (side.input().isChanging() ? ", or until it is replaced or deleted." : "."));
+                                + (side.input().isChanging()
+                                        ? ", or until it is replaced or deleted."
+                                        : step.match() == Match.ONCE ? ", or until a partner takes it." : "."));
+    }
+
+    private String probes(Bound.Lookup lookup) {
+        String row = "A row of " + step.left().input().name();
+        if (step.remembersAnswers()) {
+            return row
+                    + " is kept with the partners that it has found, so that a change to it takes those results back.";
+        }
+        return row
+                + (lookup.followed()
+                        ? " is kept only while the table loads."
+                        : " is kept only until its answer comes.");
+    }
+
+    private String table(Bound.Lookup lookup, String kept) {
+        String where = !lookup.followed()
+                ? step.right().input().name() + " is not in the state: its rows are cached or preloaded."
+                : kept + " until it is replaced or deleted"
+                        + (lookup.has("broadcast") ? ", on the heap of every subtask." : ".");
+        if (step.hasKeys()) {
+            return where;
+        }
+        return where
+                + (RangeCondition.of(step).isPresent()
+                        ? " An index of their ranges finds the rows that can pass the condition."
+                        : " The condition is no range, so each left row is tested against all of them.");
     }
 
     private String matched() {
@@ -120,7 +148,9 @@ record JoinExplanation(Plan plan, JoinNode step) {
                                                 + once(interval.last(), "the left row"),
                                 temporal ->
                                         " when the watermark reaches the left row:" + once(Duration.ZERO, "its time"),
-                                lookup -> " as soon as the table has answered.",
+                                lookup -> lookup.followed()
+                                        ? " at once, when the table has been loaded. A later change to the table does not correct it."
+                                        : " as soon as the table has answered.",
                                 unbounded -> atOnce);
     }
 
@@ -132,6 +162,7 @@ record JoinExplanation(Plan plan, JoinNode step) {
         if (!emitted) {
             return row + " is dropped.";
         }
+        String forNow = " at once, and is taken back when a partner comes.";
         String withWindow = " when its window closes.";
         String likeAPair = " at the same moment as a pair would.";
         return row + " comes out" + (step.type() == JoinType.ANTI ? "" : ", with NULLs,")
@@ -139,11 +170,15 @@ record JoinExplanation(Plan plan, JoinNode step) {
                         .<String>match(
                                 window -> withWindow,
                                 session -> withWindow,
-                                interval -> " when none can come any more:"
-                                        + once(interval.keptFor(left, step.match()), "its time"),
+                                interval -> step.emit() == Emit.EARLY
+                                        ? forNow
+                                        : " when none can come any more:"
+                                                + once(interval.keptFor(left, step.match()), "its time"),
                                 temporal -> likeAPair,
-                                lookup -> likeAPair,
-                                unbounded -> " at once, and is taken back when a partner comes.");
+                                lookup -> lookup.retriesMisses()
+                                        ? " when the last attempt to find its key has failed."
+                                        : likeAPair,
+                                unbounded -> forNow);
     }
 
     /** When the step's watermark is so far past the mark. */

@@ -137,6 +137,9 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
                                 : " After " + Words.length(time.idle()) + " of silence, time goes on without "
                                         + (side.input().dedupe() == null
                                                 ? "it."
-                                                : "a partition of it, but not without all.")));
+                                                : "a partition of it, but not without all."))
+                        + (time.advancesWhenIdle()
+                                ? " While all inputs are silent, time goes on with the wall clock."
+                                : ""));
     }
 }

@@ -76,6 +76,9 @@ public record StateSize(Plan plan, Rates rates) {
             if (!(step.bound() instanceof Bound.Lookup)) {
                 sentences.add(sentence(step, true));
                 sentences.add(sentence(step, false));
+            } else if (step.relation().followsTable()) {
+                sentences.add(step.right().input().name() + ": " + rowBytes(step, step.right())
+                        + " bytes for each of its rows.");
             }
         }
         if (plan.spec().groupings().findAny().isPresent()) {
@@ -145,7 +148,8 @@ public record StateSize(Plan plan, Rates rates) {
             case BOOLEAN, NULL -> 1;
             case SHORT -> Short.BYTES;
             case INT, FLOAT, DATE -> Integer.BYTES;
-            case LONG, DOUBLE, TIMESTAMP -> Long.BYTES;
+            case LONG, DOUBLE, TIME, TIMESTAMP -> Long.BYTES;
+            case TIMESTAMP_MICROS, TIMESTAMP_NANOS -> Long.BYTES + 3;
             case STRING, BYTES -> 1L + rates.length();
         };
     }

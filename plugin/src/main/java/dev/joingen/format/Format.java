@@ -38,6 +38,8 @@ public record Format(
         READER_SCHEMA,
         /** Its messages do not say what they were written with, so that must be given as {@code schema}. */
         BARE_MESSAGES,
+        /** Its messages are those of a class, which must be given as {@code message}. */
+        MESSAGE_CLASS,
         /** It holds one field. */
         ONE_FIELD,
         /** A job can choose it when it starts, by a parameter or by the names of a folder's files. */

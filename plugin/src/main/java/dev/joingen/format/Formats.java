@@ -4,6 +4,7 @@ import static dev.joingen.format.Format.Trait.BARE_MESSAGES;
 import static dev.joingen.format.Format.Trait.BINARY;
 import static dev.joingen.format.Format.Trait.CHANGE_EVENTS;
 import static dev.joingen.format.Format.Trait.CHOSEN_AT_RUN_TIME;
+import static dev.joingen.format.Format.Trait.MESSAGE_CLASS;
 import static dev.joingen.format.Format.Trait.ONE_FIELD;
 import static dev.joingen.format.Format.Trait.READER_SCHEMA;
 import static dev.joingen.format.Format.Trait.REGISTRY;
@@ -38,7 +39,26 @@ public final class Formats {
             "fastcsv");
     private static final Library AVRO =
             new Library("import org.apache.avro.", "org/apache/avro/Schema.class", "org.apache.avro", "avro", "avro");
+    private static final Library PROTOBUF = new Library(
+            "import com.google.protobuf.",
+            "com/google/protobuf/Message.class",
+            "com.google.protobuf",
+            "protobuf-java",
+            "protobuf");
+    private static final Library PARQUET = new Library(
+            "import org.apache.parquet.",
+            "org/apache/parquet/conf/PlainParquetConfiguration.class",
+            "org.apache.parquet",
+            "parquet-hadoop",
+            "parquet");
     private static final String AVRO_SCHEMA = "The .avsc that the rows are written with, as a resource or a file.";
+
+    private static final FormatOption TABLE = FormatOption.of(
+            "table",
+            TEXT,
+            "Takes only the change events of this table, schema.table or database.table.",
+            FILE_SOURCE,
+            KAFKA_SOURCE);
 
     /** The default wherever nothing says otherwise. */
     public static final Format JSON = Format.named("json", "A JSON object for each row.")
@@ -75,13 +95,28 @@ public final class Formats {
             Format.named("debezium-json", "Debezium's change events.")
                     .in(Template.DEBEZIUM_JSON, FILE_SOURCE, KAFKA_SOURCE)
                     .withTraits(CHANGE_EVENTS)
-                    .withOptions(FormatOption.of(
-                                    "decimals",
-                                    FIXED_CHOICE,
-                                    "How Debezium writes decimals without its schema.",
-                                    FILE_SOURCE,
-                                    KAFKA_SOURCE)
-                            .among("binary", "text")),
+                    .withOptions(
+                            TABLE,
+                            FormatOption.of(
+                                            "decimals",
+                                            FIXED_CHOICE,
+                                            "How Debezium writes decimals without its schema.",
+                                            FILE_SOURCE,
+                                            KAFKA_SOURCE)
+                                    .among("binary", "text")),
+            Format.named("debezium-avro-confluent", "Debezium's change events in Avro, with a schema registry.")
+                    .in(Template.DEBEZIUM_AVRO, KAFKA_SOURCE)
+                    .withTraits(BINARY, CHANGE_EVENTS, REGISTRY)
+                    .withLibrary(AVRO)
+                    .withOptions(TABLE),
+            Format.named("canal-json", "Canal's flat messages.")
+                    .in(Template.CANAL_JSON, FILE_SOURCE, KAFKA_SOURCE)
+                    .withTraits(CHANGE_EVENTS)
+                    .withOptions(TABLE),
+            Format.named("maxwell-json", "Maxwell's change events.")
+                    .in(Template.MAXWELL_JSON, FILE_SOURCE, KAFKA_SOURCE)
+                    .withTraits(CHANGE_EVENTS)
+                    .withOptions(TABLE),
             Format.named("avro", "Avro's container files, or a bare datum in each message.")
                     .in(Template.AVRO_FILES, FILE_SOURCE, FILE_SINK)
                     .in(Template.AVRO_MESSAGES, KAFKA_SOURCE, KAFKA_SINK, KAFKA_KEY)
@@ -94,6 +129,21 @@ public final class Formats {
                     .withTraits(BINARY, READER_SCHEMA, REGISTRY)
                     .withLibrary(AVRO)
                     .withOptions(FormatOption.of("schema", TEXT, AVRO_SCHEMA, KAFKA_SINK)),
+            Format.named("protobuf", "A Protobuf message, bare or behind Confluent's framing.")
+                    .in(Template.PROTOBUF_MESSAGES, KAFKA_SOURCE, KAFKA_SINK)
+                    .withTraits(BINARY, MESSAGE_CLASS)
+                    .withLibrary(PROTOBUF)
+                    .withOptions(FormatOption.of(
+                            "message",
+                            TEXT,
+                            "The class that protoc has generated for the message.",
+                            KAFKA_SOURCE,
+                            KAFKA_SINK)),
+            Format.named("parquet", "Parquet's files.")
+                    .in(Template.PARQUET_FILES, FILE_SOURCE, FILE_SINK)
+                    .withExtensions("parquet")
+                    .withTraits(BINARY)
+                    .withLibrary(PARQUET),
             Format.named("text", "One field as bare text.")
                     .in(Template.TEXT_MESSAGES, KAFKA_KEY)
                     .withTraits(ONE_FIELD));

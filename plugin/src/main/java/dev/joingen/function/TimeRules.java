@@ -6,6 +6,7 @@ import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Calendars;
+import dev.joingen.support.expr.FineTimes;
 import dev.joingen.support.expr.TimeTexts;
 import dev.joingen.support.expr.Times;
 import dev.joingen.support.expr.Zones;
@@ -45,8 +46,8 @@ final class TimeRules {
                 .call(
                         unit.months() ? MONTHS_BETWEEN : "UNITS_BETWEEN",
                         arguments.zone(),
-                        arguments.as(1, Simple.TIMESTAMP),
-                        arguments.as(2, Simple.TIMESTAMP),
+                        arguments.timestamp(1),
+                        arguments.timestamp(2),
                         Expr.Literal.of(unit.amount()));
     }
 
@@ -58,7 +59,12 @@ final class TimeRules {
         Signature format =
                 Signature.of(Simple.STRING, utc ? Times.class : Zones.class, "format", Simple.TIMESTAMP, Simple.STRING);
         format = arguments.literalText(1).isPresent() ? format : format.orFails();
-        return utc ? format.call(FORMAT_IN_UTC, arguments) : format.inZone().call("DATE_FORMAT_IN", arguments);
+        return (utc ? format : format.inZone())
+                .call(
+                        utc ? FORMAT_IN_UTC : "DATE_FORMAT_IN",
+                        arguments.zone(),
+                        arguments.timestamp(0),
+                        arguments.as(1, Simple.STRING));
     }
 
     static Expr extract(Arguments arguments) {
@@ -75,19 +81,26 @@ final class TimeRules {
     }
 
     private static Expr part(String unit, Arguments arguments, int time) {
+        if (arguments.value(time).type() == Simple.TIME) {
+            if (!unit.matches("HOUR|MINUTE|SECOND")) {
+                throw new Mistake(arguments.span(time), "a time of day has no " + unit);
+            }
+            return Signature.of(Simple.LONG, FineTimes.class, "extract")
+                    .call("EXTRACT_OF_TIME", arguments.zone(), Expr.Literal.of(unit), arguments.value(time));
+        }
         return Signature.of(Simple.LONG, Calendars.class, "extract")
                 .inZone()
-                .call("EXTRACT", arguments.zone(), Expr.Literal.of(unit), arguments.as(time, Simple.TIMESTAMP));
+                .call("EXTRACT", arguments.zone(), Expr.Literal.of(unit), arguments.timestamp(time));
     }
 
     /** {@code FLOOR(t TO unit)} or {@code CEIL}. */
     static Expr round(Arguments arguments, String method) {
-        Expr rounded = Signature.of(Simple.TIMESTAMP, Calendars.class, method)
+        Expr rounded = Signature.of(arguments.timestamp(0).type(), Calendars.class, method)
                 .inZone()
                 .call(
                         method.toUpperCase(Locale.ROOT) + "_TIME",
                         arguments.zone(),
-                        arguments.as(0, Simple.TIMESTAMP),
+                        arguments.timestamp(0),
                         Expr.Literal.of(unit(arguments, 1, ROUNDING_UNITS)));
         return arguments.value(0).type() == Simple.DATE ? Coercion.cast(rounded, Simple.DATE) : rounded;
     }
@@ -123,13 +136,14 @@ final class TimeRules {
                                             ? unit.amount()
                                             : Duration.ofMillis(unit.amount()).toDays()));
         }
-        Signature plus = Signature.of(Simple.TIMESTAMP, Calendars.class, unit.months() ? "plusMonths" : "plusMillis")
+        Signature plus = Signature.of(
+                        arguments.timestamp(2).type(), Calendars.class, unit.months() ? "plusMonths" : "plusMillis")
                 .orFails();
         return (unit.months() ? plus.inZone() : plus)
                 .call(
                         unit.months() ? "ADD_MONTHS" : "ADD_MILLIS",
                         arguments.zone(),
-                        arguments.as(2, Simple.TIMESTAMP),
+                        arguments.timestamp(2),
                         count,
                         Expr.Literal.of(unit.amount()));
     }

@@ -8,6 +8,7 @@ import dev.joingen.model.Op;
 import dev.joingen.model.Type;
 import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Extremes;
+import dev.joingen.support.expr.FineTimes;
 import dev.joingen.support.expr.TryCasts;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,6 +78,15 @@ final class ValueRules {
                             value,
                             Expr.Literal.of(decimal.precision()),
                             Expr.Literal.of(decimal.scale()));
+        }
+        if (target == Simple.TIME) {
+            return Signature.of(target, FineTimes.class, "tryTime").orNull().call("TRY_TIME", arguments.zone(), value);
+        }
+        if (target.isFineTimestamp()) {
+            return Signature.of(target, FineTimes.class, "tryTimestamp")
+                    .orNull()
+                    .inZone()
+                    .call("TRY_FINE_TIMESTAMP", arguments.zone(), value, Expr.Literal.of(target.digitsOfSeconds()));
         }
         Signature parser = Signature.of(
                         target, TryCasts.class, "to" + JavaNames.upperCamel(target.toString()), Simple.STRING)

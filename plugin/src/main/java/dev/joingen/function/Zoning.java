@@ -4,7 +4,6 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Op;
 import dev.joingen.model.Routine;
-import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Zones;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -12,13 +11,6 @@ import java.time.ZoneOffset;
 
 /** Moves the casts and the arithmetic of months, which are written for UTC, into the spec's zone. */
 public record Zoning(ZoneId zone) {
-    private static final Signature TO_WALL_CLOCK = Signature.of(
-                    Simple.TIMESTAMP, Zones.class, "toWallClock", Simple.TIMESTAMP)
-            .inZone();
-    private static final Signature FROM_WALL_CLOCK = Signature.of(
-                    Simple.TIMESTAMP, Zones.class, "fromWallClock", Simple.TIMESTAMP)
-            .inZone();
-
     boolean isUtc() {
         return zone.normalized().equals(ZoneOffset.UTC);
     }
@@ -33,12 +25,12 @@ public record Zoning(ZoneId zone) {
         if (isUtc() || !readsClock(expr)) {
             return expr;
         }
-        Expr local = expr.withArgs(arg -> arg.type() == Simple.TIMESTAMP ? toWallClock(arg) : arg);
-        return expr.type() == Simple.TIMESTAMP ? FROM_WALL_CLOCK.call("FROM_WALL_CLOCK", zone, local) : local;
+        Expr local = expr.withArgs(arg -> arg.type().isTimestamp() ? moved(arg, "TO_WALL_CLOCK", "toWallClock") : arg);
+        return expr.type().isTimestamp() ? moved(local, "FROM_WALL_CLOCK", "fromWallClock") : local;
     }
 
-    private Expr toWallClock(Expr time) {
-        return TO_WALL_CLOCK.call("TO_WALL_CLOCK", zone, time);
+    private Expr moved(Expr time, String id, String method) {
+        return Signature.of(time.type(), Zones.class, method).inZone().call(id, zone, time);
     }
 
     /** Whether the formula could have another value in another zone. A literal that ends in Z is in UTC wherever it stands. */
@@ -54,7 +46,8 @@ public record Zoning(ZoneId zone) {
 
     private static boolean readsClock(Expr expr) {
         if (expr instanceof Expr.Call call && (call.op() == Op.CAST || call.op() == Op.PLUS_MONTHS)) {
-            return call.type() == Simple.TIMESTAMP || call.arg(0).type() == Simple.TIMESTAMP;
+            boolean toTimestamp = call.type().isTimestamp();
+            return call.op() == Op.CAST ? toTimestamp != call.arg(0).type().isTimestamp() : toTimestamp;
         }
         return isCallOf(expr, TimeRules.MONTHS_BETWEEN);
     }

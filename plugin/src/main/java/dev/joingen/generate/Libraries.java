@@ -40,6 +40,19 @@ public final class Libraries {
                     "org.postgresql",
                     "postgresql",
                     "postgresql"),
+            // Parquet's reader, writer and codecs are built on these.
+            new Library(
+                    "import org.apache.parquet.",
+                    "org/apache/hadoop/mapreduce/lib/input/FileInputFormat.class",
+                    "org.apache.hadoop",
+                    "hadoop-client-api",
+                    "hadoop"),
+            new Library(
+                    "import org.apache.parquet.",
+                    "org/apache/hadoop/shaded/com/ctc/wstx/api/ReaderConfig.class",
+                    "org.apache.hadoop",
+                    "hadoop-client-runtime",
+                    "hadoop"),
             new Library(
                     "import com.fasterxml.",
                     "com/fasterxml/jackson/core/StreamReadFeature.class",

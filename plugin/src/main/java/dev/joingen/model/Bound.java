@@ -55,8 +55,8 @@ public sealed interface Bound {
                 unbounded -> false);
     }
 
-    /** Whether the join can take a result back. */
-    default boolean retracts() {
+    /** Whether rows pair over all time, so that the results have none. */
+    default boolean isUnbounded() {
         return match(
                 window -> false,
                 session -> false,
@@ -260,8 +260,21 @@ public sealed interface Bound {
         }
     }
 
-    /** The options are named by their path in the spec, such as {@code cache.rows}. */
-    record Lookup(Map<String, Setting> options) implements Bound {
+    /**
+     * Each left row is joined with what a table has at that moment.
+     *
+     * @param options by their path in the spec, such as {@code cache.rows}
+     * @param followed whether the table is a stream of changes, which the step keeps in its state
+     */
+    record Lookup(Map<String, Setting> options, boolean followed) implements Bound {
+        public boolean has(String flag) {
+            return new Setting.Flag(true).equals(options.get(flag));
+        }
+
+        public boolean retriesMisses() {
+            return options.keySet().stream().anyMatch(key -> key.startsWith("retry_misses."));
+        }
+
         @Override
         public String sentence() {
             return "by looking each row up";

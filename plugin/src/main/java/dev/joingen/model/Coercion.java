@@ -21,7 +21,7 @@ public final class Coercion {
             return b;
         }
         if (a.isTime() && b.isTime()) {
-            return Simple.TIMESTAMP;
+            return ((Simple) a).compareTo((Simple) b) > 0 ? a : b;
         }
         if (!a.isNumber() || !b.isNumber()) {
             return null;
@@ -73,6 +73,7 @@ public final class Coercion {
         return from == Simple.STRING
                 || to == Simple.STRING
                 || (from.isTime() && to.isTime())
+                || (from.isTimestamp() && to == Simple.TIME)
                 || (to.isNumber() && (from.isNumber() || from == Simple.BOOLEAN))
                 || (to == Simple.BOOLEAN && from.isWhole());
     }
@@ -85,6 +86,9 @@ public final class Coercion {
         if (value instanceof Expr.Literal literal) {
             if (literal.value() == null) {
                 return new Expr.Literal(type, null);
+            }
+            if (literal.type().isTimestamp() && type.equals(common(literal.type(), type))) {
+                return new Expr.Literal(type, literal.value());
             }
             if (literal.type().isExact() && type == Simple.DOUBLE) {
                 return new Expr.Literal(type, literal.exact().doubleValue());

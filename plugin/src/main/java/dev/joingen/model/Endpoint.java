@@ -16,6 +16,12 @@ import java.util.Optional;
  * @param formats its format, or those among which the job chooses when it starts
  */
 public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> formats, Span span) {
+    /** The option that an input's {@code events} becomes in its source. */
+    public static final String EVENTS = "events";
+
+    /** The option that says when a sink gets a key's changes. */
+    public static final String UPSERTS = "upserts";
+
     /** One that has no format. */
     public Endpoint(Kind kind, Map<String, Setting> options, Span span) {
         this(kind, options, List.of(), span);
@@ -27,6 +33,8 @@ public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> for
         KAFKA,
         JDBC,
         CONNECTOR,
+        /** The user's own table for a lookup. */
+        CLASS,
         PRINT,
         /** For late rows: they are only counted. */
         DROP;
@@ -65,9 +73,15 @@ public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> for
                 || (kind == Kind.KAFKA && !options.containsKey("stop"));
     }
 
+    /** Whether it is a table for lookups, and cannot be read as a stream. */
+    public boolean isOnlyAsked() {
+        return kind == Kind.JDBC || kind == Kind.CLASS;
+    }
+
     /** Whether its records are updates and deletions too. */
     public boolean isChangelog() {
-        return formatHas(Format.Trait.CHANGE_EVENTS) || new Setting.Flag(true).equals(options.get("changelog"));
+        return (formatHas(Format.Trait.CHANGE_EVENTS) && !options.containsKey(EVENTS))
+                || new Setting.Flag(true).equals(options.get("changelog"));
     }
 
     public Endpoint withDefault(String key, Setting setting) {

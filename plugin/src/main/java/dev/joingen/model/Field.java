@@ -18,11 +18,16 @@ public record Field(
         @Nullable String from,
         @Nullable Metadata metadata,
         String description) {
-    /** By their names in the support class, which has only the first three. */
+    /** By their names in the support class, which has those up to {@link #TABLE}. */
     public enum Metadata {
         TIMESTAMP,
         PARTITION,
         OFFSET,
+        TOPIC,
+        /** The field's {@code from} is the header's name. */
+        HEADER,
+        OP,
+        TABLE,
         /** The time of an input with {@code time: processing}, which the join itself fills in. */
         ARRIVAL,
         /** An expression over the other fields gives it. */

@@ -7,6 +7,7 @@ public enum Match {
     ALL,
     FIRST,
     LAST,
+    NEAREST,
     ONCE;
 
     @Override

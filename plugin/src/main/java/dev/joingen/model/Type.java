@@ -18,14 +18,19 @@ public sealed interface Type {
         STRING,
         BOOLEAN,
         DATE,
+        /** Of a day, in microseconds. */
+        TIME,
+        /** The three timestamps are in the order in which they widen. */
         TIMESTAMP,
+        TIMESTAMP_MICROS,
+        TIMESTAMP_NANOS,
         BYTES,
         /** Of the literal NULL, until its place gives it a type. */
         NULL;
 
         @Override
         public String toString() {
-            return name().toLowerCase(Locale.ROOT);
+            return isFineTimestamp() ? "timestamp(" + digitsOfSeconds() + ")" : name().toLowerCase(Locale.ROOT);
         }
 
         @Override
@@ -144,13 +149,33 @@ public sealed interface Type {
         return isExact() || isFloating();
     }
 
+    /** Whether it is a date or a timestamp. */
     default boolean isTime() {
-        return this == Simple.DATE || this == Simple.TIMESTAMP;
+        return this == Simple.DATE || isTimestamp();
+    }
+
+    default boolean isTimestamp() {
+        return this == Simple.TIMESTAMP || isFineTimestamp();
+    }
+
+    /** Whether it is a timestamp with digits below a millisecond. */
+    default boolean isFineTimestamp() {
+        return this == Simple.TIMESTAMP_MICROS || this == Simple.TIMESTAMP_NANOS;
+    }
+
+    /** How many digits a timestamp has after the point. */
+    default int digitsOfSeconds() {
+        return this == Simple.TIMESTAMP_NANOS ? 9 : this == Simple.TIMESTAMP_MICROS ? 6 : 3;
+    }
+
+    /** Whether the strategy sql hands it to Flink as a column of its own. */
+    default boolean isSqlColumn() {
+        return !isNested() && this != Simple.BYTES && this != Simple.TIME && !isFineTimestamp();
     }
 
     /** Whether Flink SQL can join on it as it is. Other keys go in as text. */
     default boolean isSqlKey() {
-        return this != Simple.BYTES && !(this instanceof Decimal decimal && decimal.precision() > Decimal.MOST_DIGITS);
+        return isSqlColumn() && !(this instanceof Decimal decimal && decimal.precision() > Decimal.MOST_DIGITS);
     }
 
     default boolean isNested() {

@@ -14,15 +14,17 @@ public final class Folding {
 
     public static boolean suits(Plan plan) {
         List<JoinNode> unbounded =
-                plan.steps().stream().filter(step -> step.bound().retracts()).toList();
+                plan.steps().stream().filter(step -> step.bound().isUnbounded()).toList();
         if (unbounded.size() != 1 || plan.outputs().size() != 1) {
             return false;
         }
         JoinNode step = unbounded.get(0);
         OutputNode node = plan.outputs().get(0);
         return step.strategy() == Strategy.NATIVE
+                && step.givesChanges()
                 && node.input().equals(step)
                 && node.output().upserts()
+                && !node.output().upsertsEach()
                 && step.condition() == null
                 && step.where() == null
                 && node.output().primaryKey().stream()

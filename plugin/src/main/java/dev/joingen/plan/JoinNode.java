@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
@@ -101,6 +103,10 @@ public record JoinNode(
         return relation.match();
     }
 
+    public Emit emit() {
+        return relation.emit();
+    }
+
     public Strategy strategy() {
         return relation.strategy();
     }
@@ -134,12 +140,26 @@ public record JoinNode(
         return key.components().size() == 1 && (first.isWhole() || first == Type.Simple.STRING);
     }
 
+    public boolean hasKeys() {
+        return relation.keyMode() != KeyMode.NONE;
+    }
+
     /** Such as "id = order_id". */
     public String keysText() {
+        if (!hasKeys()) {
+            return "its condition alone";
+        }
+        String equals = relation.keyMode() == KeyMode.NULLS_MATCH ? " IS NOT DISTINCT FROM " : " = ";
         return IntStream.range(0, left.keys().size())
                 .mapToObj(i ->
-                        left.keys().get(i).text() + " = " + right.keys().get(i).text())
+                        left.keys().get(i).text() + equals + right.keys().get(i).text())
+                .distinct()
                 .collect(joining(" and "));
+    }
+
+    /** Whether it is a lookup that keeps what each left row has found, to take that back with the row. */
+    public boolean remembersAnswers() {
+        return bound() instanceof Bound.Lookup && takesChanges() && strategy() == Strategy.NATIVE;
     }
 
     @Override
@@ -160,8 +180,11 @@ public record JoinNode(
                     case ALL -> "";
                     case FIRST -> " A left row pairs only with its earliest match.";
                     case LAST -> " A left row pairs only with its latest match.";
+                    case NEAREST -> " A left row pairs only with the match that is closest in time.";
                     case ONCE ->
-                        " The left rows, in time order, each take their earliest match that none has taken yet.";
+                        bound().isUnbounded()
+                                ? " Each row takes the oldest match that waits, and both leave the state."
+                                : " The left rows, in time order, each take their earliest match that none has taken yet.";
                 }
                 + (each == null ? "" : " A left row gives one result, with aggregates of its pairs.");
     }
@@ -175,7 +198,7 @@ public record JoinNode(
                 .map(side -> new Stored(
                         side.input(),
                         side.keptFields(),
-                        !sql && !(bound().retracts() && side.retention().layout() == SidePlan.Layout.COUNTED)))
+                        !sql && !(bound().isUnbounded() && side.retention().layout() == SidePlan.Layout.COUNTED)))
                 .toList();
     }
 

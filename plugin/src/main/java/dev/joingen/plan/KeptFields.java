@@ -33,7 +33,7 @@ record KeptFields(PrunedJoin pruned, JoinNode.@Nullable Each each, Naming naming
         SidePlan.Role role = switch (step().bound().rightRole()) {
             case STREAM -> SidePlan.Role.STREAM;
             case VERSIONS -> SidePlan.Role.VERSIONS;
-            case TABLE -> SidePlan.Role.TABLE;
+            case TABLE -> step().followsTable() ? SidePlan.Role.FOLLOWED_TABLE : SidePlan.Role.TABLE;
         };
         return side(step().rightInput(), role, false);
     }
@@ -57,10 +57,13 @@ record KeptFields(PrunedJoin pruned, JoinNode.@Nullable Each each, Naming naming
                 .collect(Collectors.toSet());
         boolean timed = step().bound().needsTime();
         Field time = timed && input.time() != null ? input.time().field() : null;
-        Names names = new Names("time");
+        Names names = new Names("time", "nanosOfMillisecond");
         List<RecordPlan.Component> kept = new ArrayList<>();
         input.fields().stream()
-                .filter(field -> used.contains(field) && !inKey.containsKey(field) && !field.equals(time))
+
+                // A kept row has its time in milliseconds, so a finer one needs its field too.
+                .filter(field ->
+                        field.equals(time) ? input.hasFineTime() : used.contains(field) && !inKey.containsKey(field))
                 .forEach(field -> kept.add(RecordPlan.Component.of(field, names)));
         if (role == SidePlan.Role.VERSIONS) {
             kept.add(new RecordPlan.Component(
@@ -100,7 +103,10 @@ record KeptFields(PrunedJoin pruned, JoinNode.@Nullable Each each, Naming naming
     private SidePlan.Retention retention(Input input, boolean left) {
         SidePlan.Layout layout = SidePlan.Layout.COUNTED;
         if (!input.primaryKey().isEmpty()) {
-            boolean unique = step().strategy() == Strategy.NATIVE && step().isOnUniqueKey(left);
+            // A lookup does not keep its left rows by the join's key.
+            boolean unique = step().strategy() == Strategy.NATIVE
+                    && step().isOnUniqueKey(left)
+                    && !(left && step().bound() instanceof Bound.Lookup);
             layout = unique ? SidePlan.Layout.ONE_ROW : SidePlan.Layout.BY_PRIMARY_KEY;
         }
         return new SidePlan.Retention(

@@ -1,6 +1,7 @@
 package dev.joingen.plan;
 
 import dev.joingen.format.Format;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Type;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Grouping;
@@ -30,6 +31,9 @@ public record Plan(
         Map<Type.RowOf, RecordPlan> rowTypes,
         String supportPackage,
         @Nullable String tablesClass) {
+    /** An early result is taken back by event time, and a ttl goes by the wall clock. The one may fall this far behind the other. */
+    private static final Duration LONGEST_STALL = Duration.ofDays(1);
+
     public String joinClass() {
         return spec.name() + "Join";
     }
@@ -114,14 +118,22 @@ public record Plan(
                 : Optional.empty();
     }
 
-    /** The longest that an unbounded step keeps a row or a changelog a group, unless some are kept for ever. */
+    /** For how long after it came a result can still be taken back, unless some always can. */
     public Optional<Duration> longestTtl() {
         List<Optional<Duration>> ttls = Stream.of(
                         all(JoinNode.class)
-                                .filter(step -> step.bound().retracts())
+                                .filter(step -> step.bound().isUnbounded())
                                 .flatMap(step -> Stream.of(step.left(), step.right()))
                                 .map(side ->
                                         Optional.ofNullable(side.retention().ttl())),
+                        all(JoinNode.class)
+                                .filter(step -> step.emit() == Emit.EARLY)
+                                .map(step -> Optional.of(
+                                        step.relation().traits().lag().plus(LONGEST_STALL))),
+                        all(JoinNode.class)
+                                .filter(step -> step.remembersAnswers()
+                                        && step.left().input().isDeclared())
+                                .map(step -> Optional.<Duration>empty()),
                         spec.groupings()
                                 .filter(grouping -> grouping.kind() == Grouping.Kind.CHANGELOG)
                                 .map(grouping -> Optional.ofNullable(grouping.ttl())),

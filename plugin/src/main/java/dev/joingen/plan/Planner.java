@@ -125,7 +125,8 @@ public final class Planner {
 
     /** Whether the rows only append, and some operator or source has stamped them. */
     private boolean isTimed(Relation rows) {
-        if (rows.traits().changes()) {
+        if (rows.traits().changes()
+                || (rows instanceof Join step && step.bound().isUnbounded())) {
             return false;
         }
         if (rows instanceof Scan scan) {

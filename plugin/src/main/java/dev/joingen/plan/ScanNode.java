@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ordered whether the order of arrival decides between rows that have the same time
  * @param readAs the earlier input whose source a job reads for this one too, or null
+ * @param sharesTopicOf the first of several inputs that take their tables from one topic, which may be this one, or null
  * @param maxDrift how far its watermark may run ahead of the others', or null if they are not aligned
  */
 public record ScanNode(
         InputPlan side,
         boolean ordered,
         @Nullable InputPlan readAs,
-        @Nullable Duration maxDrift) implements Node {
+        @Nullable String sharesTopicOf,
+        @Nullable Duration maxDrift)
+        implements Node {
 
     @Override
     public List<Node> inputs() {
@@ -32,6 +35,9 @@ public record ScanNode(
 
     @Override
     public String sentence() {
+        if (sharesTopicOf != null) {
+            return "Reads " + side.input().name() + " from a topic that is read once for all its tables.";
+        }
         return "Reads " + side.input().name()
                 + (readAs == null
                         ? "."

@@ -58,8 +58,10 @@ public record SidePlan(
         RESULT,
         /** The right of a temporal step. */
         VERSIONS,
-        /** The right of a lookup. */
-        TABLE
+        /** The right of a lookup, which is asked or preloaded. */
+        TABLE,
+        /** The right of a lookup, as a stream of changes. */
+        FOLLOWED_TABLE
     }
 
     /** The state layouts of an unbounded step, by their names in the support class. */

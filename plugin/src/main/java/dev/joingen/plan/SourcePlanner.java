@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Field;
+import dev.joingen.model.Setting;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Input;
 import java.time.Duration;
@@ -12,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans how each input is read: in which order, from whose source, and how far ahead of the others. */
@@ -33,7 +36,36 @@ final class SourcePlanner {
         InputPlan first = spec.hasJob() && side.role() == SidePlan.Role.STREAM
                 ? firstReaders.putIfAbsent(reading(side.input(), ordered), side)
                 : null;
-        return new ScanNode(side, ordered, first, maxDrift(side.input()));
+        return new ScanNode(
+                side, ordered, first, first == null ? firstOfTopic(side.input()) : null, maxDrift(side.input()));
+    }
+
+    private @Nullable String firstOfTopic(Input input) {
+        Optional<Map<String, Setting>> topic = sharedReading(input);
+        List<Input> readers = spec.inputs().stream()
+                .filter(other -> topic.isPresent() && topic.equals(sharedReading(other)))
+                .toList();
+        long tables = readers.stream()
+                .map(reader -> requireNonNull(reader.source()).text("table"))
+                .distinct()
+                .count();
+        return tables > 1 ? readers.get(0).name() : null;
+    }
+
+    /** The options that decide which messages an input gets. It is empty if the input needs a reader of its own, for its watermarks. */
+    private Optional<Map<String, Setting>> sharedReading(Input input) {
+        Endpoint source = input.source();
+        if (!spec.hasJob()
+                || source == null
+                || source.kind() != Endpoint.Kind.KAFKA
+                || source.text("table").isEmpty()
+                || input.time() != null
+                || spec.usage().isFollowedTable(input)) {
+            return Optional.empty();
+        }
+        Map<String, Setting> options = new HashMap<>(source.options());
+        options.keySet().retainAll(Set.of("kafka", "servers", "properties", "group", "start", "stop"));
+        return Optional.of(options);
     }
 
     /** Two inputs share a source if all of this is equal. */
@@ -70,7 +102,7 @@ final class SourcePlanner {
     private @Nullable Duration maxDrift(Input input) {
         boolean aligns = spec.inputs().stream()
                 .anyMatch(any -> any.time() != null && any.time().maxDrift() != null);
-        return !aligns || input.time() == null || input.isStampedOnArrival()
+        return !aligns || spec.usage().isFollowedTable(input) || input.time() == null || input.isStampedOnArrival()
                 ? null
                 : Objects.requireNonNullElse(input.time().maxDrift(), NO_LIMIT);
     }

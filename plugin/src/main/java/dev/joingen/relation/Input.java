@@ -48,7 +48,7 @@ public record Input(
                 span,
                 description,
                 fields,
-                time == null ? null : new Time(time, Duration.ZERO, null, null, null),
+                time == null ? null : new Time(time, Duration.ZERO, null, false, null, null),
                 List.of(),
                 null,
                 null,
@@ -75,8 +75,14 @@ public record Input(
             Field field,
             Duration delay,
             @Nullable Duration idle,
+            boolean advancesWhenIdle,
             @Nullable Duration maxDrift,
             @Nullable Duration maxAhead) {}
+
+    /** Whether its time has digits below a millisecond. */
+    public boolean hasFineTime() {
+        return time != null && time.field().type().isFineTimestamp();
+    }
 
     public boolean isStampedOnArrival() {
         return time != null && time.field().isArrival();

@@ -3,10 +3,13 @@ package dev.joingen.relation;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Coercion;
+import dev.joingen.model.Emit;
+import dev.joingen.model.Endpoint;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Name;
 import dev.joingen.model.Op;
@@ -31,9 +34,11 @@ public record Join(
         Relation right,
         JoinType type,
         List<Key> keys,
+        KeyMode keyMode,
         @Nullable Formula condition,
         Bound bound,
         Match match,
+        Emit emit,
         Strategy strategy,
         Choice choice,
         Span span,
@@ -93,7 +98,20 @@ public record Join(
 
     /** The strategies that can run it, the fastest first. */
     public List<Strategy> able() {
-        return StrategyTable.supporting(bound, type, match, rightInput());
+        return new StrategyTable(bound, type, keyMode, match, emit, left, rightInput()).supporting();
+    }
+
+    /** Whether it is a lookup in a stream of changes, which it keeps in its state. */
+    public boolean followsTable() {
+        return bound instanceof Bound.Lookup lookup && lookup.followed();
+    }
+
+    /** Whether it is a lookup in a table that each subtask reads whole. */
+    public boolean preloadsTable() {
+        Endpoint table = rightInput().source();
+        return bound instanceof Bound.Lookup lookup
+                && !lookup.followed()
+                && (lookup.has("preload") || (table != null && table.kind() == Endpoint.Kind.FILE));
     }
 
     /** Whether one side's keys are that side's unique key, and nothing else. */

@@ -24,6 +24,11 @@ public record Output(String name, Select select, List<String> primaryKey, Endpoi
         return name.isEmpty() ? "output" : "output." + name;
     }
 
+    /** Whether its sink gets each change at once. */
+    public boolean upsertsEach() {
+        return sink.text(Endpoint.UPSERTS).equals("each");
+    }
+
     public boolean upserts() {
         return !primaryKey.isEmpty() && sink.kind().hasKeys();
     }

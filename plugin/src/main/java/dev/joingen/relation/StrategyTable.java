@@ -1,8 +1,10 @@
 package dev.joingen.relation;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.JoinType;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import java.util.EnumSet;
@@ -14,35 +16,50 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which strategies can run a step. Where one cannot keep SQL's result, it is refused. */
-public final class StrategyTable {
+public record StrategyTable(
+        Bound bound, JoinType type, KeyMode keyMode, Match match, Emit emit, Relation left, Input right) {
     private static final Set<JoinType> ONE_SIDED = EnumSet.of(JoinType.INNER, JoinType.LEFT);
 
-    private StrategyTable() {}
-
     /** The fastest first. */
-    public static List<Strategy> supporting(Bound bound, JoinType type, Match match, Input right) {
+    public List<Strategy> supporting() {
         return Stream.of(Strategy.values())
-                .filter(strategy -> refusal(strategy, bound, type, match, right) == null)
+                .filter(strategy -> refusal(strategy) == null)
                 .toList();
     }
 
     /** What about the step the strategy cannot do, or null if it can run it. */
-    public static @Nullable String refusal(Strategy strategy, Bound bound, JoinType type, Match match, Input right) {
+    public @Nullable String refusal(Strategy strategy) {
         if (match != Match.ALL && strategy != Strategy.NATIVE) {
             return "match: " + match;
         }
+        if (emit == Emit.EARLY && strategy != Strategy.NATIVE) {
+            return "emit: " + emit;
+        }
         String joins = type + " " + bound.key() + " joins";
-        Endpoint.Kind table = right.source() == null ? null : right.source().kind();
         return switch (strategy) {
             case NATIVE ->
-                bound instanceof Bound.Lookup && table == Endpoint.Kind.CONNECTOR ? "lookups in a connector" : null;
+                bound instanceof Bound.Lookup lookup && !lookup.followed() && readsFrom(Endpoint.Kind.CONNECTOR)
+                        ? "lookups in a connector"
+                        : null;
             case COGROUP, UNION -> bound instanceof Bound.Window ? null : bound.key() + " joins";
             case INTERVAL_JOIN -> bound instanceof Bound.Interval && type == JoinType.INNER ? null : joins;
-            case SQL -> sqlRefusal(bound, type, right, joins).orElse(null);
+            case SQL -> sqlRefusal(joins).orElse(null);
         };
     }
 
-    private static Optional<String> sqlRefusal(Bound bound, JoinType type, Input right, String joins) {
+    private boolean readsFrom(Endpoint.Kind kind) {
+        return right.source() != null && right.source().kind() == kind;
+    }
+
+    private Optional<String> sqlRefusalOf(Bound.Lookup lookup) {
+        return when(lookup.followed(), "lookups in a changing table")
+                .or(() -> when(readsFrom(Endpoint.Kind.FILE), "lookups in a file"))
+                .or(() -> when(keyMode == KeyMode.NONE, "lookups without keys"))
+                .or(() -> when(left instanceof Scan && left.traits().changes(), "lookups for a changing input"))
+                .or(() -> when(lookup.retriesMisses(), "retry_misses"));
+    }
+
+    private Optional<String> sqlRefusal(String joins) {
         Optional<String> unlessOneSided = when(!ONE_SIDED.contains(type), joins);
         return bound.match(
                 window -> when(
@@ -51,11 +68,10 @@ public final class StrategyTable {
                         .or(() -> tooLong(bound)),
                 session -> Optional.of("session windows"),
                 interval -> tooLong(bound).or(() -> when(!type.showsRight(), joins)),
-                temporal -> unlessOneSided,
-                lookup -> when(
-                                right.source() != null && right.source().kind() == Endpoint.Kind.FILE,
-                                "lookups in a file")
-                        .or(() -> unlessOneSided),
+                temporal -> unlessOneSided.or(() -> when(
+                        left.traits().hasFineTime() || right.hasFineTime(),
+                        "temporal joins on times finer than a millisecond")),
+                lookup -> sqlRefusalOf(lookup).or(() -> unlessOneSided),
                 unbounded -> when(
                         !type.showsRight()
                                 && !Objects.equals(

@@ -1,14 +1,18 @@
 package dev.joingen.relation;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Coercion;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Op;
+import dev.joingen.model.Type;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -74,7 +78,25 @@ public record Traits(
             return Optional.empty();
         }
         Expr last = times.get(times.size() - 1);
-        return Optional.of(times.size() == 1 ? last : new Expr.Call(Op.COALESCE, times, last.type(), last.nullable()));
+        Type finest = times.stream()
+                .map(Expr::type)
+                .max(Comparator.comparingInt(Type::digitsOfSeconds))
+                .orElseThrow();
+        return Optional.of(
+                times.size() == 1
+                        ? last
+                        : new Expr.Call(
+                                Op.COALESCE,
+                                times.stream()
+                                        .map(time -> Coercion.cast(time, finest))
+                                        .toList(),
+                                finest,
+                                last.nullable()));
+    }
+
+    /** Whether a row's time can have digits below a millisecond. */
+    public boolean hasFineTime() {
+        return timedBy.stream().anyMatch(Input::hasFineTime);
     }
 
     /** A row that is present has its time, even if the field is declared nullable. */
@@ -82,21 +104,22 @@ public record Traits(
         return new Expr.Ref(Objects.requireNonNull(input.time()).field(), optional.contains(input.name()));
     }
 
-    public static Traits ofJoin(Traits left, Traits right, JoinType type, Bound bound, Match match) {
+    public static Traits ofJoin(Traits left, Traits right, JoinType type, Bound bound, Match match, Emit emit) {
         Set<String> optional = new HashSet<>(left.optional);
         optional.addAll(right.optional);
         (type.padsLeft() ? left.visible : List.<Input>of()).forEach(input -> optional.add(input.name()));
         (type.padsRight() ? right.visible : List.<Input>of()).forEach(input -> optional.add(input.name()));
         // A version, or a table's row, can be from any time before.
         boolean rightIsTimed = type.showsRight() && bound.rightRole() == Bound.RightRole.STREAM;
+        List<Input> timedBy = rightIsTimed ? concat(left.timedBy, right.timedBy) : left.timedBy;
         Duration leftLag = bound.lag(true, match);
         Duration rightLag = type.padsLeft() ? bound.lag(false, match) : Duration.ZERO;
         return new Traits(
                 type.showsRight() ? concat(left.visible, right.visible) : left.visible,
                 Set.copyOf(optional),
-                left.changes || bound.retracts(),
+                left.changes || emit == Emit.EARLY || (bound.isUnbounded() && emit != Emit.APPEND),
                 List.of(),
-                rightIsTimed ? concat(left.timedBy, right.timedBy) : left.timedBy,
+                emit == Emit.APPEND ? List.of() : timedBy,
                 bound instanceof Bound.Window window ? window : null,
                 Collections.max(List.of(leftLag, rightLag)),
                 left.spread == null

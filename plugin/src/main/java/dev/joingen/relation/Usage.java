@@ -49,12 +49,16 @@ public final class Usage {
         STEP,
         VERSIONS,
         TABLE,
+        FOLLOWED_TABLE,
         BLOCK
     }
 
     private final Map<String, Input> inputs = new LinkedHashMap<>();
     private final Map<String, Map<Relation, Reader>> readers = new HashMap<>();
     private final Map<String, Set<Timed>> timed = new HashMap<>();
+    /** The inputs of unbounded steps with {@code match: once}, which go by arrival alone. */
+    private final Set<String> pairedOnce = new HashSet<>();
+
     private final Map<String, Join> steps = new LinkedHashMap<>();
     private final Map<String, TimeNeed> needs = new HashMap<>();
     private final Set<List<?>> visitedViews = new HashSet<>();
@@ -84,8 +88,14 @@ public final class Usage {
         return ways(input).contains(Reader.TABLE);
     }
 
+    /** Whether a lookup keeps the input's changes as its table. */
+    public boolean isFollowedTable(Input input) {
+        return ways(input).contains(Reader.FOLLOWED_TABLE);
+    }
+
     public boolean isTableAndStream(Input input) {
-        return isTable(input) && ways(input).stream().anyMatch(way -> way != Reader.TABLE);
+        return (isTable(input) || isFollowedTable(input))
+                && Set.copyOf(ways(input)).size() > 1;
     }
 
     public boolean isVersions(Input input) {
@@ -95,6 +105,7 @@ public final class Usage {
     /** Whether the input enters just one step, which is then the one to filter it and to set its late rows aside. */
     public boolean entersOneStep(Input input) {
         return isTable(input)
+                || isFollowedTable(input)
                 || (ways(input).size() == 1
                         && !ways(input).contains(Reader.BLOCK)
                         && timedOf(input).stream().allMatch(one -> one.step() != null));
@@ -107,7 +118,7 @@ public final class Usage {
 
     /** Whether a step with {@code match} gets the input's rows. */
     public boolean isOrdered(Input input) {
-        return timedOf(input).stream().anyMatch(Timed::ordered);
+        return pairedOnce.contains(input.name()) || timedOf(input).stream().anyMatch(Timed::ordered);
     }
 
     /** It is NONE for all but a join's last timed step. */
@@ -128,6 +139,13 @@ public final class Usage {
         if (relations.add(relation)) {
             inOrder.add(relation);
         }
+    }
+
+    private void markPairedOnce(Relation rows) {
+        if (rows instanceof Scan scan) {
+            pairedOnce.add(scan.input().name());
+        }
+        rows.inputs().forEach(this::markPairedOnce);
     }
 
     /** Goes on to what feeds one relation. {@code next} is the nearest timed operator after it, if there is one. */
@@ -174,7 +192,7 @@ public final class Usage {
             Reader right = switch (bound.rightRole()) {
                 case STREAM -> Reader.STEP;
                 case VERSIONS -> Reader.VERSIONS;
-                case TABLE -> Reader.TABLE;
+                case TABLE -> join.followsTable() ? Reader.FOLLOWED_TABLE : Reader.TABLE;
             };
             return () -> {
                 if (own != null && next != null && next.step() == null) {
@@ -183,8 +201,11 @@ public final class Usage {
                     needs.merge(join.label(), need, BinaryOperator.maxBy(Comparator.naturalOrder()));
                 }
                 // A lookup passes its rows' time on.
-                visit(join.left(), join, Reader.STEP, right == Reader.TABLE ? next : own);
+                visit(join.left(), join, Reader.STEP, bound instanceof Bound.Lookup ? next : own);
                 visit(join.right(), join, right, own);
+                if (bound.isUnbounded() && join.match() == Match.ONCE) {
+                    markPairedOnce(join);
+                }
                 steps.putIfAbsent(join.label(), join);
             };
         }

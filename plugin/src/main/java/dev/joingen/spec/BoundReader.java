@@ -146,8 +146,17 @@ final class BoundReader {
     }
 
     private Bound lookup(Value.Entry entry) {
-        Section lookup =
-                Section.of(entry, diagnostics, "cache", "retry", "timeout", "concurrency", "preload", "refresh");
+        Section lookup = Section.of(
+                entry,
+                diagnostics,
+                "cache",
+                "retry",
+                "retry_misses",
+                "timeout",
+                "concurrency",
+                "preload",
+                "refresh",
+                "broadcast");
         Map<String, Setting> options = new LinkedHashMap<>();
         Section cache = lookup.entry("cache", part -> Section.of(part, diagnostics, "rows", "ttl", "misses"));
         if (cache != null) {
@@ -160,11 +169,24 @@ final class BoundReader {
             option(options, "retry.attempts", retry.get("attempts", text -> new Setting.Count(Scalars.count(text))));
             option(options, "retry.pause", retry.get("pause", BoundReader::period));
         }
+        Section misses = lookup.entry(
+                "retry_misses",
+                part -> Section.of(part, diagnostics, "attempts", "pause")
+                        .require("attempts", "3")
+                        .require("pause", "2s"));
+        if (misses != null) {
+            option(
+                    options,
+                    "retry_misses.attempts",
+                    misses.get("attempts", text -> new Setting.Count(Scalars.count(text))));
+            option(options, "retry_misses.pause", misses.get("pause", BoundReader::period));
+        }
         option(options, "timeout", lookup.get("timeout", BoundReader::period));
         option(options, "concurrency", lookup.get("concurrency", text -> new Setting.Count(Scalars.count(text))));
         option(options, "preload", lookup.get("preload", text -> new Setting.Flag(Scalars.flag(text))));
         option(options, "refresh", lookup.get("refresh", BoundReader::period));
-        return new Bound.Lookup(options);
+        option(options, "broadcast", lookup.get("broadcast", text -> new Setting.Flag(Scalars.flag(text))));
+        return new Bound.Lookup(options, false);
     }
 
     private static int countOrZero(Value.Text text) {

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads sources and sinks. */
 final class EndpointReader {
-    private static final List<String> KINDS = List.of("file", "kafka", "jdbc", "connector");
+    private static final List<String> SINKS = List.of("file", "kafka", "jdbc", "connector");
+    private static final List<String> SOURCES = List.of("file", "kafka", "jdbc", "connector", "class");
     private static final Pattern CHANGELOG_CONNECTOR = Pattern.compile(".*-cdc|upsert-.*");
     private static final Pattern CHANGELOG_FORMAT = Pattern.compile("(debezium|canal|maxwell|ogg)-.*");
 
@@ -34,12 +35,14 @@ final class EndpointReader {
         }
     }
 
+    private final Workspace workspace;
     private final Diagnostics diagnostics;
 
     /** The spec's zone, if it has one. */
     private final @Nullable ZoneId specZone;
 
-    EndpointReader(Diagnostics diagnostics, @Nullable ZoneId specZone) {
+    EndpointReader(Workspace workspace, Diagnostics diagnostics, @Nullable ZoneId specZone) {
+        this.workspace = workspace;
         this.specZone = specZone;
         this.diagnostics = diagnostics;
     }
@@ -50,14 +53,15 @@ final class EndpointReader {
             return bare(word, name, role);
         }
         List<Value.Entry> entries = Scalars.entries(entry.value(), name);
+        List<String> known = role == Role.SOURCE ? SOURCES : SINKS;
         List<Value.Text> kinds = entries.stream()
                 .map(Value.Entry::key)
-                .filter(key -> KINDS.contains(key.text()))
+                .filter(key -> known.contains(key.text()))
                 .toList();
         if (kinds.isEmpty()) {
             String first = entries.isEmpty() ? "" : entries.get(0).key().text();
             throw new Mistake(
-                    entry.value().span(), name + " does not say of what kind it is", Hints.choose(first, KINDS));
+                    entry.value().span(), name + " does not say of what kind it is", Hints.choose(first, known));
         }
         if (kinds.size() > 1) {
             throw new Mistake(
@@ -75,7 +79,10 @@ final class EndpointReader {
             case FILE -> FileOptions.check(endpoint, section, role, diagnostics);
             case KAFKA -> KafkaOptions.check(endpoint, section, role, diagnostics);
             case JDBC -> section.require("table", "users");
-            case CONNECTOR, PRINT, DROP -> {}
+            case CONNECTOR, CLASS, PRINT, DROP -> {}
+        }
+        if (endpoint.formatHas(Format.Trait.MESSAGE_CLASS)) {
+            section.require("message", "com.acme.Order").get("message", this::checkedMessage);
         }
         if (specZone != null && role.hasRows() && options.keysAnd().contains("zone")) {
             endpoint = endpoint.withDefault("zone", new Setting.Words(specZone.getId()));
@@ -85,11 +92,23 @@ final class EndpointReader {
                 : endpoint;
     }
 
+    private Value.Text checkedMessage(Value.Text name) {
+        if (!References.areIn(name.text())
+                && workspace.javaClass(name).members().stream()
+                        .noneMatch(member -> member.getSimpleName().contentEquals("getDescriptor"))) {
+            throw new Mistake(
+                    name.span(),
+                    name.text() + " is not the class of a Protobuf message",
+                    "name one that protoc has generated, and not for the lite runtime");
+        }
+        return name;
+    }
+
     private static List<Format> formats(Endpoint endpoint, Role role) {
         return switch (endpoint.kind()) {
             case FILE -> FileOptions.formats(endpoint, role);
             case KAFKA -> List.of(Formats.named(endpoint.text("format")).orElse(Formats.JSON));
-            case JDBC, CONNECTOR, PRINT, DROP -> List.of();
+            case JDBC, CONNECTOR, CLASS, PRINT, DROP -> List.of();
         };
     }
 
@@ -97,10 +116,15 @@ final class EndpointReader {
         return switch (kind) {
             case FILE -> FileOptions.of(role);
             case KAFKA -> KafkaOptions.of(role);
-            case JDBC -> jdbc(role);
-            case CONNECTOR -> connector(role);
+            case JDBC -> withUpserts(jdbc(role), role);
+            case CONNECTOR -> withUpserts(connector(role), role);
+            case CLASS -> new Options().fixedText("class", Value.Text::text).pairs("options");
             case PRINT, DROP -> new Options();
         };
+    }
+
+    static Options withUpserts(Options options, Role role) {
+        return role == Role.OUTPUT ? options.fixedChoice(Endpoint.UPSERTS, "settled", "each") : options;
     }
 
     /** Whether any source or sink has this key. */

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads an input's fields: those of its schema or class, and those that it lists. */
 record FieldReader(Workspace workspace, Diagnostics diagnostics) {
 
+    private static final String HEADER = "header.";
+
     /** The fields, and the user's class if they come from one. See {@link AvroFields.Read} for the schema. */
     record Fields(
             List<Spec.Field> all,
@@ -82,15 +84,17 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
                     Hints.choose(field.name().text(), origin.copies().keySet()));
             return;
         }
-        boolean digits = copy.type() instanceof Type.Decimal && field.type() instanceof Type.Decimal;
+        boolean isTimestamp = field.type() != null && field.type().isTimestamp();
+        boolean digits = (copy.type() instanceof Type.Decimal && field.type() instanceof Type.Decimal)
+                || (copy.type().isTimestamp() && isTimestamp);
         boolean epoch = copy.type().isWhole()
-                && field.type() == Type.Simple.TIMESTAMP
+                && isTimestamp
                 && String.valueOf(field.format()).startsWith("epoch-");
         if (!digits && !epoch && !copy.type().equals(field.type())) {
             diagnostics.error(
                     field.name().span(),
                     "in " + origin.place() + ", this field is " + copy.type(),
-                    "a decimal can get other digits, and a number can be a timestamp with a format such as epoch-millis; anything else takes a field with expr");
+                    "a decimal or a timestamp can get other digits, and a number can be a timestamp with a format such as epoch-millis; anything else takes a field with expr");
         }
     }
 
@@ -127,24 +131,38 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         if (field.has("expr") && declared != null && !declared.nullable()) {
             throw new Mistake(field.at("type"), "a computed field can always be NULL", "remove not null");
         }
+        Value.Text metadata = field.get("metadata", FieldReader::metadata);
+        boolean isHeader = metadata != null && metadata.text().startsWith(HEADER);
         return new Spec.Field(
                 name,
                 type,
                 declared == null || declared.nullable(),
                 field.get("format", text -> format(text, type)),
-                field.get("from", Value.Text::text),
-                field.get(
-                        "metadata",
-                        text -> new Value.Text(
-                                Scalars.choice(text, "metadata", List.of("timestamp", "partition", "offset")),
-                                text.span())),
+                metadata != null && isHeader
+                        ? metadata.text().substring(HEADER.length())
+                        : field.get("from", Value.Text::text),
+                metadata != null && isHeader ? new Value.Text("header", metadata.span()) : metadata,
                 field.text("expr"),
                 field.get("description", Value.Text::text, ""));
     }
 
+    private static Value.Text metadata(Value.Text text) {
+        if (text.text().startsWith(HEADER) && text.text().length() > HEADER.length()) {
+            return text;
+        }
+        List<String> choices = List.of("timestamp", "partition", "offset", "topic", HEADER + "NAME", "op", "table");
+        return new Value.Text(Scalars.choice(text, "metadata", choices), text.span());
+    }
+
     private static String format(Value.Text text, @Nullable Type type) {
-        if (type != null && !type.isTime()) {
-            throw new Mistake(text.span(), "format is for timestamps and dates, but this field is " + type);
+        if (type == Type.Simple.TIME && text.text().startsWith("epoch-")) {
+            throw new Mistake(
+                    text.span(),
+                    "a time of day counts from midnight",
+                    "write local-millis, local-micros or local-nanos");
+        }
+        if (type != null && !type.isTime() && type != Type.Simple.TIME) {
+            throw new Mistake(text.span(), "format is for timestamps, dates and times, but this field is " + type);
         }
         if (type == Type.Simple.DATE && TimeFormat.NAMES.contains(text.text())) {
             throw new Mistake(

@@ -23,7 +23,7 @@ final class FileOptions {
         options.text("encoding", FileOptions::encoding).zone();
         return role == EndpointReader.Role.SOURCE
                 ? options.period("watch")
-                : options.flag("append").text("timestamps", Scalars::timeFormat);
+                : options.flag("append").text("timestamps", Scalars::timeFormat).list("partition_by");
     }
 
     private static Use use(EndpointReader.Role role) {

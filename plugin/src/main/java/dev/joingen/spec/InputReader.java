@@ -4,15 +4,27 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.format.Format;
 import dev.joingen.model.Endpoint;
+import dev.joingen.model.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code inputs} of a spec. */
 final class InputReader {
     static final List<String> KEYS = List.of(
-            "description", "fields", "time", "primary_key", "filter", "source", "dedupe", "avro", "class", "use");
+            "description",
+            "fields",
+            "time",
+            "primary_key",
+            "filter",
+            "source",
+            "events",
+            "dedupe",
+            "avro",
+            "class",
+            "use");
 
     private final Workspace workspace;
     private final Diagnostics diagnostics;
@@ -48,7 +60,7 @@ final class InputReader {
             input.require("fields", "{id: long, placed_at: timestamp}");
         }
         FieldReader.Fields fields = new FieldReader(workspace, diagnostics).read(input);
-        Endpoint source = input.entry("source", one -> endpoints.read(one, EndpointReader.Role.SOURCE));
+        Endpoint source = withEvents(input.entry("source", this::source), input);
         boolean bareAvro = source != null
                 && source.kind() == Endpoint.Kind.KAFKA
                 && source.formatHas(Format.Trait.BARE_MESSAGES)
@@ -73,22 +85,50 @@ final class InputReader {
                 diagnostics.errors() == errors);
     }
 
+    private Endpoint source(Value.Entry entry) {
+        Endpoint source = endpoints.read(entry, EndpointReader.Role.SOURCE);
+        return source.kind() == Endpoint.Kind.CLASS ? new TableClass(workspace).checked(source, entry) : source;
+    }
+
+    private @Nullable Endpoint withEvents(@Nullable Endpoint source, Section input) {
+        List<String> events = input.entry(
+                "events",
+                entry -> Scalars.texts(entry.value(), "events").stream()
+                        .map(text -> Scalars.choice(text, "kind of event", List.of("insert", "update", "delete")))
+                        .distinct()
+                        .toList());
+        if (!input.has("events") || (source == null && input.has("source"))) {
+            return source;
+        }
+        boolean hasEvents = source != null && source.formatHas(Format.Trait.CHANGE_EVENTS);
+        input.only("events", hasEvents, "a source in the format " + FormatOptions.having(Format.Trait.CHANGE_EVENTS))
+                .only("primary_key", !hasEvents, "an input that changes, and with events it only appends");
+        return source != null && hasEvents
+                ? source.withDefault(
+                        Endpoint.EVENTS, new Setting.WordList(Objects.requireNonNullElse(events, List.of())))
+                : source;
+    }
+
     private Spec.@Nullable Time time(Value.Entry entry) {
         if (entry.value() instanceof Value.Text word) {
             if (!word.text().equals("processing")) {
                 throw new Mistake(
                         word.span(), "time is processing, or names a field", "such as {field: " + word.text() + "}");
             }
-            return new Spec.Time(word, true, Duration.ZERO, null, null, null);
+            return new Spec.Time(word, true, Duration.ZERO, null, false, null, null);
         }
-        Section time = Section.of(entry, diagnostics, "field", "delay", "idle", "max_drift", "max_ahead")
+        Section time = Section.of(entry, diagnostics, "field", "delay", "idle", "when_idle", "max_drift", "max_ahead")
                 .require("field", "placed_at");
         Value.Text field = time.text("field");
         Duration delay = time.get("delay", Scalars::notNegative, Duration.ZERO);
         Duration idle = time.get("idle", Scalars::positive);
+        boolean advances = time.get(
+                        "when_idle", text -> Scalars.choice(text, "when_idle", List.of("wait", "advance")), "wait")
+                .equals("advance");
+        time.only("when_idle", time.has("idle"), "a time that has idle");
         Duration maxDrift = time.get("max_drift", Scalars::positive);
         Duration maxAhead = time.get("max_ahead", Scalars::notNegative);
-        return field == null ? null : new Spec.Time(field, false, delay, idle, maxDrift, maxAhead);
+        return field == null ? null : new Spec.Time(field, false, delay, idle, advances, maxDrift, maxAhead);
     }
 
     private Spec.@Nullable Dedupe dedupe(Value.Entry entry) {

@@ -31,7 +31,7 @@ final class KafkaOptions {
                     .text("transactional_id");
         }
         if (role == EndpointReader.Role.OUTPUT) {
-            options.text("timestamps", Scalars::timeFormat);
+            EndpointReader.withUpserts(options.text("timestamps", Scalars::timeFormat), role);
         }
         if (role.hasRows()) {
             FormatOptions.addTo(options, use(role));

@@ -3,9 +3,11 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.JavaFunction;
 import dev.joingen.model.JoinType;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Origin;
 import dev.joingen.model.Setting;
@@ -84,6 +86,7 @@ public record Spec(
             boolean processing,
             Duration delay,
             @Nullable Duration idle,
+            boolean advancesWhenIdle,
             @Nullable Duration maxDrift,
             @Nullable Duration maxAhead) {}
 
@@ -98,11 +101,14 @@ public record Spec(
             Value.@Nullable Text left,
             Value.@Nullable Text right,
             List<Key> keys,
+            KeyMode keyMode,
             Value.@Nullable Text condition,
             @Nullable Bound bound,
             Span boundSpan,
             Match match,
             Span matchSpan,
+            Emit emit,
+            Span emitSpan,
             @Nullable Strategy strategy,
             Span strategySpan) {}
 

@@ -70,7 +70,7 @@ public final class SpecReader {
                 .require("inputs", "{orders: {fields: ...}, payments: ...}");
         top.only("output", !top.has("outputs"), "a spec without outputs");
         ZoneId zone = top.get("zone", Scalars::zone);
-        EndpointReader endpoints = new EndpointReader(diagnostics, zone);
+        EndpointReader endpoints = new EndpointReader(workspace, diagnostics, zone);
         BlockReader blocks = new BlockReader(diagnostics, zone);
         List<Spec.Output> outputs = new OutputReader(blocks, endpoints, file.start()).readAll(top);
         if (outputs.stream()

@@ -3,7 +3,9 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Emit;
 import dev.joingen.model.JoinType;
+import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import java.time.ZoneId;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the {@code join} of a spec. */
 final class StepReader {
     private static final List<String> KEYS = Stream.concat(
-                    Stream.of("type", "left", "right", "keys", "condition", "strategy", "match"),
+                    Stream.of("type", "left", "right", "keys", "condition", "strategy", "match", "nulls", "emit"),
                     BoundReader.KEYS.stream())
             .toList();
 
@@ -48,9 +50,10 @@ final class StepReader {
     }
 
     private Spec.Step step(Span span, Value value, boolean first) {
-        Section step = new Section("a join", span, value, KEYS, diagnostics)
-                .require("right", "payments")
-                .require("keys", "{id: order_id}");
+        Section step = new Section("a join", span, value, KEYS, diagnostics).require("right", "payments");
+        if (!step.mentions("condition")) {
+            step.require("keys", "{id: order_id}");
+        }
         if (first) {
             step.require("left", "orders");
         } else if (step.has("left")) {
@@ -63,13 +66,25 @@ final class StepReader {
                 first ? step.text("left") : null,
                 step.text("right"),
                 Objects.requireNonNullElse(step.entry("keys", StepReader::keys), List.of()),
+                keyMode(step),
                 step.text("condition"),
                 bound == null ? null : diagnostics.attempt(() -> new BoundReader(diagnostics, specZone).read(bound)),
                 bound == null ? span : bound.key().span(),
                 step.get("match", text -> Scalars.named(text, "match", Match.values()), Match.ALL),
                 step.at("match"),
+                step.get("emit", text -> Scalars.named(text, "emit", new Emit[] {Emit.APPEND, Emit.EARLY}), Emit.USUAL),
+                step.at("emit"),
                 step.entry("strategy", entry -> strategy(Scalars.text(entry.value(), "strategy"))),
                 step.at("strategy"));
+    }
+
+    private static KeyMode keyMode(Section step) {
+        step.only("nulls", step.mentions("keys"), "a join with keys");
+        String nulls = step.get("nulls", text -> Scalars.choice(text, "rule for NULL keys", List.of("match")));
+        if (!step.mentions("keys") && step.has("condition")) {
+            return KeyMode.NONE;
+        }
+        return nulls == null ? KeyMode.EQUAL : KeyMode.NULLS_MATCH;
     }
 
     private Value.@Nullable Entry boundOf(Section step) {
@@ -108,7 +123,10 @@ final class StepReader {
     private static List<Spec.Key> keys(Value.Entry keys) {
         List<Spec.Key> all = keysIn(keys.value());
         if (all.isEmpty()) {
-            throw new Mistake(keys.value().span(), "a join needs at least one key", "such as keys: {id: order_id}");
+            throw new Mistake(
+                    keys.value().span(),
+                    "keys needs at least one key",
+                    "such as keys: {id: order_id}; to test every pair by condition, leave keys out");
         }
         return all;
     }

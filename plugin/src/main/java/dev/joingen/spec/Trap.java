@@ -11,6 +11,7 @@ public enum Trap {
     MANY_WINDOWS,
     FILTERED_KEY,
     UTC_EXPRESSION,
+    ONE_SUBTASK,
     INTERVAL_JOIN_ON_ROCKSDB;
 
     @Override

@@ -26,6 +26,7 @@ public final class TypeReader {
             "double",
             "decimal",
             "date",
+            "time",
             "timestamp",
             "bytes",
             "array",
@@ -91,6 +92,7 @@ public final class TypeReader {
             }
             case "decimal", "dec", "numeric" -> decimal(at);
             case "date" -> Simple.DATE;
+            case "time" -> time();
             case "timestamp", "timestamp_ltz" -> timestamp();
             case "array" -> array(depth);
             case "map" -> map(depth);
@@ -130,12 +132,29 @@ public final class TypeReader {
         return new Type.Decimal(precision, scale);
     }
 
-    private Type timestamp() {
+    private Type time() {
         if (accept("(")) {
             Span at = here();
-            if (number() != 3) {
-                throw new Mistake(at, "timestamps are in milliseconds", "write timestamp, or TIMESTAMP(3)");
+            if (number() != 6) {
+                throw new Mistake(at, "a time of day is in microseconds", "write time");
             }
+            expect(")");
+        }
+        return Simple.TIME;
+    }
+
+    private Type timestamp() {
+        Type type = Simple.TIMESTAMP;
+        if (accept("(")) {
+            Span at = here();
+            type = switch (number()) {
+                case 3 -> Simple.TIMESTAMP;
+                case 6 -> Simple.TIMESTAMP_MICROS;
+                case 9 -> Simple.TIMESTAMP_NANOS;
+                default ->
+                    throw new Mistake(
+                            at, "a timestamp has 3, 6 or 9 digits after its seconds", "timestamp alone has 3");
+            };
             expect(")");
         }
         if (accept("with") || accept("without")) {
@@ -143,7 +162,7 @@ public final class TypeReader {
             expect("time");
             expect("zone");
         }
-        return Simple.TIMESTAMP;
+        return type;
     }
 
     private Type array(int depth) {

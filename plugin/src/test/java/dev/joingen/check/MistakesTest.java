@@ -66,6 +66,9 @@ class MistakesTest {
             window: {type: tumbling, size: 1h}                       | window: {type: tumbling, size: 2h} | must have the same window
             window: {type: session, gap: 1h}, strategy: union        | temporal: {}                       | would be late for the temporal step
             temporal: {}                                             | interval: {from: 0, to: 1s, of: b} | cannot be measured from 'b'
+            type: left, emit: early, interval: {from: 0, to: 1s}     | temporal: {}                       | which a result with emit: early does not have
+            emit: append, unbounded: {ttl: 1d}                       | interval: {from: 0, to: 1s}        | needs time
+            unbounded: {ttl: 1d}                                     | emit: append, unbounded: {ttl: 1d} | the result so far changes
             temporal: {}                                             | type: full, lookup: {}             | inner, left, semi or anti
             """)
     void aMistakeInAChainIsNamedAtItsPlace(String first, String second, String words) {
@@ -101,6 +104,24 @@ class MistakesTest {
     void versionsAndTablesCannotBeDeduplicated(String bound, String words) {
         String spec = Specs.with("{field: paid_at}", "{field: paid_at}\n    dedupe: {by: [code], within: 1h}");
         assertOneError(spec.replace("interval: {from: 0s, to: 15m}", bound), "6:3", words);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {kafka: p, servers: s}                                         | lookup: {}                  | by their primary_key, and it has none
+            {kafka: p, servers: s, group: g, start: committed};primary_key: code | lookup: {}            | a table is read from its beginning
+            {file: p, watch: 1s};primary_key: code                         | lookup: {}                  | does not tell when that is
+            {jdbc: 'jdbc:x', table: t};primary_key: code                   | lookup: {}                  | it has no changes to follow
+            {file: p};primary_key: code                                    | lookup: {cache: {rows: 1}}  | the lookup has no cache
+            {file: p};primary_key: code                                    | lookup: {};strategy: sql    | cannot run lookups in a changing table
+            {file: p};primary_key: code                                    | temporal: {}                | must read all of that, and nothing else
+            {file: p, format: maxwell-json};events: insert;primary_key: code | temporal: {}              | with events it only appends
+            """)
+    void aMistakeAboutAChangingTableIsNamed(String source, String bound, String words) {
+        String spec = Specs.with("{file: payments.jsonl}", source.replace(";", "\n    "))
+                .replace("interval: {from: 0s, to: 15m}", bound.replace(";", "\n  "));
+
+        assertThat(Specs.messages(Specs.generate(spec))).contains(words);
     }
 
     @Test

@@ -68,6 +68,8 @@ class TrapsTest {
                         ENDLESS.replace(interval, "unbounded: {ttl: 1d}")),
                 Arguments.of(
                         "filtered-key", keyed.replace("KEY", "[order_id]"), keyed.replace("KEY", "[order_id, code]")),
+                Arguments.of(
+                        "one-subtask", Specs.with("keys: {id: order_id}", "condition: id > order_id"), Specs.SOUND),
                 Arguments.of("utc-expression", zoned, zoned + "zone: Asia/Shanghai\n"),
                 Arguments.of("interval-join-on-rocksdb", stock + "job: {state: rocksdb}\n", stock),
                 Arguments.of("interval-join-on-rocksdb", endlessStock, endlessStock + "job: {state: heap}\n"),

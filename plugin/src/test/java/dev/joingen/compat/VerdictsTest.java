@@ -66,6 +66,10 @@ class VerdictsTest {
             appending | decimal(10,2)      | decimal(12,2)                            | keep the type, and CAST in select
             appending | code: string, tot  | code: string not null, tot               | 'step 1 keeps orders.code'
             appending | total              | sum                                      | if it is orders.total by another name
+            appending | type: left         | type: left\\n  emit: early               | 'step 1 type' was left, and is now left, emit early
+            appending | {id: order_id}     | [code]\\n  nulls: match                  | 'step 1 keys'
+            appending | placed_at: timestamp | placed_at: timestamp(6)                | 'time of orders' was placed_at, and is now placed_at timestamp(6)
+            appending | delay: 5s          | delay: 5s, idle: 1m, when_idle: advance  |
             appending | placed_at          | made_at                                  | 'time of orders'
             appending | {file: orders.csv} | {kafka: orders, servers: k}              | 'source of orders' was file, and is now kafka orders
             appending | output:            | job: {max_parallelism: 64}\\noutput:     | 'max_parallelism' is new

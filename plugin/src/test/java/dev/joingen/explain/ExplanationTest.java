@@ -68,6 +68,38 @@ class ExplanationTest {
         assertThat(explain(spec, null).text().contains("Memory")).isEqualTo(told);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                | keys: [k], nulls: match, unbounded: {ttl: 1d}, emit: append       | on k IS NOT DISTINCT FROM k, over | no row is ever retracted
+            ''                | keys: [k], unbounded: {ttl: 1d}, match: once                      | until a partner takes it          | no row is ever retracted
+            ''                | keys: [k], interval: {from: 0, to: 1s}, match: nearest            | closest in time                   | no better match can come
+            ''                | keys: [k], interval: {from: 0, to: 1s}, type: left, emit: early   | taken back when a partner comes   | It is a changelog
+            ''                | condition: a.k BETWEEN b.k AND b.k + 1, lookup: {}                | on its condition alone            | An index of their ranges
+            ''                | condition: a.k BETWEEN b.k AND 10 / b.k, lookup: {}               | on its condition alone            | tested against all of them
+            primary_key: [k]  | keys: [k], lookup: {broadcast: true}                              | on the heap of every subtask      | takes those results back
+            """)
+    void eachVariantIsTold(String both, String step, String words, String moreWords) {
+        String spec = """
+                inputs:
+                  a: &input {fields: {k: int, t: timestamp}, time: {field: t}, %s}
+                  b: *input
+                join: {left: a, right: b, %s}
+                """.formatted(both, step);
+
+        assertThat(explain(spec, null).text().replaceAll("\\s+", " ")).contains(words, moreWords);
+    }
+
+    @Test
+    void anInnerJoinOfEventsAppendsOnlyWhereItsSinkCouldNotTakeAChangelog() {
+        String spec = Specs.with("type: left", "type: inner")
+                .replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}");
+        String kafka = "  sink: {kafka: o, servers: s}\n";
+
+        assertThat(explain(spec + kafka, null).text()).contains("only appends");
+        assertThat(explain(spec + kafka + "  primary_key: [id]", null).text()).contains("is a changelog");
+        assertThat(explain(spec, null).text()).contains("is a changelog");
+    }
+
     @Test
     void theSpecsTextStaysTextAndALoginIsLeftOut() {
         String spec = "description: <script>x</script>\n"

@@ -48,7 +48,7 @@ class SchemaTest {
               - {left: a, right: b, keys: [k], window: {type: session, gap: 1s}}
               - {right: c, keys: [k], interval: {from: 0, to: 1s}}
               - {right: c, keys: [k], temporal: {}}
-              - {right: c, keys: [k], lookup: {cache: {}, retry: {}}}
+              - {right: c, keys: [k], lookup: {cache: {}, retry: {}, retry_misses: {attempts: 2, pause: 1s}}}
               - {right: c, keys: [k], unbounded: {ttl: 1d}}
             views: {v: {from: a, unnest: {field: k, as: e}, group: {ttl: 1d}, top: {order: k, ttl: 1d}}}
             job: {checkpoints: {}}
@@ -185,7 +185,7 @@ class SchemaTest {
     @CsvSource(delimiter = '|', textBlock = """
             to: 15m                       | to: 15
             interval: {from: 0s, to: 15m} | condition: id > 1
-            keys: {id: order_id}          | condition: id > 1
+            keys: {id: order_id}          | match: first
             {file: orders.csv}            | {kafka: orders}
             {file: orders.csv}            | orders.csv
             {field: paid_at}              | paid_at

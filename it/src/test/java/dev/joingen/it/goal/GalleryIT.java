@@ -3,14 +3,16 @@ package dev.joingen.it.goal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.generate.Versions;
-import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Jobs;
+import dev.joingen.it.fixture.Kafka;
+import dev.joingen.it.fixture.Program;
 import dev.joingen.it.fixture.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +32,8 @@ class GalleryIT {
                     .map(GALLERY::relativize)
                     .filter(path -> !path.toString().contains("target"))
                     .toList()) {
-                Build.write(home.resolve(file), Files.readString(GALLERY.resolve(file)));
+                Files.createDirectories(home.resolve(file).getParent());
+                Files.copy(GALLERY.resolve(file), home.resolve(file));
             }
         }
         copy = new Project(home);
@@ -46,7 +49,7 @@ class GalleryIT {
 
     @ParameterizedTest
     @MethodSource("projects")
-    void eachExampleIsShortTestedAndGivesItsRows(String name) throws Exception {
+    void eachExampleIsShortTestedAndGivesItsRows(String name, @TempDir Path home) throws Exception {
         Path folder = copy.folder().resolve(name);
         for (Path spec : Jobs.parts(folder.resolve("src/main/joins"))) {
             assertThat(Files.readAllLines(spec).stream().takeWhile(line -> !line.equals("tests:")))
@@ -56,6 +59,10 @@ class GalleryIT {
         assertThat(Files.readString(GALLERY.resolve("README.md"))).contains("(" + name + ")");
         if (Files.isDirectory(folder.resolve("src/main/java"))) {
             assertThat(folder.resolve("target/surefire-reports")).isDirectoryContaining("glob:**JobTest.xml");
+            return;
+        }
+        if (Files.exists(folder.resolve("data/maxwell.jsonl"))) {
+            runOnKafka(folder, home);
             return;
         }
         List<String> table = new ArrayList<>();
@@ -71,5 +78,25 @@ class GalleryIT {
                             .isTrue();
                 });
         assertThat(table).containsExactlyInAnyOrderElementsOf(Files.readAllLines(folder.resolve("expected.jsonl")));
+    }
+
+    private static void runOnKafka(Path folder, Path brokerHome) throws Exception {
+        try (Kafka kafka = new Kafka(brokerHome)) {
+            Kafka.Topics topics = kafka.topics(1);
+            topics.send(
+                    "l",
+                    Files.readAllLines(folder.resolve("data/maxwell.jsonl")).toArray(String[]::new));
+            Set<String> expected = Set.copyOf(Files.readAllLines(folder.resolve("expected.jsonl")));
+            String flags = "--param KAFKA=%s --param FROM=%s --param TO=%s"
+                    .formatted(kafka.servers(), topics.name("l"), topics.name("rows"));
+            try (Program job = new Project(folder).maven("-q", "joingen:run", "-Dargs=" + flags)) {
+                Jobs.await("the table", () -> {
+                    assertThat(job.process().isAlive())
+                            .as(Files.readString(job.log()))
+                            .isTrue();
+                    return Set.copyOf(topics.table("rows").values()).equals(expected);
+                });
+            }
+        }
     }
 }

@@ -116,6 +116,27 @@ class SpecTestsTest {
                       - r: {rid: 2, k: a}
                     expect: [{rid: 1}]
                 """).replace("{field: t, delay: 10s}", "processing"));
+        specs.put(
+                "TestedChangingTable",
+                spec("type: left, lookup: {}", """
+                        tests:
+                          - name: loaded first, and then followed
+                            given: {l: {id: 1, k: a, t: 0}, r: {rid: 1, k: a}}
+                            steps:
+                              - expect: [{id: 1, rid: 1}]
+                              - r: {rid: 2, k: a}
+                              - l: {id: 2, k: a, t: 0}
+                              - expect: [{id: 2, rid: 2}]
+                        """).replace("  r:\n", "  r:\n    primary_key: [k]\n"));
+        specs.put("TestedEarly", spec("type: left, interval: {from: 0s, to: 5s}, emit: early", """
+                        tests:
+                          - name: alone at first
+                            steps:
+                              - l: {id: 1, k: a, t: 0}
+                              - expect: [{_op: +I, id: 1, rid: null}]
+                              - r: {rid: 1, k: a, t: 3}
+                              - expect: [{_op: -D, rid: null}, {_op: +I, rid: 1}]
+                        """));
         specs.put("TestedTypes", """
                 inputs:
                   l:

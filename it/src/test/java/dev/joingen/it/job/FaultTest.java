@@ -30,7 +30,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Kafka to Kafka exactly once, and to a table by key: after crashes and rescaling, the sink has the SQL oracle's rows. */
 class FaultTest {
-    private static final List<String> CRASHED = List.of("interval", "tumbling", "temporal", "unbounded");
+    private static final List<String> CRASHED =
+            List.of("interval", "tumbling", "temporal", "unbounded", "table", "early");
     private static final List<String> RESCALED = List.of(
             "tumbling",
             "sliding",
@@ -39,6 +40,8 @@ class FaultTest {
             "interval",
             "temporal",
             "lookup",
+            "table",
+            "early",
             "unbounded",
             "session cogroup",
             "sliding union",

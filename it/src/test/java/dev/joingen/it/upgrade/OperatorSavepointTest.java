@@ -22,7 +22,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The committed savepoints have the state of blocks and of row logs. Users have savepoints like them, so they are never rewritten. */
 class OperatorSavepointTest {
     static Stream<Arguments> savepoints() {
-        return Stream.of("blocks", "log-interval", "log-match", "log-temporal", "log-table")
+        return Stream.of(
+                        "blocks",
+                        "log-interval",
+                        "log-match",
+                        "log-temporal",
+                        "log-table",
+                        "nearest-early-once",
+                        "changing-lookups",
+                        "fine-times")
                 .map(name -> Path.of("savepoints", name))
                 .flatMap(folder -> Stream.of("hashmap", "rocksdb").map(backend -> Arguments.of(folder, backend)));
     }

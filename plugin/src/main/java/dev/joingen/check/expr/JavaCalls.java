@@ -48,7 +48,9 @@ record JavaCalls(Typer typer, List<Syntax> args, Span span) {
             Copy parameter = function.parameters().get(i);
             Expr value = values.get(i);
             operands.add(
-                    value.type() instanceof Type.Decimal && parameter.type() instanceof Type.Decimal
+                    (value.type() instanceof Type.Decimal && parameter.type() instanceof Type.Decimal)
+                                    || (value.type().isTimestamp()
+                                            && parameter.type().isTimestamp())
                             ? value
                             : Coercion.cast(value, parameter.type()));
             nullable |= parameter.primitive() && operands.get(i + 1).nullable();
@@ -58,6 +60,7 @@ record JavaCalls(Typer typer, List<Syntax> args, Span span) {
 
     private static boolean fits(Type value, Type parameter) {
         return (value.isExact() && parameter instanceof Type.Decimal)
+                || (value.isTimestamp() && parameter.isTimestamp())
                 || (parameter.equals(Coercion.common(parameter, value))
                         && !(value == Simple.DOUBLE && parameter == Simple.FLOAT));
     }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -81,12 +82,15 @@ final class Literals {
             if (type == Simple.DATE) {
                 return new Expr.Literal(type, LocalDate.parse(text));
             }
+            if (type == Simple.TIME) {
+                return new Expr.Literal(type, LocalTime.parse(text).truncatedTo(ChronoUnit.MICROS));
+            }
             String iso = text.contains(":") ? text.replace(' ', 'T').replaceFirst("Z$", "") : text + "T00:00";
             Instant time = LocalDateTime.parse(iso)
                     .atZone(text.endsWith("Z") ? ZoneOffset.UTC : zone)
                     .toInstant();
-            if (text.matches("\\d.*") && time.equals(time.truncatedTo(ChronoUnit.MILLIS))) {
-                return new Expr.Literal(type, time);
+            if (text.matches("\\d.*")) {
+                return new Expr.Literal(holding(time), time);
             }
         } catch (DateTimeException e) {
             // Reported below.
@@ -94,7 +98,16 @@ final class Literals {
         throw new Mistake(
                 span,
                 "'" + text + "' is not a " + type,
-                type == Simple.DATE ? "such as '2026-01-31'" : "such as '2026-01-31 10:00:00.000', in " + zone);
+                type == Simple.DATE
+                        ? "such as '2026-01-31'"
+                        : type == Simple.TIME ? "such as '10:00:00'" : "such as '2026-01-31 10:00:00.000', in " + zone);
+    }
+
+    private static Type holding(Instant time) {
+        if (time.equals(time.truncatedTo(ChronoUnit.MILLIS))) {
+            return Simple.TIMESTAMP;
+        }
+        return time.equals(time.truncatedTo(ChronoUnit.MICROS)) ? Simple.TIMESTAMP_MICROS : Simple.TIMESTAMP_NANOS;
     }
 
     static Syntax.Interval interval(String amount, String unit, Span span) {

@@ -278,10 +278,11 @@ final class Skeleton {
             write(token, "NULL");
         } else if (token.is("AS")) {
             as(token);
-        } else if (token.is("DATE", "TIMESTAMP") && peek(0).kind() == Kind.TEXT) {
+        } else if (token.is("DATE", "TIME", "TIMESTAMP") && peek(0).kind() == Kind.TEXT) {
             Token value = tokens.get(next++);
             Span span = span(token).through(span(value));
-            Type type = token.is("DATE") ? Type.Simple.DATE : Type.Simple.TIMESTAMP;
+            Type type =
+                    token.is("DATE") ? Type.Simple.DATE : token.is("TIME") ? Type.Simple.TIME : Type.Simple.TIMESTAMP;
             atom(
                     token,
                     new Syntax.Constant(

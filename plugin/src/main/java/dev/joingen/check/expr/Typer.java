@@ -261,7 +261,7 @@ final class Typer {
         Expr operand = type(time);
         boolean wholeDays =
                 interval.months() || interval.amount() % Duration.ofDays(1).toMillis() == 0;
-        if (operand.type() != Simple.DATE || !wholeDays) {
+        if (!operand.type().isTimestamp() && (operand.type() != Simple.DATE || !wholeDays)) {
             operand = as(Simple.TIMESTAMP, time, "an interval");
         }
         Op op = interval.months() ? Op.PLUS_MONTHS : Op.PLUS_MILLIS;
@@ -295,7 +295,9 @@ final class Typer {
     /** A string literal that is compared with a time is one. */
     private Expr asTimeLike(Expr other, Syntax syntax) {
         Expr expr = type(syntax);
-        return other.type().isTime() && expr instanceof Expr.Literal literal && literal.value() instanceof String text
+        return (other.type().isTime() || other.type() == Simple.TIME)
+                        && expr instanceof Expr.Literal literal
+                        && literal.value() instanceof String text
                 ? Literals.time(text, other.type(), zone(), syntax.span())
                 : expr;
     }

@@ -47,6 +47,15 @@ final class Conversions {
         if (to == Simple.STRING) {
             return Guarded.sure(toText(java, from));
         }
+        if (from.isTimestamp() && to.isTimestamp()) {
+            return Guarded.sure(
+                    to.digitsOfSeconds() > from.digitsOfSeconds()
+                            ? java
+                            : fine("cut", java, number(to.digitsOfSeconds())));
+        }
+        if (to == Simple.TIME) {
+            return Guarded.sure(fine("timeOf", java));
+        }
         if (to.isTime()) {
             return Guarded.sure(
                     Java.call(types.support(Template.TIMES), to == Simple.DATE ? "dateOf" : "startOf", java));
@@ -104,6 +113,9 @@ final class Conversions {
                     number(decimal.precision()),
                     number(decimal.scale()));
         }
+        if (to == Simple.TIME || to.isFineTimestamp()) {
+            return to == Simple.TIME ? fine("toTime", text) : fine("toTimestamp", text, number(to.digitsOfSeconds()));
+        }
         return to == Simple.BYTES
                 ? Java.call(types.support(Template.BYTES), "ofUtf8", text)
                 : Java.call(types.support(Template.CASTS), "to" + JavaNames.upperCamel(to.toString()), text);
@@ -116,9 +128,15 @@ final class Conversions {
         return switch (simple) {
             case BOOLEAN -> value.then(Java.primary("$S", "TRUE"), Java.primary("$S", "FALSE"));
             case TIMESTAMP -> Java.call(types.support(Template.CASTS), "toText", value);
+            case TIMESTAMP_MICROS, TIMESTAMP_NANOS -> fine("toText", value, number(from.digitsOfSeconds()));
+            case TIME -> fine("toText", value);
             case BYTES -> value.call("toUtf8");
             default -> Java.call(String.class, "valueOf", value);
         };
+    }
+
+    private Java fine(String method, Java... arguments) {
+        return Java.call(types.support(Template.FINE_TIMES), method, arguments);
     }
 
     private static Java number(int number) {

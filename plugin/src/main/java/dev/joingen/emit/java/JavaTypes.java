@@ -19,6 +19,7 @@ import dev.joingen.template.Template;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 
@@ -144,7 +145,8 @@ public final class JavaTypes {
             case STRING -> ClassName.get(String.class);
             case BOOLEAN, NULL -> ClassName.get(Boolean.class);
             case DATE -> ClassName.get(LocalDate.class);
-            case TIMESTAMP -> ClassName.get(Instant.class);
+            case TIME -> ClassName.get(LocalTime.class);
+            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS -> ClassName.get(Instant.class);
             case BYTES -> support(Template.BYTES);
         };
     }

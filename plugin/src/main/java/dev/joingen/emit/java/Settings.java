@@ -40,6 +40,20 @@ public final class Settings {
         return calls.build();
     }
 
+    /** A {@code Map} of the pairs. */
+    public static CodeBlock map(Setting.Pairs pairs) {
+        return CodeBlock.of(
+                "$T.ofEntries($L)",
+                Map.class,
+                pairs.texts().entrySet().stream()
+                        .map(pair -> CodeBlock.of(
+                                "$T.entry($L, $L)",
+                                Map.class,
+                                Snippets.string(pair.getKey()),
+                                text(pair.getKey(), pair.getValue())))
+                        .collect(CodeBlock.joining(",$W")));
+    }
+
     /** The arguments for a setting that is no mapping. */
     public static CodeBlock value(String key, Setting setting) {
         if (setting instanceof Setting.Flag flag) {

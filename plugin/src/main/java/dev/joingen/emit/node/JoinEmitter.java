@@ -54,7 +54,8 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
     }
 
     private TypeName streams() {
-        return types.streams(node.left(), node.right(), types.record(node.result()));
+        return types.streams(
+                node.left(), node.right(), types.element(types.record(node.result()), node.givesChanges()));
     }
 
     /** Steps in one operator hand the union of their inputs from one to the next. */

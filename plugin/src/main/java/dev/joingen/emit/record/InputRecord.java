@@ -126,7 +126,10 @@ public record InputRecord(JavaTypes types, InputPlan side) {
                 .map(field -> {
                     Copy copy = requireNonNull(origin.copies().get(field.name()));
                     CodeBlock value = CodeBlock.of("value.$L", copy.accessor());
-                    return copy.type().isWhole() && field.type() == Type.Simple.TIMESTAMP
+                    if (copy.type().isTimestamp() && field.type().isFineTimestamp()) {
+                        return CodeBlock.of("$T.exactInstant($L)", types.support(Template.COPIES), value);
+                    }
+                    return copy.type().isWhole() && field.type().isTimestamp()
                             ? CodeBlock.of(
                                     "$T.instant($L, $T.$L)",
                                     types.support(Template.COPIES),

@@ -75,12 +75,21 @@ public final class Records {
         if (side.timed()) {
             components.add(new RecordPlan.Component("time", "", Type.Simple.LONG, false, ""));
         }
-        return start(self, "kept of " + side.input().name(), components, false)
+        TypeSpec.Builder kept = start(self, "kept of " + side.input().name(), components, false)
                 .addJavadoc(
                         "What the join keeps of a row of $L.\n",
                         Snippets.doc(side.input().name()))
-                .addSuperinterfaces(side.timed() ? List.of(types.support(Template.TIMED)) : List.of())
-                .build();
+                .addSuperinterfaces(side.timed() ? List.of(types.support(Template.TIMED)) : List.of());
+        if (side.timed() && side.input().hasFineTime()) {
+            String field = Objects.requireNonNull(side.input().time()).field().name();
+            kept.addMethod(Snippets.override("nanosOfMillisecond", TypeName.INT)
+                    .addStatement(
+                            "return $T.nanosWithin(time, $L)",
+                            types.support(Template.TIMED),
+                            side.kept().javaName(field))
+                    .build());
+        }
+        return kept.build();
     }
 
     public TypeSpec key(ClassName self, JoinNode step) {
@@ -136,6 +145,9 @@ public final class Records {
         if (part.type() instanceof Type.Decimal) {
             return CodeBlock.of("$T.hashCode($L.unscaledValue().longValue())", Long.class, name);
         }
+        if (part.type() == Type.Simple.TIME) {
+            return CodeBlock.of("$T.hashCode($L.toNanoOfDay())", Long.class, name);
+        }
         return part.type().isTime()
                 ? CodeBlock.of(
                         "$T.hashCode($L.$L())",
@@ -183,6 +195,8 @@ public final class Records {
         if (one.type() instanceof Type.Decimal decimal) {
             code.addStatement(
                     "$1L = $2T.decimal($1L, $3L, $4L, $1S)", name, fields, decimal.precision(), decimal.scale());
+        } else if (one.type() == Type.Simple.TIME || one.type() == Type.Simple.TIMESTAMP_MICROS) {
+            code.addStatement("$1L = $2T.inMicros($1L)", name, fields);
         } else if (one.type() == Type.Simple.TIMESTAMP) {
             code.addStatement("$1L = $2T.timestamp($1L)", name, fields);
         } else if (one.type() instanceof Type.ArrayOf || one.type() instanceof Type.MapOf) {

@@ -249,7 +249,9 @@ public final class Serializers {
     }
 
     private static String suffix(Type type) {
-        return type instanceof Type.Decimal ? "Decimal" : JavaNames.upperCamel(type.toString());
+        return type instanceof Type.Decimal
+                ? "Decimal"
+                : type.isFineTimestamp() ? "FineTimestamp" : JavaNames.upperCamel(type.toString());
     }
 
     private static String numbered(String name, int depth) {

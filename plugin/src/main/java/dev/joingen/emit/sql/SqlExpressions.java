@@ -31,7 +31,7 @@ record SqlExpressions(Function<Field, String> columns) {
     }
 
     private static boolean isPortablePart(Expr part) {
-        if (part.type().isFloating() || part.type().isNested() || part.type() == Simple.BYTES) {
+        if (part.type().isFloating() || !part.type().isSqlColumn()) {
             return false;
         }
         return part.match(

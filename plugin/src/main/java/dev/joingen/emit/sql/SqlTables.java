@@ -1,7 +1,6 @@
 package dev.joingen.emit.sql;
 
 import dev.joingen.model.Names;
-import dev.joingen.model.Type;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.Input;
@@ -48,8 +47,8 @@ public record SqlTables(Table left, Table right) {
 
     private static Table table(SidePlan side, String name) {
         Names names = new Names("rowtime", "proctime", "window_start", "window_end", "window_time");
-        boolean packed = side.kept().components().stream()
-                .anyMatch(one -> one.type().isNested() || one.type() == Type.Simple.BYTES);
+        boolean packed =
+                side.kept().components().stream().anyMatch(one -> !one.type().isSqlColumn());
         Map<String, String> fields = new LinkedHashMap<>();
         if (!packed) {
             side.kept()

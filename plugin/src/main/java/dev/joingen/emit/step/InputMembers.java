@@ -70,7 +70,8 @@ public final class InputMembers {
                         "serializer",
                         JavaTypes.of(types.support(Template.ROW_SERIALIZER), row),
                         CodeBlock.of("$T.SERIALIZER", row)));
-        if (input.time() != null) {
+        // A followed table's watermark says only that it is loaded.
+        if (input.time() != null && side.role() != SidePlan.Role.FOLLOWED_TABLE) {
             time(input.time(), type);
         }
         if (!input.primaryKey().isEmpty()) {
@@ -82,6 +83,9 @@ public final class InputMembers {
         }
         if (side.role() == SidePlan.Role.VERSIONS) {
             traits.add("VERSIONS");
+        }
+        if (side.role() == SidePlan.Role.FOLLOWED_TABLE) {
+            traits.add("TABLE");
         }
         if (!first && !changes) {
             traits.add("RESULT");
@@ -143,6 +147,9 @@ public final class InputMembers {
                         Snippets.duration(time.delay()));
         if (time.idle() != null) {
             settings.add("\n.withIdle($L)", Snippets.duration(time.idle()));
+        }
+        if (time.advancesWhenIdle()) {
+            settings.add("\n.advancingWhenIdle()");
         }
         if (time.maxAhead() != null) {
             settings.add("\n.withMaxAhead($L)", Snippets.duration(time.maxAhead()));

@@ -13,11 +13,13 @@ import dev.joingen.emit.record.AccumulatorClass;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Names;
 import dev.joingen.model.Strategy;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.RangeCondition;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.template.Template;
@@ -66,6 +68,12 @@ final class PairingClass {
                             step.match().name())
                     .build());
         }
+        if (!step.hasKeys()) {
+            type.addMethod(Snippets.override("hasKeys", TypeName.BOOLEAN)
+                    .addStatement("return false")
+                    .build());
+        }
+        RangeCondition.of(step).ifPresent(range -> addRanges(range, condition, type));
         if (goesByPresence()) {
             type.addMethod(Snippets.override("goesByPresence", TypeName.BOOLEAN)
                     .addStatement("return true")
@@ -83,6 +91,24 @@ final class PairingClass {
         Expressions output = condition.seeing(usesWindow() ? all : pair, leaf -> access(leaf, true));
         return type.addMethod(result(all, output))
                 .addMethods(condition.methods())
+                .build();
+    }
+
+    private void addRanges(RangeCondition range, Expressions condition, TypeSpec.Builder type) {
+        ParameterSpec left = pair.get(1);
+        ParameterSpec right = pair.get(2);
+        type.addSuperinterface(JavaTypes.of(types.support(Template.TABLE_RANGES), left.type(), right.type()))
+                .addMethod(limit("start", right, range.start(), condition))
+                .addMethod(limit("end", right, range.end(), condition))
+                .addMethod(limit("greatestStart", left, range.greatestStart(), condition))
+                .addMethod(limit("leastEnd", left, range.leastEnd(), condition));
+    }
+
+    private MethodSpec limit(String name, ParameterSpec row, Formula value, Expressions condition) {
+        Expressions ofRow = condition.seeing(List.of(row), leaf -> access(leaf, false));
+        return Snippets.override(name, types.boxed(value.type()))
+                .addParameter(row)
+                .addCode(Snippets.returning(ofRow.value(value, "compute " + name)))
                 .build();
     }
 

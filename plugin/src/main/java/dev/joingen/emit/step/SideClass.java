@@ -61,7 +61,7 @@ final class SideClass {
         switch (side.role()) {
             case VERSIONS -> versions(type);
             case TABLE -> table(type);
-            case STREAM, RESULT -> {}
+            case STREAM, RESULT, FOLLOWED_TABLE -> {}
         }
         ClassName kept = types.kept(step, side);
         return type.addMethod(key())

@@ -4,6 +4,7 @@ import com.palantir.javapoet.CodeBlock;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Emit;
 import dev.joingen.model.Match;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.template.Template;
@@ -30,8 +31,32 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
                                 "Holds a left row until the watermark shows which version was valid at its time.",
                                 Template.TEMPORAL_JOIN_OPERATOR,
                                 StepCode.maxAge(temporal)),
-                        lookup -> code.lookup(Template.LOOKUP_JOIN, lookup),
-                        unbounded -> code.unbounded(Template.UNBOUNDED_JOIN));
+                        this::lookup,
+                        unbounded -> step.match() == Match.ONCE
+                                ? code.unbounded("Keeps a row until a partner takes it.", Template.ONCE_JOIN_OPERATOR)
+                                : code.unbounded(Template.UNBOUNDED_JOIN));
+    }
+
+    private CodeBlock lookup(Bound.Lookup lookup) {
+        CodeBlock join = lookup.followed()
+                ? code.newLookup(Template.FOLLOWED_LOOKUP_JOIN, code.retention(step.right()))
+                : code.newLookup(Template.LOOKUP_JOIN);
+        if (!step.remembersAnswers()) {
+            return code.lookup(lookup, join);
+        }
+        return CodeBlock.builder()
+                .add(code.declareLookupOptions(lookup))
+                .add(Snippets.comment(
+                        "Finds each row's partners in the table, and keeps them to take them back with it."))
+                .addStatement(
+                        "return $1T.of($2L,$W$3L,$Wnew $4T($4T.Layout.$5L, /* ttl= */ $6L))",
+                        types.support(Template.CHANGELOG_LOOKUP),
+                        join,
+                        step.left().variable(),
+                        types.support(Template.RETENTION_POLICY),
+                        step.left().retention().layout(),
+                        types.plan().longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")))
+                .build();
     }
 
     private Template windowOperator() {
@@ -46,7 +71,10 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
         Template operator = Template.INTERVAL_JOIN_OPERATOR;
         if (step.match() != Match.ALL) {
             comment = "Holds a left row until the watermark shows that no better match can come.";
-            operator = Template.SINGLE_MATCH_OPERATOR;
+            operator = step.match() == Match.NEAREST ? Template.NEAREST_MATCH_OPERATOR : Template.SINGLE_MATCH_OPERATOR;
+        } else if (step.emit() == Emit.EARLY) {
+            comment = "Emits a row without a partner at once, and takes that back when a partner comes.";
+            operator = Template.EARLY_INTERVAL_OPERATOR;
         } else if (step.each() != null) {
             comment = "Folds each pair into its left row, and emits that row once no partner can come.";
             operator = Template.INTERVAL_EACH_OPERATOR;

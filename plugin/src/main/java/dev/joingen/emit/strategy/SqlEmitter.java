@@ -25,7 +25,7 @@ record SqlEmitter(JavaTypes types, JoinNode step, StepCode code) implements Stra
                         },
                         interval -> timed(CodeBlock.of(step.needsTimeOrder() ? "intervalInTimeOrder()" : "interval()")),
                         temporal -> timed(CodeBlock.of("temporal($L)", StepCode.maxAge(temporal))),
-                        lookup -> code.lookup(Template.SQL_LOOKUP_JOIN, lookup, sql()),
+                        lookup -> code.lookup(lookup, code.newLookup(Template.SQL_LOOKUP_JOIN, sql())),
                         unbounded -> code.unbounded(Template.SQL_UNBOUNDED_JOIN, sql()));
     }
 

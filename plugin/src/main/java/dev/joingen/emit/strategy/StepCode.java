@@ -80,6 +80,15 @@ public record StepCode(JavaTypes types, JoinNode step) {
 
     /** A whole unbounded step on this class, which may take more arguments. */
     CodeBlock unbounded(Template join, CodeBlock... more) {
+        return unbounded(
+                step.givesChanges()
+                        ? "Keeps both inputs' rows in state, and takes a result back when one of its rows goes."
+                        : "Keeps both inputs' rows in state. No row goes, so no result is taken back.",
+                join,
+                more);
+    }
+
+    CodeBlock unbounded(String comment, Template join, CodeBlock... more) {
         Stream<CodeBlock> arguments = Stream.of(
                 definition(),
                 changes(step.left(), step.takesChanges()),
@@ -87,36 +96,53 @@ public record StepCode(JavaTypes types, JoinNode step) {
                 changes(step.right(), step.right().input().isChanging()),
                 retention(step.right()),
                 CodeBlock.of("options"));
-        return CodeBlock.builder()
-                .add(Snippets.comment(
-                        "Keeps both inputs' rows in state, and takes a result back when one of its rows goes."))
-                .add(
-                        "return $T.of($L);\n",
-                        types.support(join),
-                        Snippets.arguments(
-                                Stream.concat(arguments, Stream.of(more)).toList()))
+        CodeBlock changes = CodeBlock.of(
+                "$T.of($L)",
+                types.support(join),
+                Snippets.arguments(Stream.concat(arguments, Stream.of(more)).toList()));
+        CodeBlock.Builder code = CodeBlock.builder().add(Snippets.comment(comment));
+        if (step.givesChanges()) {
+            return code.add("return $L;\n", changes).build();
+        }
+        String variable = local("changes");
+        return code.add("var $L = $L;\n", variable, changes)
+                .addStatement("return $T.of($L, $L)", types.support(Template.APPENDED_ROWS), definition(), variable)
                 .build();
     }
 
-    /** A whole lookup on this class, whose constructor may take more arguments. */
-    CodeBlock lookup(Template join, Bound.Lookup lookup, CodeBlock... more) {
+    /** A whole lookup, on the object that {@link #newLookup} makes. */
+    CodeBlock lookup(Bound.Lookup lookup, CodeBlock join) {
+        return CodeBlock.builder()
+                .add(declareLookupOptions(lookup))
+                .add(Snippets.comment(
+                        lookup.followed()
+                                ? "Loads the table, follows its changes, and finds each row's partners in it."
+                                : "Finds each row's partners in the table."))
+                .addStatement(
+                        "return $L$Z.$L($L)",
+                        join,
+                        step.takesChanges() ? "changes" : "rows",
+                        step.left().variable())
+                .build();
+    }
+
+    CodeBlock declareLookupOptions(Bound.Lookup lookup) {
         return CodeBlock.builder()
                 .addStatement(
                         "$1T lookup = new $1T()$2L",
                         types.support(Template.LOOKUP_OPTIONS),
                         Settings.calls(lookup.options()))
-                .add(Snippets.comment("Finds each row's partners in the table."))
-                .addStatement(
-                        "return new $T<>($L, $L, lookup, options$L)$Z.$L($L)",
-                        types.support(join),
-                        definition(),
-                        step.right().variable(),
-                        Stream.of(more)
-                                .map(argument -> CodeBlock.of(", $L", argument))
-                                .collect(CodeBlock.joining("")),
-                        step.takesChanges() ? "changes" : "rows",
-                        step.left().variable())
                 .build();
+    }
+
+    /** An object of this class, whose constructor may take more arguments. */
+    CodeBlock newLookup(Template join, CodeBlock... more) {
+        return CodeBlock.of(
+                "new $T<>($L, $L, lookup, options$L)",
+                types.support(join),
+                definition(),
+                step.right().variable(),
+                Stream.of(more).map(argument -> CodeBlock.of(", $L", argument)).collect(CodeBlock.joining("")));
     }
 
     private CodeBlock changes(SidePlan side, boolean already) {
@@ -125,7 +151,7 @@ public record StepCode(JavaTypes types, JoinNode step) {
                 : CodeBlock.of("$T.inserts($L)", types.support(Template.CHANGE), side.variable());
     }
 
-    private CodeBlock retention(SidePlan side) {
+    CodeBlock retention(SidePlan side) {
         ClassName policy = types.support(Template.RETENTION_POLICY);
         Duration ttl = side.retention().ttl();
         return ttl == null

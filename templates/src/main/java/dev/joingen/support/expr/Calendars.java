@@ -6,6 +6,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalAdjusters;
@@ -13,6 +14,7 @@ import java.time.temporal.TemporalAdjusters;
 /** The parts of a time, and time moved or rounded by a unit. A unit has its name in SQL. */
 public final class Calendars {
     private static final int MONTHS_IN_A_QUARTER = 3;
+    private static final int NANOS_IN_A_MILLISECOND = 1_000_000;
 
     private Calendars() {}
 
@@ -70,7 +72,8 @@ public final class Calendars {
     }
 
     public static Instant plusMillis(Instant time, long count, long unitMillis) {
-        return Instant.ofEpochMilli(Math.addExact(time.toEpochMilli(), Math.multiplyExact(count, unitMillis)));
+        return Instant.ofEpochMilli(Math.addExact(time.toEpochMilli(), Math.multiplyExact(count, unitMillis)))
+                .plusNanos(time.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND);
     }
 
     public static LocalDate plusMonths(LocalDate date, long count, long unitMonths) {

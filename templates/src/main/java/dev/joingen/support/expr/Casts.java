@@ -96,16 +96,20 @@ public final class Casts {
     }
 
     public static Instant toTimestamp(String text) {
+        return toExactTimestamp(text).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    static Instant toExactTimestamp(String text) {
         TemporalAccessor parts = parsed(text, "a timestamp (yyyy-MM-dd HH:mm:ss)", () -> TIMESTAMP.parse(text));
         LocalTime time = Objects.requireNonNullElse(parts.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-        return LocalDate.from(parts).atTime(time).toInstant(ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
+        return LocalDate.from(parts).atTime(time).toInstant(ZoneOffset.UTC);
     }
 
     public static String toText(Instant time) {
         return TEXT.format(time);
     }
 
-    private static <T> T parsed(String text, String type, Supplier<T> parser) {
+    static <T> T parsed(String text, String type, Supplier<T> parser) {
         try {
             return parser.get();
         } catch (NumberFormatException | DateTimeException e) {

@@ -51,7 +51,7 @@ public final class TryCasts {
         return Double.isFinite(number) ? number : null;
     }
 
-    private static <T> @Nullable T orNull(Supplier<T> cast) {
+    static <T> @Nullable T orNull(Supplier<T> cast) {
         try {
             return cast.get();
         } catch (IllegalArgumentException e) {

@@ -1,5 +1,6 @@
 package dev.joingen.support.format;
 
+import dev.joingen.support.Bytes;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -152,7 +153,19 @@ public final class Column<R, T> {
     /** The column's value in a JSON object. */
     @Nullable
     Object in(Map<?, ?> object) {
-        return metadata != null ? object.get(metadata) : KeyPath.find(object, from);
+        Object value = metadata != null ? object.get(metadata) : KeyPath.find(object, from);
+        return value instanceof Metadata.Headers headers ? header(headers.last(from)) : value;
+    }
+
+    private @Nullable String header(byte @Nullable [] value) {
+        if (value == null) {
+            return null;
+        }
+        try {
+            return isText() ? MessageFormat.text(value) : Bytes.of(value).toBase64();
+        } catch (BadValue e) {
+            throw e.within("." + name);
+        }
     }
 
     /** Its value in a message's key, which seldom has the nesting of the message's value: {@code payload.id} is just {@code id} there. */

@@ -16,5 +16,5 @@ public interface FileFormat extends Serializable {
     <T> Decoder<T> decoder(InputFile file, RowShape<T> shape, Conventions conventions) throws IOException;
 
     /** Adds a sink for the rows to their job. */
-    <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder);
+    <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder<T> folder);
 }

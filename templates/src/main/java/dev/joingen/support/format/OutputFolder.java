@@ -10,7 +10,7 @@ import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The folder of part files that a file sink hands to its format. An extension is given with its dot. */
-public interface OutputFolder extends Serializable {
+public interface OutputFolder<T> extends Serializable {
     /** Makes the writer of one part file. */
     interface Writers<T> extends Serializable {
         BulkWriter<T> of(OutputStream file) throws IOException;
@@ -28,7 +28,7 @@ public interface OutputFolder extends Serializable {
      * @param header the first line of each file, or null
      * @param byteOrderMark whether a file in Unicode begins with one
      */
-    <T> void writeLines(
+    void writeLines(
             DataStream<T> rows,
             SerializableSupplier<Function<T, String>> encoders,
             String extension,
@@ -36,5 +36,5 @@ public interface OutputFolder extends Serializable {
             boolean byteOrderMark);
 
     /** Writes files in a binary format. A writer may close its stream. */
-    <T> void writeBinary(DataStream<T> rows, Writers<T> writers, String extension);
+    void writeBinary(DataStream<T> rows, Writers<T> writers, String extension);
 }

@@ -87,6 +87,11 @@ public final class Scalars {
         return new Timestamp(TimeFormat.of(format), "");
     }
 
+    /** With 6 or 9 digits after its seconds. */
+    public static ValueType<Instant> timestamp(String format, int digits) {
+        return new Timestamp(TimeFormat.of(format).withDigits(digits), "");
+    }
+
     private static ValueType<LocalDate> date(
             Structure structure, String name, DateTimeFormatter formatter, @Nullable TimeLayout layout) {
         BiFunction<Object, Conventions, LocalDate> written = parsed("a date (" + name + ")", text -> {

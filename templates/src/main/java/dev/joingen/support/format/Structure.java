@@ -14,8 +14,15 @@ public sealed interface Structure {
         FLOAT,
         DOUBLE,
         DATE,
+        TIME,
         TIMESTAMP,
+        TIMESTAMP_MICROS,
+        TIMESTAMP_NANOS,
         BYTES
+    }
+
+    default boolean isTimestamp() {
+        return this == Simple.TIMESTAMP || this == Simple.TIMESTAMP_MICROS || this == Simple.TIMESTAMP_NANOS;
     }
 
     /** An exact number. */

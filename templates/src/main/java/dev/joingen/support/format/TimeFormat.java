@@ -15,6 +15,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
@@ -69,11 +70,19 @@ public final class TimeFormat {
     /** For a count: the places by which its point moves to the right to give milliseconds. */
     private final int places;
 
+    /** After the seconds of a time that is read. */
+    private final int digits;
+
     private final boolean countsWallClock;
     private final boolean isIso;
     private final @Nullable TimeLayout layout;
 
     private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places) {
+        this(name, formatter, places, 3);
+    }
+
+    private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places, int digits) {
+        this.digits = digits;
         this.name = name;
         this.formatter = formatter;
         this.places = places;
@@ -92,6 +101,11 @@ public final class TimeFormat {
             case "epoch-nanos", "local-nanos" -> new TimeFormat(format, null, -6);
             default -> new TimeFormat(format, strict(format), 0);
         };
+    }
+
+    /** The same format, for a timestamp with 3, 6 or 9 digits after its seconds. */
+    public TimeFormat withDigits(int count) {
+        return new TimeFormat(name, formatter, places, count);
     }
 
     /** The format, if it is one. The owner is the sink whose option it is. */
@@ -116,7 +130,12 @@ public final class TimeFormat {
 
     /** What a source with types has for a time in this format. */
     Structure.Simple structure() {
-        return formatter == null ? Structure.Simple.LONG : isIso ? Structure.Simple.TIMESTAMP : Structure.Simple.STRING;
+        if (!isIso) {
+            return formatter == null ? Structure.Simple.LONG : Structure.Simple.STRING;
+        }
+        return digits == 3
+                ? Structure.Simple.TIMESTAMP
+                : digits == 6 ? Structure.Simple.TIMESTAMP_MICROS : Structure.Simple.TIMESTAMP_NANOS;
     }
 
     /** The time as such a source has it. */
@@ -133,13 +152,13 @@ public final class TimeFormat {
         return read(text, Conventions.in(zone), "");
     }
 
-    /** The field's value, cut to milliseconds. A value that is a time already is not subject to the format. */
+    /** The field's value, cut to its digits. A value that is a time already is not subject to the format. */
     Instant read(Object plain, Conventions conventions, String field) {
         try {
             Temporal time = plain instanceof Instant || plain instanceof LocalDateTime
                     ? (Temporal) plain
                     : parse(Json.text(plain).strip());
-            return inMillis(time, plain, conventions, field);
+            return cut(time, plain, conventions, field);
         } catch (DateTimeException | ArithmeticException e) {
             String text = Json.text(plain).strip();
             if (isIso && NUMBER.matcher(text).matches()) {
@@ -158,7 +177,7 @@ public final class TimeFormat {
                 : formatter == null
                         ? shortCount(text)
                         : layout != null && text.length() == layout.length() ? layout.read(text) : null;
-        return time == null ? null : inMillis(time, text, conventions, field);
+        return time == null ? null : cut(time, text, conventions, field);
     }
 
     private @Nullable Temporal shortCount(Token text) {
@@ -180,17 +199,25 @@ public final class TimeFormat {
                 : Instant.ofEpochSecond(seconds, nanos);
     }
 
-    private static Instant inMillis(Temporal time, Object written, Conventions conventions, String field) {
+    private Instant cut(Temporal time, Object written, Conventions conventions, String field) {
         Instant exact = time instanceof LocalDateTime local ? inZone(local, conventions, field) : (Instant) time;
-        if (exact.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND != 0) {
+        long nanos = nanosOfMillisecond(exact);
+        long lost = nanos % PowersOfTen.of(9 - digits);
+        if (lost != 0) {
             conventions
                     .notices()
                     .once(
                             field,
-                            "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results.",
+                            digits == 3
+                                    ? "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results. timestamp(6) and timestamp(9) keep them."
+                                    : "%s has digits below a microsecond. They are cut off. timestamp(9) keeps them.",
                             written);
         }
-        return Instant.ofEpochMilli(exact.toEpochMilli());
+        return Instant.ofEpochMilli(exact.toEpochMilli()).plusNanos(nanos - lost);
+    }
+
+    private static int nanosOfMillisecond(Instant time) {
+        return time.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND;
     }
 
     private static Instant inZone(LocalDateTime local, Conventions conventions, String field) {
@@ -255,7 +282,7 @@ public final class TimeFormat {
     }
 
     Object plain(Instant time, ZoneId zone) {
-        if (formatter == null && places == 0 && !countsWallClock) {
+        if (formatter == null && places == 0 && !countsWallClock && nanosOfMillisecond(time) == 0) {
             return new Numeral(Long.toString(time.toEpochMilli()));
         }
         if (formatter == null) {
@@ -270,8 +297,18 @@ public final class TimeFormat {
                 : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone));
     }
 
+    /** In whole milliseconds, microseconds or nanoseconds. Throws an {@link ArithmeticException} if a long cannot hold them. */
+    public static long sinceEpoch(Instant time, ChronoUnit unit) {
+        long nanosInUnit = unit.getDuration().toNanos();
+        return Math.addExact(
+                Math.multiplyExact(time.toEpochMilli(), NANOS_IN_A_MILLISECOND / nanosInUnit),
+                nanosOfMillisecond(time) / nanosInUnit);
+    }
+
     private BigDecimal count(Instant time, ZoneId zone) {
         Instant counted = countsWallClock ? LocalDateTime.ofInstant(time, zone).toInstant(ZoneOffset.UTC) : time;
-        return BigDecimal.valueOf(counted.toEpochMilli()).movePointLeft(places);
+        return BigDecimal.valueOf(counted.toEpochMilli())
+                .add(BigDecimal.valueOf(nanosOfMillisecond(time), 6))
+                .movePointLeft(places);
     }
 }

@@ -17,6 +17,8 @@ public interface Input<I> extends Serializable {
         ORDERED,
         /** It is the right input of a temporal join. */
         VERSIONS,
+        /** It is the changing table of a lookup. It is read from its beginning, and its first watermark says that it is loaded. */
+        TABLE,
         /** Its rows are never late: they are an earlier step's results or a view's, or have passed a gate. */
         RESULT
     }

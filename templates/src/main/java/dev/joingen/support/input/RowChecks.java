@@ -10,7 +10,7 @@ public final class RowChecks {
     /** Within these, no sum of a time and a spec's durations overflows. */
     public static final Instant FIRST_TIME = Instant.parse("0000-01-01T00:00:00Z");
 
-    private static final Instant LAST_TIME = Instant.parse("9999-12-31T23:59:59.999Z");
+    private static final Instant LAST_TIME = Instant.parse("9999-12-31T23:59:59.999999999Z");
 
     private RowChecks() {}
 

@@ -63,7 +63,11 @@ public record SourceRecord<T>(
     }
 
     public static <T> TypeInformation<SourceRecord<T>> type(Input<T> input) {
-        return new SerializedType<>(SourceRecord.class, new Serializer<>(input.serializer()));
+        return type(input.serializer());
+    }
+
+    public static <T> TypeInformation<SourceRecord<T>> type(TypeSerializer<T> rows) {
+        return new SerializedType<>(SourceRecord.class, new Serializer<>(rows));
     }
 
     private static final class Serializer<T> extends TransportSerializer<SourceRecord<T>> {

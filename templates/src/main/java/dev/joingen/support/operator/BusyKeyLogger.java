@@ -25,14 +25,16 @@ public final class BusyKeyLogger {
             "If that key stands for an unknown value, drop it with the input's filter. Otherwise add a key, or narrow the bound.";
 
     private final String step;
+    private final boolean hasKeys;
     private final boolean parallel;
     private final Set<Object> named = new HashSet<>();
     private final Map<Object, Integer> sampled = new HashMap<>();
     private int untilSample = ROWS_PER_SAMPLE;
     private int samples;
 
-    public BusyKeyLogger(String step, RuntimeContext context) {
-        this.step = step;
+    public BusyKeyLogger(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
+        this.step = step.name();
+        this.hasKeys = step.logic().hasKeys();
         this.parallel = context.getTaskInfo().getNumberOfParallelSubtasks() > 1;
     }
 
@@ -86,7 +88,7 @@ public final class BusyKeyLogger {
     }
 
     private boolean isNews(Object key) {
-        return named.size() < MOST_KEYS_NAMED && named.add(key);
+        return hasKeys && named.size() < MOST_KEYS_NAMED && named.add(key);
     }
 
     private static String shown(Object key) {

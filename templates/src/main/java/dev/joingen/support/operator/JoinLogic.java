@@ -19,6 +19,11 @@ public interface JoinLogic<K, L, R, O> extends Serializable {
         return false;
     }
 
+    /** If not, all rows have one constant key. */
+    default boolean hasKeys() {
+        return true;
+    }
+
     default Match match() {
         return Match.ALL;
     }

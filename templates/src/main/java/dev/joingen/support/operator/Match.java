@@ -5,6 +5,8 @@ public enum Match {
     ALL,
     FIRST,
     LAST,
+    /** The closest in time, and of two as close the earlier. */
+    NEAREST,
     /** The left rows, in time order, each take their earliest match that none has taken yet. */
     ONCE
 }

@@ -39,7 +39,7 @@ public final class ResultEmitter<K, L, R, O> {
 
     /** Counts, and names busy keys, in the step's name. */
     public ResultEmitter<K, L, R, O> counted(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
-        busyKeys = new BusyKeyLogger(step.name(), context);
+        busyKeys = new BusyKeyLogger(step, context);
         matched = new RowCounter(context, RowCounter.Kind.MATCHED, step.name());
         if (type.countsUnmatchedLeft()) {
             unmatchedLeft = new RowCounter(
@@ -109,7 +109,7 @@ public final class ResultEmitter<K, L, R, O> {
 
     /** Counts a pair that gives no result of its own. */
     public void countMatch() {
-        count(matched);
+        count(matched, 1);
     }
 
     /** Joins a left row of a temporal join with the newest version at its time, if there is one. */
@@ -117,7 +117,8 @@ public final class ResultEmitter<K, L, R, O> {
         long time = ((Timed) left).time();
         boolean valid = newest != null
                 && !versions.isDeletion(newest)
-                && (maxAge == null || time - ((Timed) newest).time() <= maxAge.toMillis());
+                && (maxAge == null
+                        || Timed.between((Timed) newest, (Timed) left).compareTo(maxAge) <= 0);
         if (newest != null && valid && logic.matches(key, left, newest)) {
             match(key, left, newest, 0, 0, time);
         } else {
@@ -127,29 +128,40 @@ public final class ResultEmitter<K, L, R, O> {
 
     /** A pair. In a semi or anti join, only a left row's first. */
     public void match(K key, L left, R right, long start, long end, long stamp) {
-        count(matched);
+        count(matched, 1);
         if (type != JoinType.ANTI) {
             emit(logic.result(key, left, type == JoinType.SEMI ? null : right, start, end), stamp);
         }
     }
 
     public void unmatchedLeft(@Nullable K key, L left, long start, long end, long stamp) {
-        count(unmatchedLeft);
+        count(unmatchedLeft, 1);
         if (type.emitsUnmatchedLeft()) {
             emit(logic.result(key, left, null, start, end), stamp);
         }
     }
 
     public void unmatchedRight(@Nullable K key, R right, long start, long end, long stamp) {
-        count(unmatchedRight);
+        count(unmatchedRight, 1);
         if (type.emitsUnmatchedRight()) {
             emit(logic.result(key, null, right, start, end), stamp);
         }
     }
 
-    private static void count(@Nullable RowCounter count) {
+    /** For a left row that was emitted alone, and now has a partner. */
+    public void takeBackUnmatchedLeft(@Nullable O retraction, long stamp) {
+        count(unmatchedLeft, -1);
+        emit(retraction, stamp);
+    }
+
+    public void takeBackUnmatchedRight(@Nullable O retraction, long stamp) {
+        count(unmatchedRight, -1);
+        emit(retraction, stamp);
+    }
+
+    private static void count(@Nullable RowCounter count, int rows) {
         if (count != null) {
-            count.add();
+            count.add(rows);
         }
     }
 

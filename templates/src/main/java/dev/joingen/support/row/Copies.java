@@ -32,21 +32,26 @@ public final class Copies {
         return of(value, Byte::shortValue);
     }
 
-    /** Of an instant, a {@code java.util.Date}, or a date and time, which is in UTC unless it has an offset. */
-    @SuppressWarnings("JavaUtilDate")
+    /** Of an instant, a {@code java.util.Date}, or a date and time, which is in UTC unless it has an offset. It is cut to milliseconds. */
     public static @Nullable Instant instant(@Nullable Object value) {
-        return Fields.timestamp(of(
+        return Fields.timestamp(exactInstant(value));
+    }
+
+    @SuppressWarnings("JavaUtilDate")
+    public static @Nullable Instant exactInstant(@Nullable Object value) {
+        if (value instanceof java.util.Date date) {
+            return date instanceof java.sql.Timestamp fine ? fine.toInstant() : Instant.ofEpochMilli(date.getTime());
+        }
+        return of(
                 value,
-                one -> one instanceof java.util.Date date
-                        ? Instant.ofEpochMilli(date.getTime())
-                        : one instanceof LocalDateTime local
-                                ? local.toInstant(ZoneOffset.UTC)
-                                : Instant.from((TemporalAccessor) one)));
+                one -> one instanceof LocalDateTime local
+                        ? local.toInstant(ZoneOffset.UTC)
+                        : Instant.from((TemporalAccessor) one));
     }
 
     /** Of a number of units since the epoch. */
     public static @Nullable Instant instant(@Nullable Number value, ChronoUnit unit) {
-        return Fields.timestamp(of(value, one -> Instant.EPOCH.plus(one.longValue(), unit)));
+        return of(value, one -> Instant.EPOCH.plus(one.longValue(), unit));
     }
 
     public static @Nullable Bytes bytes(byte @Nullable [] value) {

@@ -6,6 +6,7 @@ import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,9 +23,17 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
     private Fields() {}
 
-    /** Timestamps are in milliseconds. */
+    /** A plain timestamp is in milliseconds. */
     public static @Nullable Instant timestamp(@Nullable Instant value) {
         return value == null ? null : value.truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    public static @Nullable Instant inMicros(@Nullable Instant value) {
+        return value == null ? null : value.truncatedTo(ChronoUnit.MICROS);
+    }
+
+    public static @Nullable LocalTime inMicros(@Nullable LocalTime value) {
+        return value == null ? null : value.truncatedTo(ChronoUnit.MICROS);
     }
 
     /** Rounds to the scale, and refuses a value with too many digits. */

@@ -24,7 +24,7 @@ public enum SerializerId {
     OPEN_ROW("open-row", "operator.each.OpenRow$Serializer", null),
     RANKING("ranking", "operator.top.Ranking$Serializer", null),
     TABLE_ENTRY("table-entry", "state.log.TableEntry$Serializer", null),
-    STAMPED("stamped", "operator.dedupe.Stamped$Serializer", null);
+    STAMPED("stamped", "operator.Stamped$Serializer", null);
 
     final String id;
     private final String className;

@@ -38,7 +38,11 @@ record StoredField(String name, String type, boolean nullable) {
             case "boolean" -> (in, out) -> out.write(in, 1);
             case "short" -> (in, out) -> out.write(in, Short.BYTES);
             case "int", "float", "date" -> (in, out) -> out.write(in, Integer.BYTES);
-            case "long", "double", "timestamp" -> (in, out) -> out.write(in, Long.BYTES);
+            case "long", "double", "time" -> (in, out) -> out.write(in, Long.BYTES);
+            case "timestamp" ->
+                type.contains("(")
+                        ? (in, out) -> Wire.writeFineTimestamp(Wire.readFineTimestamp(in), out)
+                        : (in, out) -> out.write(in, Long.BYTES);
             case "string" -> StringValue::copyString;
             case "bytes" -> (in, out) -> Wire.writeArray(Wire.readArray(in), out);
             case "decimal" -> (in, out) -> Wire.writeDecimal(Wire.readDecimal(in), out);

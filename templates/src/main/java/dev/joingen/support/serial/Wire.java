@@ -7,6 +7,8 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The binary form of each field type. Savepoints hold these bytes, so they never change. */
 public final class Wire {
     private static final int LONGEST_SHORT_TEXT = 8;
+    private static final int NANOS_IN_A_MILLISECOND = 1_000_000;
 
     private Wire() {}
 
@@ -108,6 +111,24 @@ public final class Wire {
 
     public static Instant readTimestamp(DataInputView in) throws IOException {
         return Instant.ofEpochMilli(in.readLong());
+    }
+
+    /** One with 6 or 9 digits. */
+    public static void writeFineTimestamp(Instant value, DataOutputView out) throws IOException {
+        writeTimestamp(value, out);
+        writeCount(value.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND, out);
+    }
+
+    public static Instant readFineTimestamp(DataInputView in) throws IOException {
+        return readTimestamp(in).plusNanos(readCount(in));
+    }
+
+    public static void writeTime(LocalTime value, DataOutputView out) throws IOException {
+        out.writeLong(value.toNanoOfDay());
+    }
+
+    public static LocalTime readTime(DataInputView in) throws IOException {
+        return LocalTime.ofNanoOfDay(in.readLong());
     }
 
     public static void writeDate(LocalDate value, DataOutputView out) throws IOException {

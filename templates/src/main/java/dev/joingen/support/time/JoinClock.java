@@ -39,6 +39,16 @@ public final class JoinClock {
         }
     }
 
+    /** The watermark of the input that has got further, leaving out one that has finished. */
+    public long furthest() {
+        return Math.max(join, Math.max(left == Long.MAX_VALUE ? join : left, right == Long.MAX_VALUE ? join : right));
+    }
+
+    /** Moves the join's time without its inputs. */
+    public void advanceAlone(long watermark) {
+        join = Math.max(join, watermark);
+    }
+
     Checkpoint save(int subtask, int parallelism) {
         return new Checkpoint(subtask, parallelism, left, right, join);
     }

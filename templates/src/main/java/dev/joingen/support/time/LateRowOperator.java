@@ -8,6 +8,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
 
 /** An operator ahead of a join that sets one input's late rows aside. It keeps that input's watermark across restores. */
 public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> implements OneInputStreamOperator<T, T> {
@@ -20,6 +21,7 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
     private transient JoinClock clock;
     private transient SavedClocks saved;
     private transient LatenessCheck<I> gate;
+    private transient @Nullable IdleClock idleClock;
 
     protected LateRowOperator(Input<I> input, Timing timing, boolean lateRows) {
         this.input = input;
@@ -38,6 +40,10 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
     public void open() throws Exception {
         super.open();
         gate = new LatenessCheck<>(input, clock::left, output, this);
+        if (input.timeSettings().advancesWhenIdle()) {
+            idleClock = new IdleClock(
+                    getProcessingTimeService(), clock::left, time -> processWatermark(new Watermark(time)));
+        }
     }
 
     /** Whether a row that has passed the filter is on time. If not, it is reported. */
@@ -49,6 +55,10 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
+        if (idleClock != null && mark.getTimestamp() < clock.left()) {
+            // The wall clock has taken time further.
+            return;
+        }
         clock.advanceLeft(mark.getTimestamp());
         reach(mark.getTimestamp());
         output.emitWatermark(
@@ -65,7 +75,11 @@ public abstract class LateRowOperator<I, T> extends AbstractStreamOperator<T> im
 
     /** If the join went on without this input, rows that are on time here would be late there. */
     @Override
-    public void processWatermarkStatus(WatermarkStatus status) {}
+    public void processWatermarkStatus(WatermarkStatus status) {
+        if (idleClock != null) {
+            idleClock.onStatus(status);
+        }
+    }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {

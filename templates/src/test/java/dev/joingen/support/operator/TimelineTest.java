@@ -3,6 +3,7 @@ package dev.joingen.support.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Event;
+import dev.joingen.support.operator.interval.NearestMatchOperator;
 import dev.joingen.support.operator.interval.SingleMatchOperator;
 import dev.joingen.support.operator.temporal.TemporalJoinOperator;
 import dev.joingen.support.state.BufferSize;
@@ -57,6 +58,23 @@ class TimelineTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void aLeftRowPicksItsNearestMatch(int seed) throws Exception {
+        Random random = new Random(seed * 7919L);
+        long from = random.nextInt(30) - 20L;
+        long to = from + random.nextInt(25);
+        long holdBack = Math.max(0, to) + Math.max(0, -from);
+        try (Subtasks join = new Subtasks(
+                () -> new NearestMatchOperator<>(
+                        Subtasks.step(JoinType.LEFT, Match.NEAREST), from, to, holdBack, buffer(seed)),
+                seed % 7 == 0)) {
+            feed(join, random);
+            assertThat(sorted(join.results())).isEqualTo(sorted(picks(Match.NEAREST, from, to)));
+            assertThat(join.stateSize()).isZero();
+        }
+    }
+
     private List<String> picks(Match match, long from, long to) {
         List<String> rows = new ArrayList<>();
         Set<Event> taken = new HashSet<>();
@@ -68,7 +86,8 @@ class TimelineTest {
                     .filter(right -> right.time() >= left.time() + from && right.time() <= left.time() + to)
                     .filter(right -> right.key().equals(left.key()) && LOGIC.matches(left.key(), left, right))
                     .filter(right -> match != Match.ONCE || !taken.contains(right))
-                    .findFirst();
+                    .min(Comparator.comparingLong(
+                            right -> match == Match.NEAREST ? Math.abs(right.time() - left.time()) : 0));
             pick.ifPresent(taken::add);
             rows.add(LOGIC.result(left.key(), left, pick.orElse(null), 0, 0));
         }

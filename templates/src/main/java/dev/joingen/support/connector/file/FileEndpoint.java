@@ -73,9 +73,9 @@ public abstract class FileEndpoint<S extends FileEndpoint<S>> implements Seriali
 
     final FileFormat formatOf(String file) {
         String extension = InputFile.extension(file);
-        if (formats.length > 1 && extension.equals("avro")) {
-            throw new DataException(
-                    Printable.line(file) + " is Avro, which the build could not know; set format: avro");
+        if (formats.length > 1 && extension.matches("avro|parquet")) {
+            throw new DataException(Printable.line(file) + " is " + (extension.equals("avro") ? "Avro" : "Parquet")
+                    + ", which the build could not know; set format: " + extension);
         }
         return Stream.of(formats)
                 .filter(format -> format.hasExtension(extension))

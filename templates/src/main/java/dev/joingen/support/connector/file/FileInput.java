@@ -22,6 +22,7 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.util.function.SerializableFunction;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ public final class FileInput extends FileEndpoint<FileInput> {
         return this;
     }
 
-    /** The files hold change events, for {@link #changes} to read. */
+    /** The files hold change events. {@link #read} takes a format that reads them as plain events. */
     public FileInput format(ChangeFormat events) {
         changeFormat = events;
         return this;
@@ -58,25 +59,13 @@ public final class FileInput extends FileEndpoint<FileInput> {
 
     /** The input's rows, with their watermarks. */
     public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        return stream(job, input, rows(shape, new Notices(input.name())));
+        return stream(job, input, rows(input, shape, new Notices(input.name())));
     }
 
     /** The changes to the input's rows, with their watermarks. */
     public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        Notices notices = new Notices(input.name());
-        FileDecoding<T> rows = rows(shape, notices);
         return stream(
-                job,
-                new ChangelogInput<>(input),
-                file -> changeFormat == null
-                        ? new ExpandingDecoder<>(rows.decoder(file), row -> List.of(Change.insert(row)))
-                        : new ExpandingDecoder<>(
-                                changeFormat.decoder(
-                                        file,
-                                        shape.get(),
-                                        input,
-                                        conventions(TimeFormat.ISO).with(notices)),
-                                changes -> changes));
+                job, new ChangelogInput<>(input), changes(input, shape, new Notices(input.name()), change -> change));
     }
 
     /** The files as a lookup's table. They are also read once as a source, which counts and reports their rejects. */
@@ -84,13 +73,33 @@ public final class FileInput extends FileEndpoint<FileInput> {
         size(job);
         job.admit(
                 input,
-                records(job, input, rows(shape, new Notices(input.name()))).setParallelism(1));
-        return new FileTable<>(this, rows(shape, Notices.NONE), input, job.reportsRejects());
+                records(job, input, rows(input, shape, new Notices(input.name())))
+                        .setParallelism(1));
+        return new FileTable<>(this, rows(input, shape, Notices.NONE), input, job.reportsRejects());
     }
 
-    private <T> FileDecoding<T> rows(SerializableSupplier<RowShape<T>> shape, Notices notices) {
-        return file -> formatOf(file.name())
-                .decoder(file, shape.get(), conventions(TimeFormat.ISO).with(notices));
+    private <T> FileDecoding<T> rows(Input<T> input, SerializableSupplier<RowShape<T>> shape, Notices notices) {
+        return changeFormat != null
+                ? changes(input, shape, notices, Change::row)
+                : file -> formatOf(file.name())
+                        .decoder(file, shape.get(), conventions(TimeFormat.ISO).with(notices));
+    }
+
+    private <T, E> FileDecoding<E> changes(
+            Input<T> input,
+            SerializableSupplier<RowShape<T>> shape,
+            Notices notices,
+            SerializableFunction<Change<T>, E> element) {
+        ChangeFormat events = changeFormat;
+        if (events == null) {
+            FileDecoding<T> rows = rows(input, shape, notices);
+            return file ->
+                    new ExpandingDecoder<>(rows.decoder(file), row -> List.of(element.apply(Change.insert(row))));
+        }
+        return file -> new ExpandingDecoder<>(
+                events.decoder(
+                        file, shape.get(), input, conventions(TimeFormat.ISO).with(notices)),
+                changes -> changes.stream().map(element).toList());
     }
 
     private <T> DataStream<T> stream(Job job, Input<T> input, FileDecoding<T> decoding) {

@@ -16,6 +16,7 @@ import dev.joingen.support.job.Job;
 import dev.joingen.support.job.LineEncoder;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
@@ -25,11 +26,8 @@ import org.apache.flink.connector.file.src.enumerate.DefaultFileFilter;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.SimpleVersionedStringSerializer;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +37,7 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
 
     private String timestamps = "iso";
     private boolean append;
+    private String[] partitionColumns = {};
 
     public FileOutput(String folder) {
         super(folder);
@@ -61,24 +60,33 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
         return this;
     }
 
+    /** Writes each row into Hive's folders for its values of these columns. */
+    public FileOutput partitionBy(String... columns) {
+        partitionColumns = columns.clone();
+        return this;
+    }
+
     @Override
     public <T> void write(Job job, String role, DataStream<T> rows, SerializableSupplier<RowShape<T>> shape) {
-        formatOf(location).write(rows, shape, new Folder(job, role));
+        formatOf(location).write(rows, shape, new Folder<>(job, role, shape));
     }
 
     @Override
     public void report(Job job, String role, DataStream<String> reports) {
-        textParts(job, role, reports, ".jsonl", null, false);
+        parts(job, role, reports, suffix(".jsonl"), text(null, false), new Partitions<>(location, null));
     }
 
     /** The job is needed only while the sink is added. */
-    private final class Folder implements OutputFolder {
+    private final class Folder<T> implements OutputFolder<T> {
         private static final long serialVersionUID = 1L;
 
         private final transient Job job;
         private final String role;
 
-        Folder(Job job, String role) {
+        private final SerializableSupplier<RowShape<T>> shape;
+
+        Folder(Job job, String role, SerializableSupplier<RowShape<T>> shape) {
+            this.shape = shape;
             this.job = job;
             this.role = role;
         }
@@ -94,47 +102,76 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
         }
 
         @Override
-        public <T> void writeLines(
+        public void writeLines(
                 DataStream<T> rows,
                 SerializableSupplier<Function<T, String>> encoders,
                 String extension,
                 @Nullable String header,
                 boolean byteOrderMark) {
-            textParts(job, role, LineEncoder.of(role, rows, encoders), extension, header, byteOrderMark);
+            PartFiles text = text(header, byteOrderMark);
+            if (partitionColumns.length == 0) {
+                parts(
+                        job,
+                        role,
+                        LineEncoder.of(role, rows, encoders),
+                        suffix(extension),
+                        text,
+                        new Partitions<>(location, null));
+            } else {
+                parts(
+                        job,
+                        role,
+                        WrittenRowCounter.counted(role, rows),
+                        suffix(extension),
+                        file -> text.create(file, encoders.get()),
+                        partitions());
+            }
         }
 
         @Override
-        public <T> void writeBinary(DataStream<T> rows, OutputFolder.Writers<T> writers, String extension) {
+        public void writeBinary(DataStream<T> rows, OutputFolder.Writers<T> writers, String extension) {
             parts(
                     job,
                     role,
                     WrittenRowCounter.counted(role, rows),
                     extension,
-                    file -> writers.of(new PartFiles.LeftOpen(file)));
+                    file -> writers.of(new PartFiles.LeftOpen(file)),
+                    partitions());
+        }
+
+        private Partitions<T> partitions() {
+            return new Partitions<>(
+                    location,
+                    partitionColumns.length == 0
+                            ? null
+                            : () -> {
+                                RowShape<T> columns = shape.get().only(List.of(partitionColumns));
+                                Conventions conventions = conventions();
+                                return row -> columns.plain(row, conventions);
+                            });
         }
     }
 
-    private void textParts(
-            Job job,
-            String role,
-            DataStream<String> lines,
-            String extension,
-            @Nullable String header,
-            boolean byteOrderMark) {
-        boolean gzip = InputFile.isGzip(location);
-        parts(
-                job,
-                role,
-                lines,
-                gzip ? extension + ".gz" : extension,
-                new PartFiles(header, Objects.requireNonNullElse(encoding, UTF_8.name()), gzip, byteOrderMark));
+    private String suffix(String extension) {
+        return InputFile.isGzip(location) ? extension + ".gz" : extension;
     }
 
-    private <T> void parts(Job job, String role, DataStream<T> rows, String suffix, BulkWriter.Factory<T> parts) {
+    private PartFiles text(@Nullable String header, boolean byteOrderMark) {
+        return new PartFiles(
+                header, Objects.requireNonNullElse(encoding, UTF_8.name()), InputFile.isGzip(location), byteOrderMark);
+    }
+
+    private <T> void parts(
+            Job job,
+            String role,
+            DataStream<T> rows,
+            String suffix,
+            BulkWriter.Factory<T> parts,
+            Partitions<T> partitions) {
         Path folder = new Path(location);
         inspect(job, folder);
         FileSink<T> sink = FileSink.forBulkFormat(folder, parts)
-                .withBucketAssigner(new InFolder<>(UUID.nameUUIDFromBytes(location.getBytes(UTF_8)) + "/.."))
+                .withBucketAssigner(partitions)
                 .withOutputFileConfig(
                         OutputFileConfig.builder().withPartSuffix(suffix).build())
                 .build();
@@ -183,22 +220,5 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
     private static boolean hasFiles(FileStatus @Nullable [] entries) {
         return entries != null
                 && Arrays.stream(entries).map(FileStatus::getPath).anyMatch(new DefaultFileFilter());
-    }
-
-    /**
-     * Puts every file into the folder itself. A savepoint has each bucket's path, so a bucket is named after its folder: a job
-     * that goes on with another one would otherwise still write into the old.
-     */
-    private record InFolder<T>(String bucket) implements BucketAssigner<T, String> {
-
-        @Override
-        public String getBucketId(T row, BucketAssigner.Context context) {
-            return bucket;
-        }
-
-        @Override
-        public SimpleVersionedSerializer<String> getSerializer() {
-            return SimpleVersionedStringSerializer.INSTANCE;
-        }
     }
 }

@@ -10,6 +10,7 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
+import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.core.fs.FSDataOutputStream;
@@ -22,8 +23,14 @@ record PartFiles(@Nullable String header, String encoding, boolean gzip, boolean
 
     @Override
     public BulkWriter<String> create(FSDataOutputStream file) throws IOException {
+        return create(file, line -> line);
+    }
+
+    /** A writer of rows, which the function makes lines of. */
+    <T> BulkWriter<T> create(FSDataOutputStream file, Function<T, String> lines) throws IOException {
         OutputStream bytes = new LeftOpen(file);
-        Part part = new Part(
+        Part<T> part = new Part<>(
+                lines,
                 new BufferedWriter(
                         new OutputStreamWriter(
                                 gzip ? new GZIPOutputStream(bytes, BUFFER) : bytes,
@@ -35,14 +42,18 @@ record PartFiles(@Nullable String header, String encoding, boolean gzip, boolean
             part.text().write('\ufeff');
         }
         if (header != null) {
-            part.addElement(header);
+            part.write(header);
         }
         return part;
     }
 
-    private record Part(Writer text, CharsetEncoder encoder) implements BulkWriter<String> {
+    private record Part<T>(Function<T, String> lines, Writer text, CharsetEncoder encoder) implements BulkWriter<T> {
         @Override
-        public void addElement(String line) throws IOException {
+        public void addElement(T row) throws IOException {
+            write(lines.apply(row));
+        }
+
+        void write(String line) throws IOException {
             if (!isAscii(line) && !encoder.canEncode(line)) {
                 throw new DataException(encoder.charset() + " cannot hold the row " + Printable.line(line));
             }

@@ -17,6 +17,7 @@ import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -54,6 +55,9 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
                 return zoned()
                         ? time.atOffset(ZoneOffset.UTC)
                         : dialect == Dialect.MYSQL ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local) : local;
+            }
+            if (value instanceof LocalTime time && dialect == Dialect.MYSQL) {
+                return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
             }
             if (value instanceof Map || value instanceof List) {
                 return Json.write(value);

@@ -15,6 +15,7 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -28,6 +29,7 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
     private String start = StartingOffsets.COMMITTED;
     private @Nullable OffsetsInitializer stop;
     private @Nullable ChangeFormat changeFormat;
+    private @Nullable SharedTopic shared;
 
     public KafkaInput(KafkaCluster cluster, String... topics) {
         super(cluster, topics);
@@ -58,15 +60,21 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         return this;
     }
 
-    /** The messages are change events, for {@link #changes} to read. */
+    /** The messages are change events. {@link #read} takes a format that reads them as plain events. */
     public KafkaInput format(ChangeFormat events) {
         changeFormat = events;
         return this;
     }
 
+    /** Takes the messages from a reader that inputs without a time share. The first of them sets it up, with its options. */
+    public KafkaInput through(SharedTopic topic) {
+        shared = topic;
+        return this;
+    }
+
     /** The input's rows, with their watermarks. */
     public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        return stream(job, input, new KafkaRowDeserializer<>(this, null, input, shape, input, Change::row));
+        return stream(job, input, new KafkaRowDeserializer<>(this, changeFormat, input, shape, input, Change::row));
     }
 
     /** The changes to the input's rows, with their watermarks. */
@@ -77,6 +85,30 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
     }
 
     private <E> DataStream<E> stream(Job job, Input<E> input, KafkaRowDeserializer<?, E> messages) {
+        if (shared != null) {
+            return job.admit(
+                    input,
+                    shared.decoded(
+                            input,
+                            messages,
+                            undecoded -> records(job, input, undecoded, WatermarkStrategy.noWatermarks(), null)));
+        }
+        return job.admit(
+                input,
+                records(
+                        job,
+                        input,
+                        messages,
+                        Watermarks.ofPartitions(input, SourceRecord::row, stop == null),
+                        messages.pace()));
+    }
+
+    private <E> DataStream<SourceRecord<E>> records(
+            Job job,
+            Input<?> input,
+            KafkaRecordDeserializationSchema<SourceRecord<E>> messages,
+            WatermarkStrategy<SourceRecord<E>> watermarks,
+            @Nullable ReaderPace<?> pace) {
         try (BrokerClient broker = new BrokerClient(job, this)) {
             broker.requireTopics(topics);
         }
@@ -88,18 +120,21 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         own.putIfAbsent("client.id.prefix", (job.name() + "-" + input.name()).replaceAll("[^\\w.-]", "_"));
         own.putIfAbsent("partition.discovery.interval.ms", Long.toString(Job.PARTITION_DISCOVERY.toMillis()));
         own.putIfAbsent(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, MESSAGES_IN_A_POLL);
+        // A table is read whole, so its group has no offsets.
+        boolean isTable = input.has(Input.Trait.TABLE);
+        if (isTable) {
+            own.setProperty("commit.offsets.on.checkpoint", "false");
+        }
         KafkaSourceBuilder<SourceRecord<E>> source = KafkaSource.<SourceRecord<E>>builder()
                 .setTopics(topics)
                 .setProperties(own)
-                .setStartingOffsets(StartingOffsets.of(start, group != null, reset, shown()))
+                .setStartingOffsets(StartingOffsets.of(start, group != null && !isTable, reset, shown()))
                 .setDeserializer(messages);
         if (stop != null) {
             source.setBounded(stop);
         }
-        GroupOffsets offsets = stop == null || group == null ? null : commitAtTheEnd(job, input, group);
-        ReaderPace<?> pace = messages.pace();
-        WatermarkStrategy<SourceRecord<E>> watermarks = Watermarks.ofPartitions(input, SourceRecord::row, stop == null);
-        DataStream<SourceRecord<E>> records = job.environment()
+        GroupOffsets offsets = stop == null || group == null || isTable ? null : commitAtTheEnd(job, input, group);
+        return job.environment()
                 .fromSource(
                         new PartitionAwareSource<>(
                                 source.build(),
@@ -107,12 +142,12 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
                                 pace == null
                                         ? null
                                         : new PartitionAwareSource.Pacing(
-                                                job.runId(), BrokerClient.connection(properties), pace)),
+                                                job.runId(), BrokerClient.connection(properties), pace),
+                                isTable && stop == null ? new InitialLoad(properties) : null),
                         pace == null ? watermarks : pace.minding(watermarks),
                         "read " + input.name(),
-                        SourceRecord.type(input))
+                        messages.getProducedType())
                 .uid(input.name() + ".source");
-        return job.admit(input, records);
     }
 
     /** Null if the properties turn commits off. */

@@ -34,6 +34,7 @@ import org.apache.flink.util.Collector;
 import org.apache.flink.util.function.SerializableFunction;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes messages into rows of {@code T}, which leave the source as {@code E}: themselves, or as changes. */
@@ -91,6 +92,10 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
 
     @Override
     public void open(DeserializationSchema.InitializationContext context) {
+        open();
+    }
+
+    void open() {
         shape = shapes.get();
         Notices notices = new Notices(input.name());
         conventions = Conventions.in(zone).with(notices);
@@ -159,6 +164,11 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
         }
         metadata.put(Metadata.PARTITION, message.partition());
         metadata.put(Metadata.OFFSET, message.offset());
+        metadata.put(Metadata.TOPIC, message.topic());
+        metadata.put(Metadata.HEADER, (Metadata.Headers) name -> {
+            Header header = message.headers().lastHeader(name);
+            return header == null ? null : header.value();
+        });
         return metadata;
     }
 

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 record PartitionAwareSource<T>(
         KafkaSource<SourceRecord<T>> kafka,
         @Nullable GroupOffsets group,
-        @Nullable Pacing pacing) implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
+        @Nullable Pacing pacing,
+        @Nullable InitialLoad load)
+        implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long POLL_MILLIS = 250;
 
     /** How the source keeps in step with the job's others. */
@@ -56,7 +58,10 @@ record PartitionAwareSource<T>(
         if (pace != null) {
             pace.open(context);
         }
-        return new PartitionReader<>(kafka.createReader(context), group, pace);
+        if (load != null) {
+            load.open();
+        }
+        return new PartitionReader<>(kafka.createReader(context), group, pace, load);
     }
 
     @Override

@@ -7,9 +7,11 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
+import org.apache.flink.connector.base.source.reader.SourceReaderBase;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.ExceptionUtils;
@@ -27,19 +29,24 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private final CompletableFuture<Void> dealt = new CompletableFuture<>();
     private final @Nullable GroupOffsets group;
     private final @Nullable ReaderPace<?> pace;
+    private final @Nullable InitialLoad load;
     private final List<String> stops = new ArrayList<>();
-    private boolean mayBeEmpty = true;
+    private boolean mayBeEmpty;
     private boolean stopped;
 
     /** The first checkpoint that knows that the reader has stopped. */
     private long lastCheckpoint = Long.MAX_VALUE;
 
-    /** The group is that of a finite source that commits. */
+    /** The group is that of a finite source that commits, and the load that of a table that never ends. */
     PartitionReader(
             SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka,
             @Nullable GroupOffsets group,
-            @Nullable ReaderPace<?> pace) {
+            @Nullable ReaderPace<?> pace,
+            @Nullable InitialLoad load) {
         this.pace = pace;
+        this.load = load;
+        // An idle reader would not count, and a table must hear from each that it is loaded.
+        this.mayBeEmpty = load == null;
         this.kafka = kafka;
         this.group = group;
     }
@@ -59,6 +66,11 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             return InputStatus.NOTHING_AVAILABLE;
         }
         InputStatus status = stopped ? InputStatus.END_OF_INPUT : read(output);
+        if (load != null && hasLoaded(load)) {
+            addToKafka(load.finish());
+            output.emitWatermark(new Watermark(0));
+            return InputStatus.MORE_AVAILABLE;
+        }
         if (status != InputStatus.END_OF_INPUT) {
             return status;
         }
@@ -67,6 +79,18 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             stops.forEach(offset -> output.collect(SourceRecord.stoppedAt(offset)));
         }
         return pace == null || pace.mayEnd() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
+    }
+
+    private boolean hasLoaded(InitialLoad table) {
+        return table.isUnderWay()
+                && dealt.isDone()
+                && ((SourceReaderBase<?, ?, ?, ?>) kafka).getNumberOfCurrentlyAssignedSplits() == 0;
+    }
+
+    private void addToKafka(List<KafkaPartitionSplit> partitions) {
+        if (!partitions.isEmpty()) {
+            kafka.addSplits(partitions);
+        }
     }
 
     private InputStatus read(ReaderOutput<SourceRecord<T>> output) throws Exception {
@@ -90,7 +114,9 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         }
         CompletableFuture<Void> work =
                 pace == null ? kafka.isAvailable() : kafka.isAvailable().acceptEither(pace.due(), ready -> {});
-        return mayBeEmpty ? work.acceptEither(dealt, ready -> {}) : work;
+        boolean awaitsDealing =
+                mayBeEmpty || (load != null && load.isUnderWay() && (!dealt.isDone() || hasLoaded(load)));
+        return awaitsDealing ? work.acceptEither(dealt, ready -> {}) : work;
     }
 
     @Override
@@ -116,7 +142,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (pace != null) {
             pace.add(partitions);
         }
-        kafka.addSplits(partitions);
+        kafka.addSplits(load == null ? partitions : load.firstParts(partitions));
     }
 
     @Override
@@ -134,7 +160,8 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (stopped) {
             lastCheckpoint = Math.min(lastCheckpoint, checkpoint);
         }
-        return kafka.snapshotState(checkpoint);
+        List<KafkaPartitionSplit> partitions = kafka.snapshotState(checkpoint);
+        return load == null ? partitions : load.positions(partitions);
     }
 
     @Override

@@ -21,6 +21,7 @@ import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.time.Watermarks;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -172,7 +173,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
                 return shape.value(field, column, values.conventions()) instanceof Instant time
                                 && RowChecks.isUsable(time)
                                 && !Watermarks.isTooFarAhead(time, maxAhead)
-                        ? time
+                        ? time.truncatedTo(ChronoUnit.MILLIS)
                         : RowChecks.FIRST_TIME;
             } catch (BadValue e) {
                 return RowChecks.FIRST_TIME;

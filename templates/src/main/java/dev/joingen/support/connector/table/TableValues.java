@@ -50,9 +50,16 @@ record TableValues(@Nullable ZoneId zone) implements Serializable {
             case FLOAT -> DataTypes.FLOAT();
             case DOUBLE -> DataTypes.DOUBLE();
             case DATE -> DataTypes.DATE();
-            case TIMESTAMP -> zone == null ? DataTypes.TIMESTAMP_LTZ(3) : DataTypes.TIMESTAMP(3);
+            case TIME -> DataTypes.TIME(3);
+            case TIMESTAMP -> timestamp(3);
+            case TIMESTAMP_MICROS -> timestamp(6);
+            case TIMESTAMP_NANOS -> timestamp(9);
             case BYTES -> DataTypes.BYTES();
         };
+    }
+
+    private DataType timestamp(int digits) {
+        return zone == null ? DataTypes.TIMESTAMP_LTZ(digits) : DataTypes.TIMESTAMP(digits);
     }
 
     /** A row's first fields, by the names of these members. */

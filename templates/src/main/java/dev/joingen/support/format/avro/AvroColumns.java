@@ -102,7 +102,7 @@ final class AvroColumns {
             reader.skip(type, in);
         } else if (kind == Schema.Type.LONG && time != null) {
             row.plain(field.column, time.read(in.readLong()));
-        } else if (kind == Schema.Type.LONG) {
+        } else if (kind == Schema.Type.LONG && !field.logical[branch]) {
             row.whole(field.column, in.readLong());
         } else if (kind == Schema.Type.INT && !field.logical[branch]) {
             row.whole(field.column, in.readInt());

@@ -84,7 +84,7 @@ public final class AvroFiles extends AvroFormat<AvroFiles> implements FileFormat
     }
 
     @Override
-    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder) {
+    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder<T> folder) {
         folder.writeBinary(
                 rows, file -> writer(file, shape.get(), folder.conventions().zone()), ".avro");
     }

@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joingen.support.Bytes;
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.CountedTime;
 import java.io.EOFException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,7 +107,9 @@ final class AvroReader implements DatumReader<Object> {
             case INT ->
                 schema.getLogicalType() instanceof LogicalTypes.Date
                         ? LocalDate.ofEpochDay(in.readInt())
-                        : in.readInt();
+                        : schema.getLogicalType() instanceof LogicalTypes.TimeMillis
+                                ? new CountedTime(in.readInt(), ChronoUnit.MILLIS)
+                                : (Object) in.readInt();
             case LONG -> counted(schema, in.readLong());
             case FLOAT -> in.readFloat();
             case DOUBLE -> in.readDouble();
@@ -175,6 +179,9 @@ final class AvroReader implements DatumReader<Object> {
     }
 
     private static Object counted(Schema schema, long count) {
+        if (schema.getLogicalType() instanceof LogicalTypes.TimeMicros) {
+            return new CountedTime(count, ChronoUnit.MICROS);
+        }
         AvroTime time = AvroTime.of(schema);
         return time == null ? (Object) count : time.read(count);
     }

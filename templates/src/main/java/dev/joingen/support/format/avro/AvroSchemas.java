@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.LogicalType;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -108,6 +109,10 @@ final class AvroSchemas {
             case SHORT -> Schema.create(Schema.Type.INT);
             case DATE -> LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
             case TIMESTAMP -> LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
+            case TIME -> LogicalTypes.timeMicros().addToSchema(Schema.create(Schema.Type.LONG));
+            case TIMESTAMP_MICROS -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+            // Avro 1.11 has no class for it.
+            case TIMESTAMP_NANOS -> new LogicalType("timestamp-nanos").addToSchema(Schema.create(Schema.Type.LONG));
             default -> Schema.create(Schema.Type.valueOf(simple.name()));
         };
     }

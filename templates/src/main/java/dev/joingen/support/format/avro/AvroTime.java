@@ -1,6 +1,6 @@
 package dev.joingen.support.format.avro;
 
-import java.time.Duration;
+import dev.joingen.support.format.TimeFormat;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -33,6 +33,6 @@ record AvroTime(ChronoUnit unit, boolean local) {
     /** A local time is written as the zone's clocks show it. */
     long write(Instant time, ZoneId zone) {
         Instant counted = local ? LocalDateTime.ofInstant(time, zone).toInstant(ZoneOffset.UTC) : time;
-        return Math.multiplyExact(counted.toEpochMilli(), Duration.ofMillis(1).dividedBy(unit.getDuration()));
+        return TimeFormat.sinceEpoch(counted, unit);
     }
 }

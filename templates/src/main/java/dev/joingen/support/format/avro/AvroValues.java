@@ -10,7 +10,9 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +80,12 @@ record AvroValues(ZoneId zone) {
             return UUID_TEXT.matcher(text).matches()
                     ? new GenericData.Fixed(schema, HexFormat.of().parseHex(text.replace("-", "")))
                     : null;
+        }
+        if (value instanceof LocalTime ofDay && schema.getLogicalType() instanceof LogicalTypes.TimeMillis) {
+            return ofDay.get(ChronoField.MILLI_OF_DAY);
+        }
+        if (value instanceof LocalTime ofDay && schema.getLogicalType() instanceof LogicalTypes.TimeMicros) {
+            return ofDay.getLong(ChronoField.MICRO_OF_DAY);
         }
         AvroTime time = AvroTime.of(schema);
         boolean whole = value instanceof Short || value instanceof Integer || value instanceof Long;

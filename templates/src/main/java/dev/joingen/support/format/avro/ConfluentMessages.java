@@ -45,6 +45,20 @@ public final class ConfluentMessages extends AvroFormat<ConfluentMessages> imple
         return new DatumReader(access.client(), resolution());
     }
 
+    /** Reads each message as Kafka Connect's JSON has it, as a {@code payload} beside its {@code schema}. For one thread. */
+    public MessageFormat.Reader withConnectSchemas() {
+        DatumReader datums = new DatumReader(access.client(), resolution());
+        Map<Integer, Map<String, Object>> schemas = new HashMap<>();
+        return message -> {
+            int id = DatumReader.idOf(message);
+            Schema written = datums.schemaOf(id);
+            Map<String, @Nullable Object> envelope = new HashMap<>();
+            envelope.put("schema", schemas.computeIfAbsent(id, unknown -> ConnectSchemas.of(written)));
+            envelope.put("payload", datums.read(message));
+            return envelope;
+        };
+    }
+
     private static final class DatumReader implements MessageFormat.Reader {
         private final RegistryClient registry;
         private final ReaderSchema own;

@@ -13,7 +13,6 @@ import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Scalars;
 import dev.joingen.support.format.Structure;
 import dev.joingen.support.input.Input;
-import dev.joingen.support.operator.JoinSide;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +43,8 @@ public final class DebeziumEvents<R> {
     private final List<Structure.Member> columns;
     private final Set<String> ofTheEvent;
     private final List<String> primaryKey;
-    private final Input<R> input;
+    private final EventFilter filter;
+    private final Updates<R> updates;
     private final DebeziumValues values;
     private final Conventions conventions;
     private final AbsentKeys absent;
@@ -57,15 +57,19 @@ public final class DebeziumEvents<R> {
 
     /** The time is that of the change, if it is known. */
     private record Event(
-            Envelope body, Message message, @Nullable Instant at) {}
+            Envelope body,
+            Message message,
+            Operation operation,
+            @Nullable Instant at) {}
 
-    public DebeziumEvents(RowShape<R> shape, Input<R> input, Decimals decimals, Conventions conventions) {
+    DebeziumEvents(RowShape<R> shape, Input<R> input, EventFilter filter, Decimals decimals, Conventions conventions) {
         this.shape = shape;
         this.columns = shape.structure().members();
         this.ofTheEvent =
                 shape.sources().stream().filter(OF_THE_EVENT.asMatchPredicate()).collect(Collectors.toSet());
         this.primaryKey = shape.primaryKey().structure().names();
-        this.input = input;
+        this.filter = filter;
+        this.updates = new Updates<>(input, shape.hasPrimaryKey());
         this.values = new DebeziumValues(decimals);
         this.conventions = conventions;
         this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 100);
@@ -91,37 +95,69 @@ public final class DebeziumEvents<R> {
     public List<Change<R>> read(@Nullable Object plain, Message message) {
         Envelope body = body(plain);
         if (!(body.payload() instanceof Map<?, ?> payload)) {
-            return tombstone(
-                    new Event(body, message, (Instant) message.metadata().get(Metadata.TIMESTAMP)));
+            return tombstone(new Event(body, message, Operation.DELETE, (Instant)
+                    message.metadata().get(Metadata.TIMESTAMP)));
+        }
+        String op = String.valueOf(payload.get("op"));
+        if (op.equals("m")
+                || !filter.wants(
+                        KeyPath.find(payload, "source.db"),
+                        KeyPath.find(payload, "source.schema"),
+                        KeyPath.find(payload, "source.table"))) {
+            return List.of();
+        }
+        if (op.equals("t")) {
+            return filter.truncation();
+        }
+        Operation operation = operationOf(op);
+        if (operation == null) {
+            throw new BadValue("it is not a Debezium event, whose op is c, r, u or d");
         }
         Long millis =
                 Nested.readPart(Scalars.LONG, KeyPath.find(payload, "source.ts_ms"), conventions, ".source.ts_ms");
-        Event event = new Event(body, message, millis == null ? null : Instant.ofEpochMilli(millis));
-        return switch (String.valueOf(payload.get("op"))) {
-            case "c", "r" -> List.of(Change.insert(row(event, "after")));
-            case "u" -> update(event);
-            case "d" -> List.of(deletion(event));
-            case "m" -> List.of();
-            case "t" -> throw new BadValue("a join cannot apply the truncation of a table");
-            default -> throw new BadValue("it is not a Debezium event, whose op is c, r, u or d");
+        return filter.wants(operation)
+                ? changes(new Event(body, message, operation, millis == null ? null : Instant.ofEpochMilli(millis)))
+                : List.of();
+    }
+
+    static @Nullable Operation operationOf(String op) {
+        return switch (op) {
+            case "c", "r" -> Operation.INSERT;
+            case "u" -> Operation.UPDATE;
+            case "d" -> Operation.DELETE;
+            default -> null;
         };
     }
 
-    /** The same for an event whose rows have been read already. Null if it lacks a row that it needs, or is of another kind. */
+    private List<Change<R>> changes(Event event) {
+        if (filter.readsPlainEvents()) {
+            return List.of(Change.insert(row(event, event.operation() == Operation.DELETE ? "before" : "after")));
+        }
+        return switch (event.operation()) {
+            case INSERT -> List.of(Change.insert(row(event, "after")));
+            case UPDATE -> update(event);
+            case DELETE -> List.of(new Change<>(RowKind.DELETE, deleted(event), event.at()));
+        };
+    }
+
+    /** The same for a wanted event whose rows have been read already. Null if it lacks a row that it needs. */
     @Nullable
-    List<Change<R>> ofWholeRows(String operation, @Nullable R before, @Nullable R after, @Nullable Instant at) {
-        Change<R> deletion = before == null ? null : new Change<>(RowKind.DELETE, before, at);
-        if (after == null) {
-            return operation.equals("d") && deletion != null ? List.of(deletion) : null;
+    List<Change<R>> ofWholeRows(Operation operation, @Nullable R before, @Nullable R after, @Nullable Instant at) {
+        R row = operation == Operation.DELETE ? before : after;
+        if (row == null) {
+            return null;
         }
-        if (!operation.equals("u")) {
-            return operation.equals("c") || operation.equals("r") ? List.of(Change.insert(after)) : null;
+        if (filter.readsPlainEvents() || operation == Operation.INSERT) {
+            return List.of(Change.insert(row));
         }
-        Change<R> update = new Change<>(RowKind.UPDATE_AFTER, after);
-        if (replacesByKey()) {
-            return replacement(deletion, update);
+        if (operation == Operation.DELETE) {
+            return List.of(new Change<>(RowKind.DELETE, row, at));
         }
-        return before == null ? null : List.of(new Change<>(RowKind.UPDATE_BEFORE, before), update);
+        return before == null && !updates.replaceByKey() ? null : updates.of(before, row, at);
+    }
+
+    EventFilter filter() {
+        return filter;
     }
 
     RowBuilder<R> newBuilder() {
@@ -139,6 +175,10 @@ public final class DebeziumEvents<R> {
 
     /** Compaction can leave a tombstone without its deletion. One that names no row is no error, since it may just repeat a deletion. */
     private List<Change<R>> tombstone(Event event) {
+        // A tombstone does not say of which table it is, and has no row to give as an event.
+        if (filter.table() != null || filter.readsPlainEvents()) {
+            return List.of();
+        }
         R row = deletedByKey(event);
         if (row == null && !event.message().equals(Message.NONE)) {
             conventions
@@ -152,31 +192,15 @@ public final class DebeziumEvents<R> {
     }
 
     private List<Change<R>> update(Event event) {
-        Change<R> after = new Change<>(RowKind.UPDATE_AFTER, row(event, "after"));
-        if (!replacesByKey()) {
-            return List.of(new Change<>(RowKind.UPDATE_BEFORE, row(event, "before")), after);
-        }
-        return replacement(event.body().at("before").payload() == null ? null : deletion(event), after);
+        R after = row(event, "after");
+        boolean goesWithoutBefore =
+                updates.replaceByKey() && event.body().at("before").payload() == null;
+        return updates.of(goesWithoutBefore ? null : row(event, "before"), after, event.at());
     }
 
-    private boolean replacesByKey() {
-        return !primaryKey.isEmpty() || input.has(Input.Trait.VERSIONS);
-    }
-
-    private List<Change<R>> replacement(@Nullable Change<R> before, Change<R> after) {
-        return before == null || Objects.equals(identity(before.row()), identity(after.row()))
-                ? List.of(after)
-                : List.of(before, after);
-    }
-
-    /** Without a primary key, a temporal join's versions are those of its key. */
-    private @Nullable Object identity(R row) {
-        return primaryKey.isEmpty() && input instanceof JoinSide<R, ?, ?> side ? side.key(row) : input.primaryKey(row);
-    }
-
-    private Change<R> deletion(Event event) {
+    private R deleted(Event event) {
         R byKey = event.body().at("before").payload() == null ? deletedByKey(event) : null;
-        return new Change<>(RowKind.DELETE, byKey != null ? byKey : row(event, "before"), event.at());
+        return byKey != null ? byKey : row(event, "before");
     }
 
     /** The row that the message's key names, or null if that does not give the whole primary key. */
@@ -211,7 +235,9 @@ public final class DebeziumEvents<R> {
                             ? ""
                             : shape.hasPrimaryKey()
                                     ? ", and no message key with the primary_key; have the table log its old rows"
-                                    : "; give the input a primary_key, and have the table log its old rows"));
+                                    : filter.readsPlainEvents()
+                                            ? "; have the table log its old rows"
+                                            : "; give the input a primary_key, and have the table log its old rows"));
         }
         try {
             boolean keyOnly = before && shape.hasPrimaryKey();
@@ -232,6 +258,8 @@ public final class DebeziumEvents<R> {
         if (event.at() != null) {
             plain.put(Metadata.TIMESTAMP, event.at());
         }
+        plain.put(Metadata.OP, event.operation().word());
+        plain.put(Metadata.TABLE, event.body().at("source.table").payload());
         for (Structure.Member column : columns) {
             // The row may have a column that is itself called source.
             Envelope holder = ofTheEvent.contains(column.name())

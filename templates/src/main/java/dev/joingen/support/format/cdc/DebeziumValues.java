@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.joingen.support.Bytes;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.CountedTime;
 import dev.joingen.support.format.Envelope;
 import dev.joingen.support.format.Json;
 import dev.joingen.support.format.Nested;
@@ -13,9 +14,12 @@ import dev.joingen.support.format.Structure;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Base64;
@@ -35,6 +39,10 @@ record DebeziumValues(DebeziumEvents.Decimals decimals) {
     private static final Set<Object> PLACEHOLDERS = Set.of(
             UNAVAILABLE,
             Bytes.ofUtf8(UNAVAILABLE).toBase64(),
+            Bytes.ofUtf8(UNAVAILABLE),
+            List.of(Bytes.ofUtf8(UNAVAILABLE)),
+            UNAVAILABLE.chars().boxed().toList(),
+            UNAVAILABLE.chars().asLongStream().boxed().toList(),
             Map.of(UNAVAILABLE, UNAVAILABLE),
             Json.write(Map.of(UNAVAILABLE, UNAVAILABLE)),
             UNAVAILABLE
@@ -111,7 +119,12 @@ record DebeziumValues(DebeziumEvents.Decimals decimals) {
                 local(value, ChronoUnit.MILLIS);
             case "io.debezium.time.MicroTimestamp" -> local(value, ChronoUnit.MICROS);
             case "io.debezium.time.NanoTimestamp" -> local(value, ChronoUnit.NANOS);
-            // These two end in Z, although they are a wall clock's.
+            case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> ofDay(value, ChronoUnit.MILLIS);
+            case "io.debezium.time.MicroTime" -> ofDay(value, ChronoUnit.MICROS);
+            case "io.debezium.time.NanoTime" -> ofDay(value, ChronoUnit.NANOS);
+            // These end in Z, although they are a wall clock's.
+            case "io.debezium.time.IsoTime" ->
+                wanted == Structure.Simple.TIME ? LocalTime.parse(value.toString(), DateTimeFormatter.ISO_TIME) : value;
             case "io.debezium.time.IsoDate" ->
                 wanted == Structure.Simple.STRING
                         ? value
@@ -169,11 +182,17 @@ record DebeziumValues(DebeziumEvents.Decimals decimals) {
     }
 
     private static LocalDate day(Object days) {
-        return LocalDate.ofEpochDay(Integer.parseInt(days.toString()));
+        return days instanceof LocalDate day ? day : LocalDate.ofEpochDay(Integer.parseInt(days.toString()));
+    }
+
+    private static CountedTime ofDay(Object count, ChronoUnit unit) {
+        return new CountedTime(Long.parseLong(count.toString()), unit);
     }
 
     /** Debezium counts a time without a zone as if it were in UTC. */
     private static LocalDateTime local(Object count, ChronoUnit unit) {
-        return LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(count.toString()), unit);
+        return count instanceof Instant time
+                ? LocalDateTime.ofInstant(time, ZoneOffset.UTC)
+                : LocalDate.EPOCH.atStartOfDay().plus(Long.parseLong(count.toString()), unit);
     }
 }

@@ -1,6 +1,7 @@
 package dev.joingen.support.format.cdc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -42,7 +43,10 @@ final class UsualEvents<R> {
 
     private @Nullable Map<?, ?> schemaOfOpening;
     private @Nullable Map<?, ?> schemaInUse;
-    private @Nullable String operation;
+    private @Nullable Operation operation;
+    private @Nullable Object database;
+    private @Nullable Object schemaName;
+    private @Nullable Object table;
     private @Nullable Instant at;
 
     UsualEvents(DebeziumEvents<R> events) {
@@ -51,10 +55,15 @@ final class UsualEvents<R> {
         this.after = new Part("after");
         this.hasPaths = after.row.hasPaths();
         this.body = new ObjectReader()
-                .on("op", in -> operation = String.valueOf(Json.read(in)))
+                .on("op", in -> operation = DebeziumEvents.operationOf(String.valueOf(Json.read(in))))
                 .on("source.ts_ms", this::readTime)
                 .on("before", before)
                 .on("after", after);
+        if (events.filter().table() != null || after.row.wantsMetadata()) {
+            body.on("source.db", in -> database = Json.read(in))
+                    .on("source.schema", in -> schemaName = Json.read(in))
+                    .on("source.table", in -> table = Json.read(in));
+        }
     }
 
     private void readTime(JsonParser in) throws IOException {
@@ -73,9 +82,13 @@ final class UsualEvents<R> {
             return null;
         }
         try {
-            boolean inserts = operation.equals("c") || operation.equals("r");
-            R added = operation.equals("d") ? null : after.build(metadata);
-            List<Change<R>> changes = events.ofWholeRows(operation, inserts ? null : before.build(metadata), added, at);
+            if (!events.filter().wants(database, schemaName, table)
+                    || !events.filter().wants(operation)) {
+                return List.of();
+            }
+            R added = operation == Operation.DELETE ? null : after.build(metadata);
+            List<Change<R>> changes = events.ofWholeRows(
+                    operation, operation == Operation.INSERT ? null : before.build(metadata), added, at);
             if (changes != null && added != null) {
                 events.saw(after.row);
             }
@@ -88,6 +101,9 @@ final class UsualEvents<R> {
 
     private boolean readBody(byte[] event) {
         operation = null;
+        database = null;
+        schemaName = null;
+        table = null;
         at = null;
         before.present = false;
         after.present = false;
@@ -174,6 +190,10 @@ final class UsualEvents<R> {
                 if (at != null) {
                     known.put(Metadata.TIMESTAMP, at);
                 }
+                if (table != null) {
+                    known.put(Metadata.TABLE, table);
+                }
+                known.put(Metadata.OP, requireNonNull(operation).word());
                 row.metadata(known);
             }
             return present ? row.build() : null;

@@ -81,7 +81,7 @@ public final class CsvFiles implements FileFormat {
     }
 
     @Override
-    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder) {
+    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder<T> folder) {
 
         folder.writeLines(
                 rows,
@@ -91,7 +91,7 @@ public final class CsvFiles implements FileFormat {
                 spreadsheet);
     }
 
-    private <T> CsvEncoder<T> encoder(RowShape<T> shape, OutputFolder folder) {
+    private <T> CsvEncoder<T> encoder(RowShape<T> shape, OutputFolder<T> folder) {
         return new CsvEncoder<>(
                 shape,
                 delimiterOf(folder),
@@ -100,7 +100,7 @@ public final class CsvFiles implements FileFormat {
                 folder.conventions().with(Objects.requireNonNullElse(decimal, DecimalMark.POINT)));
     }
 
-    private char delimiterOf(OutputFolder folder) {
+    private char delimiterOf(OutputFolder<?> folder) {
         return Objects.requireNonNullElse(delimiterOf(folder.extension()), decimal == DecimalMark.COMMA ? ';' : ',');
     }
 

@@ -29,7 +29,7 @@ public record JsonFiles() implements FileFormat {
     }
 
     @Override
-    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder folder) {
+    public <T> void write(DataStream<T> rows, SerializableSupplier<RowShape<T>> shape, OutputFolder<T> folder) {
         folder.writeLines(rows, () -> new JsonLines<>(shape.get(), folder.conventions()), ".jsonl", null, false);
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.support.operator.dedupe;
 
+import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.state.log.Timeline;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -42,7 +43,7 @@ final class DedupeMigration<T> extends TimerMigration {
             waiting.add(timer.getKey(), new Stamped<>(timer.getTimestamp(), row), false);
         }
         if (start != null) {
-            runs.add(timer.getKey(), start, null);
+            runs.add(timer.getKey(), new Stamped<>(start, null), null);
         }
     }
 }

@@ -11,10 +11,12 @@ import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.OperatorNames;
+import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.LateRowOperator;
+import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -125,7 +127,10 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
         I row = record.getValue().row();
         if (rules.entersDedupe(row) && admits(row)) {
             long time = RowChecks.timestamp(input.time(row));
-            waiting.add((String) getCurrentKey(), new Stamped<>(time, record.getValue()), false);
+            waiting.add(
+                    (String) getCurrentKey(),
+                    new Stamped<>(time, Timed.nanosWithin(time, input.time(row)), record.getValue()),
+                    false);
         }
     }
 
@@ -133,7 +138,7 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
     protected void reach(long watermark) throws Exception {
         while (waiting.advance(watermark)) {
             Keyed<Long, I> row = requireNonNull(waiting.row().row());
-            if (!runs.add(waiting.key(), waiting.row().time(), rules.keepsLast() ? row : null)) {
+            if (!runs.add(waiting.key(), waiting.row(), rules.keepsLast() ? row : null)) {
                 dropped.inc();
             } else if (!rules.keepsLast()) {
                 emit(row);

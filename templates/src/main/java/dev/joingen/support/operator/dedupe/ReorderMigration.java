@@ -1,5 +1,6 @@
 package dev.joingen.support.operator.dedupe;
 
+import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.state.log.Timeline;
 import java.util.List;
 import org.apache.flink.api.common.state.MapState;

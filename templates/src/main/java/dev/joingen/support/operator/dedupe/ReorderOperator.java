@@ -3,6 +3,7 @@ package dev.joingen.support.operator.dedupe;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.operator.Keyed;
+import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.Timeline;

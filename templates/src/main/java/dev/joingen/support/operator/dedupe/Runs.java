@@ -1,8 +1,10 @@
 package dev.joingen.support.operator.dedupe;
 
+import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.TableLog;
 import dev.joingen.support.state.log.Timeline;
+import dev.joingen.support.time.Timed;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -34,11 +36,11 @@ final class Runs<T> {
     }
 
     /** Takes a key's rows in time order, and returns whether this one begins a run. A held row replaces the run's earlier one. */
-    boolean add(String key, long time, @Nullable T held) throws Exception {
+    boolean add(String key, Timed row, @Nullable T held) throws Exception {
         Stamped<T> run = runOf(key);
-        if (run != null && time <= run.time()) {
+        if (run != null && !Timed.isAfter(row, run)) {
             if (held != null) {
-                open.replace(open.first(), "", 0, new Stamped<>(run.time(), held));
+                open.replace(open.first(), "", 0, new Stamped<>(run.time(), run.nanosOfMillisecond(), held));
                 open.tidy();
             }
             return false;
@@ -46,9 +48,9 @@ final class Runs<T> {
         if (run != null) {
             end(run);
         }
-        open.add("", 0, new Stamped<>(time + within, held));
+        open.add("", 0, new Stamped<>(row.time() + within, row.nanosOfMillisecond(), held));
         open.tidy();
-        ends.add(key, new Stamped<>(time + within, null), false);
+        ends.add(key, new Stamped<>(row.time() + within, null), false);
         return true;
     }
 

@@ -4,27 +4,15 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.RowLog;
-import dev.joingen.support.state.log.Search;
-import dev.joingen.support.state.log.SearchableLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
-import dev.joingen.support.time.Windows;
 import java.io.IOException;
 import java.time.Duration;
 
-/**
- * Joins rows with {@code left.time + from <= right.time <= left.time + to}, as they arrive.
- * Each input has a {@link RowLog}, in which the other looks for partners.
- */
+/** Joins rows with {@code left.time + from <= right.time <= left.time + to}, as they arrive. */
 public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends IntervalBoundOperator<A, B, K, L, R, O> {
+        extends SearchingOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
-
-    private transient SearchableLog<K, L> lefts;
-    private transient SearchableLog<K, R> rights;
-    private transient Search<K, L> amongLefts;
-    private transient Search<K, R> amongRights;
 
     public IntervalJoinOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
         super(step, from, to, holdBack, bufferSize);
@@ -37,27 +25,6 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
                 "interval",
                 new IntervalJoinOperator<>(
                         inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.claimBuffer()));
-    }
-
-    @Override
-    public void open() throws Exception {
-        super.open();
-        Windows buckets = Windows.tumbling(Duration.ofMillis(to - from + 1), Duration.ZERO);
-        lefts = new SearchableLog<>(this, "left", step.left().keptSerializer(), buckets, blocks());
-        rights = new SearchableLog<>(this, "right", step.right().keptSerializer(), buckets, blocks());
-        amongLefts = lefts.newSearch();
-        amongRights = rights.newSearch();
-        onLogsOpened(0, 0);
-    }
-
-    @Override
-    protected RowLog<K, L> lefts() {
-        return lefts;
-    }
-
-    @Override
-    protected RowLog<K, R> rights() {
-        return rights;
     }
 
     @Override

@@ -5,8 +5,6 @@ import dev.joingen.support.operator.Match;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.QueueingTimeline;
-import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import java.io.IOException;
@@ -19,23 +17,14 @@ import java.time.Duration;
  * when it is taken for good. A row without a mark that comes by a second time finds no more than it did before.
  */
 public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends IntervalBoundOperator<A, B, K, L, R, O> {
+        extends QueueingOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final Match match;
 
-    /** How long after its time a left row is answered at the latest, and a right row can no longer be picked. */
-    private final long leftLife;
-
-    private final long rightLife;
-    private transient QueueingTimeline<K, L> lefts;
-    private transient QueueingTimeline<K, R> rights;
-
     public SingleMatchOperator(Step<A, B, K, L, R, O> step, long from, long to, long holdBack, BufferSize bufferSize) {
         super(step, from, to, holdBack, bufferSize);
         this.match = step.logic().match();
-        this.leftLife = Math.max(0, to);
-        this.rightLife = leftLife - from;
     }
 
     /** Both ends are inclusive. The output's watermark is held back by as much as a result can be behind the join's. */
@@ -45,34 +34,6 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
                 "interval",
                 new SingleMatchOperator<>(
                         inputs.step(), from.toMillis(), to.toMillis(), holdBack.toMillis(), inputs.claimBuffer()));
-    }
-
-    @Override
-    public void open() throws Exception {
-        super.open();
-        lefts = new QueueingTimeline<>(this, "left", step.left().keptSerializer(), blocks());
-        rights = new QueueingTimeline<>(this, "right", step.right().keptSerializer(), blocks());
-        onLogsOpened(leftLife, rightLife);
-    }
-
-    @Override
-    protected RowLog<K, L> lefts() {
-        return lefts;
-    }
-
-    @Override
-    protected RowLog<K, R> rights() {
-        return rights;
-    }
-
-    @Override
-    protected void left(K key, L row) throws Exception {
-        lefts.add(key, row, false);
-    }
-
-    @Override
-    protected void right(K key, R row) throws Exception {
-        rights.add(key, row, false);
     }
 
     @Override

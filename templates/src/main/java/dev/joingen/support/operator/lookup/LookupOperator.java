@@ -72,6 +72,9 @@ final class LookupOperator<B, K, L, R> extends AbstractStreamOperator<LookupResu
         @Nullable
         List<R> found;
 
+        /** How many answers have lacked its key. */
+        int misses;
+
         /** The row before it that waits for the same key. */
         @Nullable
         Waiting<K, L, R> earlier;
@@ -194,9 +197,7 @@ final class LookupOperator<B, K, L, R> extends AbstractStreamOperator<LookupResu
         for (K key : keys) {
             List<R> rows = found.getOrDefault(key, List.of());
             cache.put(key, rows);
-            for (Waiting<K, L, R> waiting = byKey.remove(key); waiting != null; waiting = waiting.earlier) {
-                waiting.found = rows;
-            }
+            tell(key, rows);
         }
         for (Waiting<K, L, R> first = queue.peek(); first != null && first.found != null; first = queue.peek()) {
             queue.remove();
@@ -204,6 +205,30 @@ final class LookupOperator<B, K, L, R> extends AbstractStreamOperator<LookupResu
             if (first.behind != null) {
                 super.processWatermark(first.behind);
             }
+        }
+    }
+
+    /** After a miss, the rows that have attempts left go on waiting. Those are the key's latest. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void tell(K key, List<R> rows) {
+        Waiting<K, L, R> latest = byKey.remove(key);
+        Waiting<K, L, R> waiting = latest;
+        Waiting<K, L, R> oldestUntold = null;
+        for (;
+                waiting != null && rows.isEmpty() && ++waiting.misses < options.missAttempts;
+                waiting = waiting.earlier) {
+            oldestUntold = waiting;
+        }
+        for (; waiting != null; waiting = waiting.earlier) {
+            waiting.found = rows;
+        }
+        if (latest != null && oldestUntold != null) {
+            oldestUntold.earlier = null;
+            byKey.put(key, latest);
+            getProcessingTimeService()
+                    .registerTimer(
+                            getProcessingTimeService().getCurrentProcessingTime() + options.missPause.toMillis(),
+                            time -> ask(key));
         }
     }
 

@@ -15,7 +15,10 @@ public final class LookupOptions implements Serializable {
     Duration pause = Duration.ofSeconds(2);
     Duration timeout = Duration.ofSeconds(30);
     int concurrency = 4;
+    int missAttempts = 1;
+    Duration missPause = Duration.ZERO;
     boolean preload;
+    boolean broadcast;
 
     @Nullable
     Duration refresh;
@@ -42,6 +45,21 @@ public final class LookupOptions implements Serializable {
 
     public LookupOptions retryPause(Duration between) {
         pause = between;
+        return this;
+    }
+
+    public LookupOptions retryMissesAttempts(int count) {
+        missAttempts = count;
+        return this;
+    }
+
+    public LookupOptions retryMissesPause(Duration between) {
+        missPause = between;
+        return this;
+    }
+
+    public LookupOptions broadcast(boolean whole) {
+        broadcast = whole;
         return this;
     }
 

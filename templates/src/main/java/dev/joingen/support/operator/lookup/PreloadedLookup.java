@@ -1,11 +1,13 @@
 package dev.joingen.support.operator.lookup;
 
+import dev.joingen.support.JobException;
 import dev.joingen.support.lookup.LookupTable;
-import dev.joingen.support.operator.JoinSide;
+import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.RowTable;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -21,24 +23,28 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     private static final long serialVersionUID = 1L;
 
     private final LookupTable<B> table;
-    private final JoinSide<B, K, R> side;
+    private final Step<?, B, K, L, R, ?> step;
     private final LookupOptions options;
     private final TypeSerializer<K> keys;
     private final BufferSize bufferSize;
     private transient @Nullable Blocks blocks;
-    private transient RowTable<K, R> rows;
+    private transient RowTable<K, R> byKey;
+
+    /** Without keys a left row meets many rows, so they are kept as objects. */
+    private transient HeapTable<K, L, R> keyless;
+
     private transient long loaded;
 
     PreloadedLookup(
             LookupTable<B> table,
-            JoinSide<B, K, R> side,
+            Step<?, B, K, L, R, ?> step,
             TypeSerializer<K> keys,
             LookupOptions options,
             BufferSize bufferSize) {
         this.keys = keys;
         this.bufferSize = bufferSize;
         this.table = table;
-        this.side = side;
+        this.step = step;
         this.options = options;
     }
 
@@ -46,7 +52,8 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     public void open() throws Exception {
         super.open();
         blocks = Blocks.of(this, bufferSize.bytes(this));
-        rows = new RowTable<>(keys, side.keptSerializer(), blocks);
+        byKey = new RowTable<>(keys, step.right().keptSerializer(), blocks);
+        keyless = HeapTable.of(step.logic());
         load();
     }
 
@@ -56,13 +63,38 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
         if (refresh != null && Duration.ofNanos(System.nanoTime() - loaded).compareTo(refresh) >= 0) {
             load();
         }
-        K key = record.getValue().key();
-        output.collect(record.replace(new LookupResult<>(record.getValue(), key == null ? List.of() : rows.get(key))));
+        output.collect(record.replace(new LookupResult<>(record.getValue(), find(record.getValue()))));
+    }
+
+    private List<R> find(Delta<K, L> probe) throws IOException {
+        K key = probe.key();
+        if (key == null) {
+            return List.of();
+        }
+        return step.logic().hasKeys() ? byKey.get(key) : keyless.find(key, probe.row());
+    }
+
+    private void clear() {
+        byKey.clear();
+        keyless = HeapTable.of(step.logic());
+    }
+
+    /** A full disk is no failure of the table, and so is not tried again. */
+    private void add(K key, R row) {
+        try {
+            if (step.logic().hasKeys()) {
+                byKey.add(key, row);
+            } else {
+                keyless.add(key, row);
+            }
+        } catch (IOException e) {
+            throw new JobException("cannot preload " + step.right().name() + ": " + e.getMessage());
+        }
     }
 
     private void load() throws InterruptedException {
-        try (TableClient<B, K, R> client = new TableClient<>(table, side, options)) {
-            client.copyInto(rows);
+        try (TableClient<B, K, R> client = new TableClient<>(table, step.right(), options)) {
+            client.scan(this::clear, this::add);
         }
         loaded = System.nanoTime();
     }

@@ -3,7 +3,6 @@ package dev.joingen.support.operator.lookup;
 import dev.joingen.support.JobException;
 import dev.joingen.support.lookup.LookupTable;
 import dev.joingen.support.operator.JoinSide;
-import dev.joingen.support.state.log.RowTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -35,22 +34,13 @@ public final class TableClient<B, K, R> implements Closeable {
         this.options = options;
     }
 
-    /** Replaces the copy's rows by all that pass the filter. */
-    void copyInto(RowTable<K, R> copy) throws InterruptedException {
+    /** Gives all rows that pass the filter. Each attempt starts over. */
+    void scan(Runnable startOver, BiConsumer<K, R> kept) throws InterruptedException {
         ask(open -> {
-            copy.clear();
-            open.scan(row -> keep(row, (key, kept) -> add(key, kept, copy)));
-            return copy;
+            startOver.run();
+            open.scan(row -> keep(row, kept));
+            return true;
         });
-    }
-
-    /** A full disk is no failure of the table, and so is not tried again. */
-    private void add(K key, R row, RowTable<K, R> copy) {
-        try {
-            copy.add(key, row);
-        } catch (IOException e) {
-            throw new JobException("cannot preload " + side.name() + ": " + e.getMessage());
-        }
     }
 
     /** The rows by their key as the join computes it, so a database that ignores case adds no match. */

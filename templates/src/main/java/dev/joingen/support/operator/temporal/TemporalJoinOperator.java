@@ -98,7 +98,7 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     private void answer(K key, L left, @Nullable Cell<K, L, R> cell) {
-        int valid = cell == null ? -1 : cell.right().indexAt(left.time() + 1) - 1;
+        int valid = cell == null ? -1 : cell.right().indexAfter(left) - 1;
         results.version(
                 step.right(),
                 key,

@@ -4,6 +4,7 @@ import dev.joingen.support.operator.BusyKeyLogger;
 import dev.joingen.support.operator.ResultEmitter;
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.Step;
+import dev.joingen.support.time.IdleClock;
 import dev.joingen.support.time.JoinClock;
 import dev.joingen.support.time.LatenessCheck;
 import dev.joingen.support.time.SavedClocks;
@@ -14,6 +15,7 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
 /**
  * The part of a timed join that is the same on every strategy. It keeps the clock, reports late rows, and settles rows
@@ -65,7 +67,14 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void open() throws Exception {
         super.open();
-        busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
+        if (advancesWhenIdle()) {
+            output = new IdleClock(getProcessingTimeService(), clock::furthest, watermark -> {
+                        clock.advanceAlone(watermark);
+                        advance();
+                    })
+                    .listeningTo(output);
+        }
+        busyKeys = new BusyKeyLogger(step, getRuntimeContext());
         results = ResultEmitter.into(output, step);
         if (counts()) {
             results.counted(step, getRuntimeContext());
@@ -113,14 +122,22 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     @Override
     public void processWatermark1(Watermark mark) throws Exception {
         clock.advanceLeft(mark.getTimestamp());
-        super.processWatermark1(mark);
+        if (countsAsIdle(mark)) {
+            processWatermarkStatus1(WatermarkStatus.IDLE);
+        } else {
+            super.processWatermark1(mark);
+        }
         advance();
     }
 
     @Override
     public void processWatermark2(Watermark mark) throws Exception {
         clock.advanceRight(mark.getTimestamp());
-        super.processWatermark2(mark);
+        if (countsAsIdle(mark)) {
+            processWatermarkStatus2(WatermarkStatus.IDLE);
+        } else {
+            super.processWatermark2(mark);
+        }
         advance();
     }
 
@@ -128,6 +145,16 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     public void processWatermark(Watermark combined) throws Exception {
         clock.advanceCombined(combined.getTimestamp());
         advance();
+    }
+
+    private boolean advancesWhenIdle() {
+        return step.left().timeSettings().advancesWhenIdle()
+                || step.right().timeSettings().advancesWhenIdle();
+    }
+
+    /** An input that has finished must not keep time from going on with the wall clock. */
+    private boolean countsAsIdle(Watermark mark) {
+        return mark.getTimestamp() == Long.MAX_VALUE && advancesWhenIdle();
     }
 
     private void advance() throws Exception {

@@ -85,7 +85,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         blocks = Blocks.of(this, bufferSize.bytes(this));
         record = new StreamRecord<>(null);
         matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
-        busyKeys = new BusyKeyLogger(step.name(), getRuntimeContext());
+        busyKeys = new BusyKeyLogger(step, getRuntimeContext());
         left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI) {
             @Override
             boolean matches(K key, L own, R other) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class MaterializedUpserts<T> extends Upserts<T> {
     private final TypeSerializer<T> serializer;
     private final @Nullable Duration ttl;
+    private boolean eachAtOnce;
 
     /** After the ttl, unless that is null, a key's rows leave the state as they do the join's. The sink keeps them. */
     public MaterializedUpserts(
@@ -27,6 +28,12 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
         this.ttl = ttl == null ? null : Ttl.over(ttl, changes);
     }
 
+    /** Writes each change as it comes, and not at a checkpoint. */
+    public MaterializedUpserts<T> eachAtOnce() {
+        eachAtOnce = true;
+        return this;
+    }
+
     @Override
     public boolean deletes() {
         return true;
@@ -37,7 +44,7 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
         return keyed.transform(
                         "settle by primary key",
                         keyed.getType(),
-                        new UpsertMaterializer<>(serializer, ttl, transactional))
+                        new UpsertMaterializer<>(serializer, ttl, transactional, eachAtOnce))
                 .uid(role + ".settle");
     }
 }

@@ -42,12 +42,15 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
     private final TypeSerializer<T> serializer;
     private final @Nullable Duration ttl;
     private final boolean transactional;
+    private final boolean eachAtOnce;
     private transient ValueState<List<T>> rows;
     private transient ValueState<Change<T>> unwritten;
     private transient InternalTimerService<VoidNamespace> changed;
     private transient long nextCheckpoint;
 
-    UpsertMaterializer(TypeSerializer<T> serializer, @Nullable Duration ttl, boolean transactional) {
+    UpsertMaterializer(
+            TypeSerializer<T> serializer, @Nullable Duration ttl, boolean transactional, boolean eachAtOnce) {
+        this.eachAtOnce = eachAtOnce;
         this.serializer = serializer;
         this.ttl = ttl;
         this.transactional = transactional;
@@ -82,10 +85,17 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
             live.remove(change.row());
         }
         rows.update(live.isEmpty() ? null : live);
-        unwritten.update(
-                live.isEmpty()
-                        ? Change.delete(change.row())
-                        : new Change<>(RowKind.UPDATE_AFTER, live.get(live.size() - 1)));
+        Change<T> latest = live.isEmpty()
+                ? Change.delete(change.row())
+                : new Change<>(RowKind.UPDATE_AFTER, live.get(live.size() - 1));
+        // The first half of an update waits even so. Its second half mostly has the same key, which must not be deleted
+        // in between.
+        if (eachAtOnce && change.kind() != RowKind.UPDATE_BEFORE) {
+            unwritten.clear();
+            output.collect(new StreamRecord<>(latest));
+            return;
+        }
+        unwritten.update(latest);
         changed.registerEventTimeTimer(VoidNamespace.INSTANCE, nextCheckpoint);
     }
 

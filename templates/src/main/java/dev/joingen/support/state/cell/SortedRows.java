@@ -12,7 +12,8 @@ public final class SortedRows<T extends Timed> {
     /** A row that belongs further back than this is appended, and the rows are sorted when they are next read. */
     private static final int FURTHEST_INSERT = 4_096;
 
-    private static final Comparator<HeldRow<?>> BY_TIME = Comparator.comparingLong(HeldRow::time);
+    private static final Comparator<HeldRow<?>> BY_TIME = Comparator.<HeldRow<?>>comparingLong(HeldRow::time)
+            .thenComparingInt(held -> held.row().nanosOfMillisecond());
 
     /** Shared, and never changed: adding a row to it returns a new instance. */
     private static final SortedRows<Timed> EMPTY = new SortedRows<>(0);
@@ -58,6 +59,22 @@ public final class SortedRows<T extends Timed> {
         return low;
     }
 
+    /** The index of the first row that is later than this one, or the size if there is none. */
+    public int indexAfter(Timed row) {
+        sort();
+        int low = 0;
+        int high = size;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (Timed.isAfter(rows[middle].row(), row)) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return low;
+    }
+
     /** Adds the rows with times in {@code [start, end)} to the list. */
     public void copyTo(List<T> list, long start, long end) {
         for (int i = indexAt(start); i < size && rows[i].time() < end; i++) {
@@ -94,8 +111,8 @@ public final class SortedRows<T extends Timed> {
             rows = Arrays.copyOf(rows, 2 * size);
         }
         int index = size;
-        if (sorted && held.time() < lastTime()) {
-            int place = indexAt(held.time() + 1);
+        if (sorted && size > 0 && Timed.isAfter(rows[size - 1].row(), held.row())) {
+            int place = indexAfter(held.row());
             sorted = size - place <= FURTHEST_INSERT;
             index = sorted ? place : size;
             System.arraycopy(rows, index, rows, index + 1, size - index);

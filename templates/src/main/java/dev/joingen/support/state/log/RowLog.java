@@ -7,7 +7,6 @@ import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -30,8 +29,16 @@ public abstract class RowLog<K, T extends Timed> {
     private long expiredThrough = Long.MIN_VALUE;
     private long heldRows;
 
+    /** Whether any row has had digits below a millisecond. */
+    boolean hasFineTimes;
+
     /** With those that have expired, and are not dropped yet. */
     private long allRows;
+
+    /** Takes a row that has expired without a mark. It may search another log. */
+    public interface Unmatched<K, T> {
+        void accept(K key, T row) throws IOException;
+    }
 
     RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
         TypeSerializer<KeyedEntry<K, T>> serializer =
@@ -86,6 +93,7 @@ public abstract class RowLog<K, T extends Timed> {
 
     private long append(K key, T row, boolean matched) throws IOException {
         long at = entries.append(KeyedEntry.of(key, row), key.hashCode(), row.time(), matched);
+        hasFineTimes |= row.nanosOfMillisecond() != 0;
         heldRows++;
         enter(at);
         return at;
@@ -146,7 +154,7 @@ public abstract class RowLog<K, T extends Timed> {
     }
 
     /** Ends the rows up to and including this time. Those that have not matched go to the consumer, if there is one. */
-    public final void expire(long through, @Nullable BiConsumer<K, T> unmatched) throws Exception {
+    public final void expire(long through, @Nullable Unmatched<K, T> unmatched) throws Exception {
         if (through <= expiredThrough) {
             return;
         }
@@ -158,7 +166,7 @@ public abstract class RowLog<K, T extends Timed> {
         onCountChanged(allRows);
     }
 
-    private void end(long at, @Nullable BiConsumer<K, T> unmatched) throws IOException {
+    private void end(long at, @Nullable Unmatched<K, T> unmatched) throws IOException {
         heldRows--;
         onExpired(at);
         if (unmatched != null && !entries.isMarked(at)) {

@@ -75,6 +75,11 @@ public final class Search<K, T extends Timed> {
         return current;
     }
 
+    /** Whether the row that {@link #next} has just given has matched before. */
+    public boolean isMatched() {
+        return entries.isMarked(current);
+    }
+
     /** For the row that {@link #next} has just given. */
     public void markMatched() {
         log.markMatched(current);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public class Timeline<K, T extends Timed> extends RowLog<K, T> {
     private final PendingEntries ahead = new PendingEntries(entries);
     private final DueEntries ties = new DueEntries();
+    private final DueEntries sameMillisecond = new DueEntries();
     private @Nullable KeyedEntry<K, T> decoded;
 
     /** The address of the row that it has advanced to. */
@@ -40,11 +41,28 @@ public class Timeline<K, T extends Timed> extends RowLog<K, T> {
     /** Goes to the next row, and returns whether there is one up to and including the time. */
     public boolean advance(long through) throws IOException {
         closeStretchIfAnyThrough(through);
-        do {
-            current = ahead.removeEarliestThrough(through);
-        } while (current != Entries.NONE && (entries.isMarked(current) || hasExpired(current)));
+        if (hasFineTimes && !sameMillisecond.hasAnyThrough(Long.MAX_VALUE)) {
+            sortNextMillisecond(through);
+        }
+        current =
+                sameMillisecond.hasAnyThrough(Long.MAX_VALUE) ? sameMillisecond.removeEarliest() : nextThrough(through);
         decoded = current == Entries.NONE ? null : entries.decode(current);
         return decoded != null;
+    }
+
+    private long nextThrough(long time) {
+        long at;
+        do {
+            at = ahead.removeEarliestThrough(time);
+        } while (at != Entries.NONE && (entries.isMarked(at) || hasExpired(at)));
+        return at;
+    }
+
+    /** A header has only the millisecond, so all rows of one are read before the first is given. */
+    private void sortNextMillisecond(long through) throws IOException {
+        for (long at = nextThrough(through); at != Entries.NONE; at = nextThrough(entries.time(at))) {
+            sameMillisecond.add(requireNonNull(entries.decode(at).value()).nanosOfMillisecond(), at);
+        }
     }
 
     /** Advances through the time, and gives each row to the consumer. Those of one time go by their ranks, and not by their arrival. */
@@ -95,6 +113,7 @@ public class Timeline<K, T extends Timed> extends RowLog<K, T> {
 
     void startOver() {
         ahead.removeBelow(Long.MAX_VALUE);
+        sameMillisecond.removeBelow(Long.MAX_VALUE);
         closedStretches().forEach(ahead::add);
     }
 }

@@ -77,8 +77,8 @@ class UsualEventsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void bothWaysAgree(boolean withSchema) throws Exception {
-        DebeziumEvents<List<Object>> events =
-                new DebeziumEvents<>(shape, new Rows(), DebeziumEvents.Decimals.DETECTED, Conventions.STANDARD);
+        DebeziumEvents<List<Object>> events = new DebeziumEvents<>(
+                shape, new Rows(), EventFilter.ALL, DebeziumEvents.Decimals.DETECTED, Conventions.STANDARD);
         UsualEvents<List<Object>> usual = new UsualEvents<>(events);
         int taken = 0;
         for (int i = 0; i < ROUNDS; i++) {

@@ -8,6 +8,7 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -16,9 +17,11 @@ import org.junit.jupiter.api.Test;
 class UpsertMaterializerTest {
     private KeyedOneInputStreamOperatorTestHarness<String, Change<String>, Change<String>> settle;
 
+    private boolean eachAtOnce;
+
     private void open(boolean transactional, @Nullable OperatorSubtaskState saved) throws Exception {
         settle = new KeyedOneInputStreamOperatorTestHarness<>(
-                new UpsertMaterializer<>(StringSerializer.INSTANCE, null, transactional),
+                new UpsertMaterializer<>(StringSerializer.INSTANCE, null, transactional, eachAtOnce),
                 change -> change.row().substring(0, 1),
                 Types.STRING);
         settle.setup(Change.serializer(StringSerializer.INSTANCE));
@@ -95,5 +98,19 @@ class UpsertMaterializerTest {
         checkpoint(2);
         settle.notifyOfCompletedCheckpoint(2);
         assertThat(written()).containsExactly("-a1");
+    }
+
+    @Test
+    void eachChangeCanBeWrittenAtOnceWithoutADeletionWithinAnUpdate() throws Exception {
+        eachAtOnce = true;
+        open(true, null);
+        apply("+a1", "+b1", "-b1");
+        settle.processElement(new Change<>(RowKind.UPDATE_BEFORE, "a1"), 0);
+        apply("+a2");
+        settle.processElement(new Change<>(RowKind.UPDATE_BEFORE, "a2"), 0);
+        apply("+c2");
+        assertThat(written()).containsExactly("+a1", "+b1", "-b1", "+a2", "+c2");
+        checkpoint(1);
+        assertThat(written()).containsExactly("-a2");
     }
 }

@@ -1,0 +1,109 @@
+package dev.joingen.support.format.protobuf;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.protobuf.CodedInputStream;
+import com.google.protobuf.Descriptors.Descriptor;
+import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Message;
+import dev.joingen.support.DataException;
+import dev.joingen.support.JobException;
+import dev.joingen.support.Printable;
+import dev.joingen.support.format.BadValue;
+import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.MessageFormat;
+import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.format.Structure;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.util.List;
+
+/** A Protobuf message in each of Kafka's. A source also reads one behind Confluent's framing. */
+public final class ProtobufMessages implements MessageFormat {
+    private static final long serialVersionUID = 1L;
+
+    private String className = "";
+
+    public ProtobufMessages() {}
+
+    /** The message's class, as Java source names it. */
+    public ProtobufMessages message(String name) {
+        className = name;
+        prototype();
+        return this;
+    }
+
+    private Message prototype() {
+        try {
+            return (Message) load(className).getMethod("getDefaultInstance").invoke(null);
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new JobException(Printable.quoted(className) + " is not the class of a Protobuf message in this job");
+        }
+    }
+
+    /** A nested class has a $ in place of each last dot. */
+    private static Class<?> load(String name) throws ClassNotFoundException {
+        try {
+            return Class.forName(name);
+        } catch (ClassNotFoundException e) {
+            int dot = name.lastIndexOf('.');
+            if (dot < 0) {
+                throw e;
+            }
+            return load(name.substring(0, dot) + '$' + name.substring(dot + 1));
+        }
+    }
+
+    @Override
+    public MessageFormat.Reader reader(Structure.RowOf columns, Notices notices) {
+        Message prototype = prototype();
+        Descriptor type = prototype.getDescriptorForType();
+        List<FieldDescriptor> wanted = type.getFields().stream()
+                .filter(field ->
+                        columns.names().stream().anyMatch(path -> (path + ".").startsWith(field.getName() + ".")))
+                .toList();
+        return bytes -> {
+            try {
+                return ProtobufValues.plain(prototype.getParserForType().parseFrom(afterFraming(bytes)), wanted);
+            } catch (IOException | DateTimeException | ArithmeticException e) {
+                throw new BadValue(
+                        "not a Protobuf " + type.getFullName() + ": " + Printable.line(String.valueOf(e.getMessage())));
+            }
+        };
+    }
+
+    /** Confluent's framing is a zero byte, a schema's id, and the counted path to the message in that schema. No bare message begins with a zero. */
+    private static CodedInputStream afterFraming(byte[] bytes) throws IOException {
+        CodedInputStream in = CodedInputStream.newInstance(bytes);
+        if (bytes.length > 0 && bytes[0] == 0) {
+            in.skipRawBytes(1 + Integer.BYTES);
+            for (int steps = in.readSInt32(); steps > 0; steps--) {
+                in.readSInt32();
+            }
+        }
+        return in;
+    }
+
+    @Override
+    public <R> MessageFormat.Writer<R> writer(RowShape<R> shape, String subject, Conventions conventions) {
+        Message prototype = prototype();
+        Descriptor type = prototype.getDescriptorForType();
+        for (String column : shape.names()) {
+            if (type.findFieldByName(column) == null) {
+                throw new DataException(
+                        "the message " + type.getFullName() + " has no field " + Printable.quoted(column) + "; it has "
+                                + type.getFields().stream()
+                                        .map(FieldDescriptor::getName)
+                                        .collect(joining(", ")));
+            }
+        }
+        return row -> ProtobufRows.message(shape.plain(row, conventions), prototype.newBuilderForType())
+                .toByteArray();
+    }
+
+    @Override
+    public boolean typed() {
+        return true;
+    }
+}
