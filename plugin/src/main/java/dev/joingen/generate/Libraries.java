@@ -53,6 +53,8 @@ public final class Libraries {
                     "org.apache.hadoop",
                     "hadoop-client-runtime",
                     "hadoop"),
+            // Flink brings it, but Kafka's client, if it is declared first, moves it off the compile class path.
+            new Library("import org.slf4j.", "org/slf4j/Logger.class", "org.slf4j", "slf4j-api", "slf4j"),
             new Library(
                     "import com.fasterxml.",
                     "com/fasterxml/jackson/core/StreamReadFeature.class",

@@ -20,7 +20,9 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,9 +54,11 @@ class FaultTest {
             "unbounded sql");
 
     private static Kafka kafka;
-    private static LocalCluster cluster;
+
     private static Postgres postgres;
     private static Path home;
+
+    private LocalCluster cluster;
 
     @TempDir
     Path dir;
@@ -65,13 +69,24 @@ class FaultTest {
                 .map(Workload::of)
                 .collect(Collectors.toMap(work -> work.name("Fault"), Workload::spec)));
         kafka = new Kafka(kafkaHome);
-        cluster = new LocalCluster();
+
         home = postgresHome;
+    }
+
+    /** A MiniCluster keeps the TaskManagers that it has ended, so one cluster for hundreds of crashes runs out of direct memory. */
+    @BeforeEach
+    void startCluster() throws Exception {
+        cluster = new LocalCluster();
+    }
+
+    @AfterEach
+    void stopCluster() {
+        cluster.close();
     }
 
     @AfterAll
     static void stop() throws IOException {
-        cluster.close();
+
         kafka.close();
         if (postgres != null) {
             postgres.close();
