@@ -60,6 +60,13 @@
       <version>1</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The goal import fetches it when it runs. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-sql-parser</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- The one that m2e implements. -->
     <dependency>
       <groupId>org.sonatype.plexus</groupId>
@@ -143,6 +150,7 @@
         <includes>
           <include>moved/*</include>
           <include>explain-head.html</include>
+          <include>profile-head.html</include>
           <include>joingen.schema.json</include>
         </includes>
       </resource>

@@ -10,6 +10,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- With a fixed time for the jar's entries, the same sources give the same jar. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- The version on your cluster: 1.20 or 2.x. -->
     <flink.version>@flink.version@</flink.version>
   </properties>

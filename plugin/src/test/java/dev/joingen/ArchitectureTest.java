@@ -55,6 +55,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheImporterNeedsFlinksParserAndNothingNamesIt() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.joingen.sqlimport")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.joingen.sqlimport", "org.apache.calcite..", "org.apache.flink.sql..")
+                .check(CLASSES);
+    }
+
+    @Test
     void thePlanReportsNoErrors() {
         noClasses()
                 .that()

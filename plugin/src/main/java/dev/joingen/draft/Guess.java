@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.TimeFormat;
+import dev.joingen.support.format.csv.CsvOptions;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,22 +27,24 @@ import org.jspecify.annotations.Nullable;
  * @param nulls the words in it that seem to mean NULL
  */
 record Guess(String column, String type, String format, String doubt, Set<String> nulls, List<@Nullable Object> cells) {
-    private static final Set<String> NULL_WORDS = Set.of("NA", "N/A", "NULL", "null", "\\N", "-");
     private static final Pattern TIME_NAME = Pattern.compile("(?i:.*(time|date|stamp).*|(.*[_. ])?(at|ts))|.*[a-z]At");
     private static final Map<String, String> EPOCHS =
             Map.of("1\\d{9}", "epoch-seconds", "1\\d{12}", "epoch-millis", "1\\d{15}", "epoch-micros");
     private static final List<String> DAYS = List.of("d.M.yyyy", "d/M/yyyy", "M/d/yyyy", "yyyy/M/d", "d-M-yyyy");
     private static final List<String> CLOCKS = List.of("", " H:mm:ss", " H:mm", " H:mm:ss.SSS");
 
-    static Guess of(String column, List<@Nullable Object> cells, boolean csv) {
+    /** The later values count for the type alone. */
+    static Guess of(String column, List<@Nullable Object> cells, Collection<String> later, boolean csv) {
         boolean array = cells.stream().anyMatch(cell -> cell instanceof List);
-        List<String> all = cells.stream()
+        List<String> all = Stream.concat(cells.stream(), later.stream())
                 .filter(Objects::nonNull)
                 .flatMap(cell -> cell instanceof List<?> list ? list.stream() : Stream.of(cell))
                 .map(cell -> cell.toString().strip())
+                .distinct()
                 .toList();
-        Set<String> nulls =
-                all.stream().filter(text -> csv && NULL_WORDS.contains(text)).collect(Collectors.toSet());
+        Set<String> nulls = all.stream()
+                .filter(text -> csv && CsvOptions.USUAL_NULLS.contains(text))
+                .collect(Collectors.toSet());
         Guess guess =
                 plain(column, all.stream().filter(text -> !nulls.contains(text)).toList());
         String type = array ? "array<" + (guess.format.isEmpty() ? guess.type : "string") + ">" : guess.type;

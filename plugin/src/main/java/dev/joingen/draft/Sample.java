@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,10 +30,12 @@ import org.jspecify.annotations.Nullable;
  * The first rows of a CSV or JSON file.
  *
  * @param columns each one's cells by its name or dotted path; a cell is null, a text, or a list of texts
+ * @param later of each column of a CSV file, one value of each form that it has in the rest of the file
  */
-record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> columns) {
+record Sample(
+        Path file, boolean csv, Map<String, List<@Nullable Object>> columns, Map<String, Collection<String>> later) {
     private static final int MOST_BYTES = 4 << 20;
-    private static final int MOST_ROWS = 5_000;
+    private static final int MOST_ROWS = 30_000;
     private static final int DEEPEST = 8;
 
     /** The message of its exception names the file and the cause. */
@@ -42,8 +45,7 @@ record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> column
         }
         byte[] bytes;
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        try (InputStream in =
-                name.endsWith(".gz") ? new GZIPInputStream(Files.newInputStream(file)) : Files.newInputStream(file)) {
+        try (InputStream in = open(file)) {
             bytes = in.readNBytes(MOST_BYTES);
         }
         String text;
@@ -51,7 +53,9 @@ record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> column
             text = decoded.rest().replace(Text.UNDECODABLE, '?').strip();
         }
         boolean csv = !text.startsWith("{") && !text.startsWith("[");
-        List<Map<String, @Nullable Object>> rows = csv ? csvRows(text) : jsonRows(text);
+        char delimiter = csv ? delimiter(text) : ',';
+        List<List<String>> table = csv ? widest(cells(text, delimiter)) : List.of();
+        List<Map<String, @Nullable Object>> rows = csv ? csvRows(table) : jsonRows(text);
         // The last row of a long file is cut short.
         rows = rows.subList(0, Math.max(0, rows.size() - (csv && bytes.length == MOST_BYTES ? 1 : 0)));
         Map<String, List<@Nullable Object>> columns = new LinkedHashMap<>();
@@ -63,15 +67,31 @@ record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> column
         if (columns.isEmpty() || text.indexOf(0) >= 0) {
             throw new IOException(file + " has no rows of CSV with a header, nor JSON objects");
         }
-        return new Sample(file, csv, columns);
+        try (Text whole = new Text(name, open(file), null)) {
+            return new Sample(
+                    file,
+                    csv,
+                    columns,
+                    csv ? ValueForms.of(reader(delimiter), whole.reader(), table.get(0)) : Map.of());
+        }
     }
 
-    /** The delimiter is the one that gives most rows one width. The header is the first row that has that. */
-    private static List<Map<String, @Nullable Object>> csvRows(String text) {
-        List<List<String>> table = Stream.of(',', ';', '\t', '|')
-                .map(delimiter -> widest(cells(text, delimiter)))
-                .reduce((a, b) -> score(b) > score(a) ? b : a)
-                .orElseThrow();
+    private static InputStream open(Path file) throws IOException {
+        InputStream in = Files.newInputStream(file);
+        return file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(in) : in;
+    }
+
+    /** The one that gives most rows one width. */
+    private static char delimiter(String text) {
+        return Stream.of(',', ';', '\t', '|')
+                .map(delimiter -> Map.entry(delimiter, score(widest(cells(text, delimiter)))))
+                .reduce((a, b) -> b.getValue() > a.getValue() ? b : a)
+                .orElseThrow()
+                .getKey();
+    }
+
+    /** The table's first row is its header. */
+    private static List<Map<String, @Nullable Object>> csvRows(List<List<String>> table) {
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (List<String> cells : table.stream().skip(1).toList()) {
             Map<String, @Nullable Object> row = new LinkedHashMap<>();
@@ -89,16 +109,18 @@ record Sample(Path file, boolean csv, Map<String, List<@Nullable Object>> column
                 : (long) table.size() * table.get(0).size();
     }
 
+    private static CsvReader.CsvReaderBuilder reader(char delimiter) {
+        return CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowUnclosedQuote(true);
+    }
+
     private static List<List<String>> cells(String text, char delimiter) {
         List<List<String>> rows = new ArrayList<>();
         try {
-            CsvReader.builder()
-                    .fieldSeparator(delimiter)
-                    .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-                    .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                    .allowUnclosedQuote(true)
-                    .ofCsvRecord(text)
-                    .stream()
+            reader(delimiter).ofCsvRecord(text).stream()
                     .limit(MOST_ROWS)
                     .forEach(record -> rows.add(record.getFields()));
         } catch (CsvParseException e) {

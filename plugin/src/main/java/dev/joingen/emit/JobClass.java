@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 
 /** Emits the job: a {@code main} that wires the join to its sources and sinks. */
 final class JobClass {
@@ -71,7 +72,7 @@ final class JobClass {
                         job,
                         spec.name(),
                         spec.isEndless() ? "ENDLESS" : spec.readsOnlyFiles() ? "FILES" : "FINITE")
-                .addCode(settings())
+                .addCode(settings(spec.rejects()))
                 .addCode("\n")
                 .addCode(sources)
                 .addCode("\n")
@@ -87,6 +88,12 @@ final class JobClass {
                 .build();
     }
 
+    /** The statements that give each input its variable, with nothing of the sinks. They need a variable {@code job}. */
+    CodeBlock reading() {
+        CodeBlock sources = sources();
+        return settings(null).toBuilder().add(sources).build();
+    }
+
     private Stream<String> templates() {
         Stream<Endpoint> all = Stream.concat(
                 spec.inputs().stream().map(Input::source),
@@ -96,7 +103,7 @@ final class JobClass {
                 .flatMap(setting -> setting.templates().stream());
     }
 
-    private CodeBlock settings() {
+    private CodeBlock settings(@Nullable Endpoint rejectsSink) {
         CodeBlock.Builder code = CodeBlock.builder();
         if (templates().anyMatch(References::areIn)) {
             code.addStatement("$T parameters = job.parameters()", types.support(Template.PARAMETERS));
@@ -104,7 +111,7 @@ final class JobClass {
         if (!spec.job().isEmpty()) {
             code.addStatement("job.defaults()$L", Settings.calls(spec.job()));
         }
-        CodeBlock rejects = spec.rejects() == null ? null : endpoints.reportSink(spec.rejects());
+        CodeBlock rejects = rejectsSink == null ? null : endpoints.reportSink(rejectsSink);
         code.add(endpoints.declarations());
         if (rejects != null) {
             code.add(Snippets.comment("Where records go that cannot be read."))

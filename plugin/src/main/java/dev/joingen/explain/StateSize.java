@@ -14,10 +14,20 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
-/** Estimates how large a plan's checkpoints get, where few rows share a key. */
-public record StateSize(Plan plan, Rates rates) {
+/**
+ * Estimates how large a plan's checkpoints get, where few rows share a key.
+ *
+ * @param measuredBytes of a row with its key, for the sides of which a profile has measured that
+ */
+public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredBytes) {
+    /** The size of a row follows from its types. */
+    public StateSize(Plan plan, Rates rates) {
+        this(plan, rates, Map.of());
+    }
+
     /** What stands around a row besides its key: its bucket or window, its timer, and their marks. */
     private static final int CELL_OVERHEAD = 26;
 
@@ -46,7 +56,7 @@ public record StateSize(Plan plan, Rates rates) {
     }
 
     private double bytes(JoinNode step, boolean left) {
-        return rows(step, left) * rowBytes(step, left ? step.left() : step.right());
+        return Math.ceil(rows(step, left)) * rowBytes(step, left ? step.left() : step.right());
     }
 
     private double rows(JoinNode step, boolean left) {
@@ -90,7 +100,8 @@ public record StateSize(Plan plan, Rates rates) {
         return sentences;
     }
 
-    private String sentence(JoinNode step, boolean left) {
+    /** What a step holds of one side. */
+    public String sentence(JoinNode step, boolean left) {
         SidePlan side = left ? step.left() : step.right();
         Optional<Double> rate = rate(step, left);
         Holding holding = Holding.of(plan, step, left);
@@ -99,12 +110,14 @@ public record StateSize(Plan plan, Rates rates) {
         if (rate.isEmpty()) {
             return name + " has no rate, and is left out.";
         } else if (holding.time() != null) {
+            long rows = (long) Math.ceil(rows(step, left));
             return String.format(
                     Locale.ROOT,
-                    "%s: %s%,d rows of %d bytes, %s.",
+                    "%s: %s%,d %s of %d bytes, %s.",
                     name,
                     holding.open() ? "at least " : "",
-                    Math.round(rows(step, left)),
+                    rows,
+                    rows == 1 ? "row" : "rows",
                     each,
                     size(bytes(step, left)));
         }
@@ -114,6 +127,10 @@ public record StateSize(Plan plan, Rates rates) {
     }
 
     private long rowBytes(JoinNode step, SidePlan side) {
+        Long measured = measuredBytes.get(side);
+        if (measured != null) {
+            return measured + (step.strategy() == Strategy.NATIVE ? nativeOverhead(step, side) : STOCK_OVERHEAD);
+        }
         long key = step.key().components().stream()
                 .mapToLong(part -> bytes(part.type()))
                 .sum();

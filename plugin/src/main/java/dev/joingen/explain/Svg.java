@@ -3,10 +3,13 @@ package dev.joingen.explain;
 import java.util.Locale;
 
 /** A picture, in which all text stays text. */
-final class Svg {
+public final class Svg {
     private final StringBuilder shapes = new StringBuilder();
 
-    static String escaped(String text) {
+    Svg() {}
+
+    /** Safe as text, and in an attribute in double quotes. */
+    public static String escaped(String text) {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.draft.Draft;
 import dev.joingen.generate.Starter;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.maven.plugin.AbstractMojo;
@@ -56,9 +57,14 @@ public final class InitMojo extends AbstractMojo {
         Starter starter = new Starter(folder, groupId, name);
         if (left != null && right != null) {
             try {
-                Path spec = starter.insteadOfExample(new Draft(Path.of(left), Path.of(right)));
+                Draft draft = new Draft(Path.of(left), Path.of(right));
+                Path spec = starter.insteadOfExample(draft);
+                if (!draft.hasFoundKey()) {
+                    getLog().warn("Found no key: no column of " + left + " has the values of one of " + right
+                            + ". Set keys in the spec.");
+                }
                 getLog().info("The guesses are marked in " + spec);
-            } catch (IOException e) {
+            } catch (IOException | UncheckedIOException e) {
                 throw new MojoFailureException("Cannot draft a spec: " + e.getMessage());
             }
         }

@@ -1,16 +1,14 @@
 package dev.joingen.mojo;
 
 import dev.joingen.diagnostic.Hints;
-import dev.joingen.generate.Jvm;
+import dev.joingen.generate.Jdk;
 import dev.joingen.model.JavaNames;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import javax.inject.Inject;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Execute;
@@ -18,12 +16,13 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.toolchain.ToolchainManager;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the project, and runs one of its jobs on an embedded Flink, in a JVM of its own. */
 @Mojo(name = "run", requiresDependencyResolution = ResolutionScope.COMPILE_PLUS_RUNTIME, threadSafe = true)
 @Execute(phase = LifecyclePhase.PROCESS_CLASSES)
-public final class RunMojo extends SpecMojo {
+public final class RunMojo extends ForkingMojo {
     private static final Pattern ARGUMENT = Pattern.compile("(?:[^\\s'\"]++|'[^']*+'|\"[^\"]*+\")++");
     private static final Pattern QUOTED = Pattern.compile("'([^']*)'|\"([^\"]*)\"");
 
@@ -39,6 +38,11 @@ public final class RunMojo extends SpecMojo {
     @Parameter(property = "jvmArgs")
     private @Nullable String jvmArgs;
 
+    @Inject
+    public RunMojo(ToolchainManager toolchains) {
+        super(toolchains);
+    }
+
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
         String mainClass = choose(compile().jobs(), job);
@@ -46,7 +50,7 @@ public final class RunMojo extends SpecMojo {
         arguments.add(mainClass);
         arguments.addAll(split(args));
         try {
-            if (Jvm.run(Jvm.of(classPath(), arguments)
+            if (Jdk.run(jdk().java(jobClassPath(), arguments)
                             .directory(project.getBasedir())
                             .inheritIO())
                     != 0) {
@@ -93,16 +97,5 @@ public final class RunMojo extends SpecMojo {
                 .results()
                 .map(found -> QUOTED.matcher(found.group()).replaceAll("$1$2"))
                 .toList();
-    }
-
-    /** Flink is a provided dependency, which only the compile class path has. */
-    private Set<String> classPath() throws MojoExecutionException {
-        try {
-            Set<String> elements = new LinkedHashSet<>(project.getCompileClasspathElements());
-            elements.addAll(project.getRuntimeClasspathElements());
-            return elements;
-        } catch (DependencyResolutionRequiredException e) {
-            throw new MojoExecutionException(e.getMessage(), e);
-        }
     }
 }

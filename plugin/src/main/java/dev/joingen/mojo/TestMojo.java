@@ -1,5 +1,6 @@
 package dev.joingen.mojo;
 
+import dev.joingen.generate.ScratchBuild;
 import dev.joingen.generate.Versions;
 import dev.joingen.testing.Outcome;
 import dev.joingen.testing.SurefireReport;
@@ -8,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
+import javax.inject.Inject;
 import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -15,6 +17,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.toolchain.ToolchainManager;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the specs' tests against the generated code, without their sources and sinks. */
@@ -23,7 +26,8 @@ import org.jspecify.annotations.Nullable;
         defaultPhase = LifecyclePhase.TEST,
         requiresDependencyResolution = ResolutionScope.TEST,
         threadSafe = true)
-public final class TestMojo extends SpecMojo {
+public final class TestMojo extends ForkingMojo {
+
     /** Runs no test. */
     @Parameter(property = "skipTests", defaultValue = "false")
     private boolean skipTests;
@@ -44,6 +48,11 @@ public final class TestMojo extends SpecMojo {
     @Parameter(defaultValue = "${project.build.directory}/surefire-reports")
     private File reportsDirectory;
 
+    @Inject
+    public TestMojo(ToolchainManager toolchains) {
+        super(toolchains);
+    }
+
     @Override
     public void execute() throws MojoExecutionException, MojoFailureException {
         if (skipTests || skip) {
@@ -53,10 +62,11 @@ public final class TestMojo extends SpecMojo {
         List<Outcome> outcomes;
         try {
             // The compiler gives the artifact its file. Without that, the goal runs alone and the classes may be old.
-            TestRun run = new TestRun(
+            TestRun run = new TestRun(new ScratchBuild(
+                    jdk(),
                     buildFolder().resolve("joingen-test"),
                     project.getTestClasspathElements(),
-                    project.getArtifact().getFile() != null);
+                    project.getArtifact().getFile() != null));
             outcomes = run.run(
                     compile(),
                     (plan, test) -> only == null

@@ -1,6 +1,7 @@
 package dev.joingen.spec;
 
 import dev.joingen.diagnostic.Mistake;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -34,5 +35,22 @@ public final class Passwords {
                     "a password that is written here would be in the generated code and in the jar",
                     "write ${DB_PASSWORD} or ${file:/run/secrets/db} in its place, within quotes");
         }
+    }
+
+    /** The option's value, with a reference to the parameter in place of each secret that is written out. */
+    public static String withReference(String key, String value, String parameter) {
+        String reference = "${" + parameter + "}";
+        if (KEY.matcher(key).matches()) {
+            return REFERENCE.matcher(value).matches() ? value : reference;
+        }
+        return WITHIN.matcher(value).replaceAll(found -> {
+            int group = found.group(1) != null ? 1 : 2;
+            return Matcher.quoteReplacement(
+                    REFERENCE.matcher(found.group(group)).matches()
+                            ? found.group()
+                            : value.substring(found.start(), found.start(group))
+                                    + reference
+                                    + value.substring(found.end(group), found.end()));
+        });
     }
 }

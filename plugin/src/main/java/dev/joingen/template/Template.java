@@ -122,6 +122,8 @@ public enum Template {
     SHARED_WINDOW_JOIN_OPERATOR("operator.window"),
     TUMBLING_JOIN_OPERATOR("operator.window"),
     WINDOW_JOIN_OPERATOR("operator.window"),
+    PROFILER("profile"),
+    REACH("profile"),
     COPIES("row"),
     FIELDS("row"),
     FOOTPRINT("row"),

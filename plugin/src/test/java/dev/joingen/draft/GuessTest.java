@@ -34,7 +34,7 @@ class GuessTest {
             2026-02-30             | string    | ''             |
             """)
     void aTimeIsOneIfTheJobCanReadIt(String cell, String type, String format, Instant time) {
-        Guess guess = Guess.of("placed", List.of(cell), true);
+        Guess guess = Guess.of("placed", List.of(cell), List.of(), true);
         Value.Text value = new Value.Text(cell, new Span(new SourceFile("spec.yaml", cell), 0, cell.length()));
         SpecTest.Datum inATest = new Diagnostics()
                 .attempt(() -> new TestValueParser(ZoneOffset.UTC)

@@ -71,6 +71,30 @@ class FileJobTest {
     }
 
     @Test
+    void aChainsSummaryHasALineForEachStepAndAHintNamesNulls() throws Throwable {
+        Files.writeString(dir.resolve("a.csv"), "id\n1\n2\n3\nNA\n");
+        Files.writeString(dir.resolve("b.csv"), "id\n1\n");
+        Build.compile(Map.of("Summed", """
+      inputs:
+        a: {fields: {id: int}, source: {file: '${dir}/a.csv'}}
+        every: {fields: {id: int}, source: {file: '${dir}/a.csv', nulls: [NA]}}
+        one: {fields: {id: int}, source: {file: '${dir}/b.csv'}}
+      join:
+        - {type: left, left: a, right: every, keys: [id], lookup: {}}
+        - {type: left, right: one, keys: {a.id: id}, lookup: {}}
+      output: {sink: {file: '${dir}/rows'}}
+      rejects: {file: '${dir}/rejects'}
+      """));
+
+        assertThat(Jobs.standardError(() -> Jobs.run("Summed", dir)))
+                .containsPattern("a with every +3 +0 +-\n +step 1 with one +1 +2 +-\n");
+        assertThat(Jobs.lines(dir.resolve("rejects")))
+                .singleElement()
+                .asString()
+                .contains("if it means NULL, give the source nulls: ['NA']");
+    }
+
+    @Test
     void reportsWhatItSetsAsideAndSumsUp() throws Throwable {
         Files.writeString(
                 dir.resolve("orders.csv"),

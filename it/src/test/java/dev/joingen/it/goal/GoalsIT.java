@@ -3,6 +3,7 @@ package dev.joingen.it.goal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.generate.Starter;
+import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,6 +78,55 @@ class GoalsIT {
         assertThat(project.maven("generate-sources").output())
                 .contains(blocks("lock.md").get(1), "BUILD FAILURE");
         project.maven("joingen:lock", "generate-sources").succeeded();
+    }
+
+    @Test
+    void theManualsScriptIsImportedAndProfiledWithTheBuildsToolchain() throws Exception {
+        Project project = starter(dir.resolve("app"));
+        Path folder = project.folder();
+        Files.delete(folder.resolve("src/main/joins/names-ages.yaml"));
+        Files.writeString(folder.resolve("unpaid.sql"), blocks("flink-sql.md").get(1));
+        Files.writeString(folder.resolve("data/orders.jsonl"), "{\"id\": 1, \"placed\": \"2026-01-01 10:00:00\"}");
+        Files.writeString(
+                folder.resolve("data/payments.jsonl"), "{\"order_id\": 1, \"paid\": \"2026-01-01 10:25:00\"}");
+
+        project.maven("joingen:import", "-Dsql=unpaid.sql").succeeded();
+        assertThat(folder.resolve("src/main/joins/unpaid.yaml"))
+                .hasContent(blocks("flink-sql.md").get(2));
+        assertThat(project.maven("joingen:import", "-Dsql=unpaid.sql").output())
+                .contains("stays as it is", "BUILD FAILURE");
+
+        assertThat(project.maven(
+                                "-q",
+                                "joingen:profile",
+                                "-t",
+                                selectNotingToolchain(folder).toString())
+                        .succeeded())
+                .containsPattern("100.0% +1  miss by the bound")
+                .contains("interval: {from: 0s, to: 30m}");
+        assertThat(folder.resolve("target/joingen-profile.html")).content().contains("miss by the bound");
+        assertThat(folder.resolve("jdk/bin/java.ran")).exists();
+    }
+
+    /** Has the build use a JDK whose programs note that they ran, and then hand over to this one's. Returns the toolchains file. */
+    private static Path selectNotingToolchain(Path project) throws IOException {
+        for (String program : List.of("java", "javac")) {
+            Path script = Build.write(
+                    project.resolve("jdk/bin/" + program),
+                    "#!/bin/sh\ntouch \"$0.ran\"\nexec '" + System.getProperty("java.home") + "/bin/" + program
+                            + "' \"$@\"\n");
+            assertThat(script.toFile().setExecutable(true)).isTrue();
+        }
+        Path pom = project.resolve("pom.xml");
+        Files.writeString(pom, Files.readString(pom).replace("<plugins>", """
+      <plugins><plugin><artifactId>maven-toolchains-plugin</artifactId><version>3.2.0</version>
+        <executions><execution><goals><goal>toolchain</goal></goals></execution></executions>
+        <configuration><toolchains><jdk><vendor>noting</vendor></jdk></toolchains></configuration></plugin>
+      """));
+        return Files.writeString(project.resolve("toolchains.xml"), """
+      <toolchains><toolchain><type>jdk</type><provides><vendor>noting</vendor></provides>
+        <configuration><jdkHome>%s</jdkHome></configuration></toolchain></toolchains>
+      """.formatted(project.resolve("jdk")));
     }
 
     @Test

@@ -71,8 +71,7 @@ class SpecTestsTest {
 
     private List<Outcome> run(Map<String, String> specs) throws IOException {
         Generator.Generated generated = Build.compile(specs);
-        return new TestRun(dir, List.of(System.getProperty("java.class.path")), true)
-                .run(generated, (plan, test) -> true, "test");
+        return new TestRun(Build.scratch(dir)).run(generated, (plan, test) -> true, "test");
     }
 
     @Test

@@ -140,7 +140,7 @@ public class WholeJobTest {
         assertThat(spec)
                 .contains(
                         "keys: {order_no: order_no}  # guess",
-                        "interval: {from: 0s, to: 15m}  # guess",
+                        "interval: {from: 0s, to: 10m}  # guess",
                         "zip: {type: string",
                         "nulls: [NA]");
         Build.compile(Map.of(

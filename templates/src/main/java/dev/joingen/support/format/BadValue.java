@@ -33,6 +33,11 @@ public final class BadValue extends RuntimeException {
         return new BadValue(step + path, reason);
     }
 
+    /** The same fault, with what the user could do about it. */
+    public BadValue withHint(String hint) {
+        return new BadValue(path, reason + "; " + hint);
+    }
+
     /** For a row that cannot be written, which ends the job. */
     public DataException failure(String what, Object row) {
         return new DataException(what + ": " + getMessage() + "; row: " + Printable.line(row.toString()));

@@ -165,7 +165,10 @@ public final class TimeFormat {
                 throw new BadValue(Printable.quoted(text) + " is a bare number, and its unit is never guessed; set the"
                         + " field's format to epoch-seconds, epoch-millis or epoch-micros");
             }
-            throw BadValue.isNot(text, "a timestamp (" + name + ")");
+            BadValue bad = BadValue.isNot(text, "a timestamp (" + name + ")");
+            throw isIso && text.chars().anyMatch(Character::isDigit)
+                    ? bad.withHint("if it is written another way, give the field a format, such as 'dd.MM.yyyy HH:mm'")
+                    : bad;
         }
     }
 

@@ -55,6 +55,7 @@ public final class Job {
     private @Nullable StreamExecutionEnvironment environment;
     private @Nullable Destination rejectsSink;
     private @Nullable Destination lateSink;
+    private @Nullable Sampling sampling;
     private long heldBytes;
 
     public Job(String name, Sources sources, Flags flags) {
@@ -125,6 +126,16 @@ public final class Job {
         ReadableConfig options = environment().getConfiguration();
         return options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent()
                 || !options.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
+    }
+
+    /** To be set before the first source is added. */
+    public void sampleWith(Sampling sampling) {
+        this.sampling = sampling;
+    }
+
+    /** Null unless the job only takes a sample. */
+    public @Nullable Sampling sampling() {
+        return sampling;
     }
 
     /** Announces a file that the join will hold whole. */

@@ -33,8 +33,16 @@ public final class RowCounter {
     private final LongCounter accumulator;
 
     public RowCounter(RuntimeContext context, Kind kind, String owner) {
+        this(context, kind, owner, kind.accumulator(owner));
+    }
+
+    public RowCounter(RuntimeContext context, StepCount count) {
+        this(context, count.kind(), count.owner(), count.accumulator());
+    }
+
+    private RowCounter(RuntimeContext context, Kind kind, String owner, String accumulatorName) {
         metric = context.getMetricGroup().addGroup("joingen").addGroup(owner).counter(kind.label());
-        accumulator = context.getLongCounter(kind.accumulator(owner));
+        accumulator = context.getLongCounter(accumulatorName);
     }
 
     /** The metric of the rows that pass an input's filter and enter a step. */

@@ -40,14 +40,12 @@ public final class ResultEmitter<K, L, R, O> {
     /** Counts, and names busy keys, in the step's name. */
     public ResultEmitter<K, L, R, O> counted(Step<?, ?, ?, ?, ?, ?> step, RuntimeContext context) {
         busyKeys = new BusyKeyLogger(step, context);
-        matched = new RowCounter(context, RowCounter.Kind.MATCHED, step.name());
+        matched = step.countMatched(context);
         if (type.countsUnmatchedLeft()) {
-            unmatchedLeft = new RowCounter(
-                    context, RowCounter.Kind.UNMATCHED, step.left().name());
+            unmatchedLeft = step.countUnmatched(context, step.left());
         }
         if (type.emitsUnmatchedRight()) {
-            unmatchedRight = new RowCounter(
-                    context, RowCounter.Kind.UNMATCHED, step.right().name());
+            unmatchedRight = step.countUnmatched(context, step.right());
         }
         return this;
     }

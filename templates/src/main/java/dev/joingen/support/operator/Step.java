@@ -1,6 +1,9 @@
 package dev.joingen.support.operator;
 
+import dev.joingen.support.metrics.RowCounter;
+import dev.joingen.support.metrics.StepCount;
 import java.io.Serializable;
+import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 
 /**
@@ -17,4 +20,14 @@ public record Step<A, B, K, L, R, O>(
         JoinLogic<K, L, R, O> logic,
         TypeInformation<K> keyType,
         TypeInformation<O> resultType)
-        implements Serializable {}
+        implements Serializable {
+    public RowCounter countMatched(RuntimeContext context) {
+        return new RowCounter(context, new StepCount(name, left.name(), right.name(), name, RowCounter.Kind.MATCHED));
+    }
+
+    /** The side is one of this step's. */
+    public RowCounter countUnmatched(RuntimeContext context, JoinSide<?, ?, ?> side) {
+        return new RowCounter(
+                context, new StepCount(name, left.name(), right.name(), side.name(), RowCounter.Kind.UNMATCHED));
+    }
+}

@@ -7,10 +7,12 @@ import dev.joingen.support.input.ChangelogInput;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Job;
+import dev.joingen.support.job.Sampling;
 import dev.joingen.support.job.SourceRecord;
 import dev.joingen.support.time.Watermarks;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.KafkaSourceBuilder;
@@ -93,6 +95,10 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
                             messages,
                             undecoded -> records(job, input, undecoded, WatermarkStrategy.noWatermarks(), null)));
         }
+        Sampling sampling = job.sampling();
+        if (sampling != null) {
+            return job.admit(input, records(job, input, messages, sampling.byPartition(input.name()), messages.pace()));
+        }
         return job.admit(
                 input,
                 records(
@@ -114,6 +120,12 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         }
         Properties own = new Properties();
         own.putAll(properties);
+        Sampling sampling = job.sampling();
+        if (sampling != null) {
+            own.remove(ConsumerConfig.GROUP_ID_CONFIG);
+            own.remove(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG);
+            own.remove("commit.offsets.on.checkpoint");
+        }
         String reset = Objects.toString(own.remove(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG), "none");
         String group = own.getProperty(ConsumerConfig.GROUP_ID_CONFIG);
         // Two inputs of one group would clash in Kafka's metrics.
@@ -128,10 +140,14 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         KafkaSourceBuilder<SourceRecord<E>> source = KafkaSource.<SourceRecord<E>>builder()
                 .setTopics(topics)
                 .setProperties(own)
-                .setStartingOffsets(StartingOffsets.of(start, group != null && !isTable, reset, shown()))
+                .setStartingOffsets(
+                        sampling != null
+                                ? startOfSample(sampling, input)
+                                : StartingOffsets.of(start, group != null && !isTable, reset, shown()))
                 .setDeserializer(messages);
-        if (stop != null) {
-            source.setBounded(stop);
+        OffsetsInitializer end = stop == null && sampling != null ? OffsetsInitializer.latest() : stop;
+        if (end != null) {
+            source.setBounded(end);
         }
         GroupOffsets offsets = stop == null || group == null || isTable ? null : commitAtTheEnd(job, input, group);
         return job.environment()
@@ -143,11 +159,23 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
                                         ? null
                                         : new PartitionAwareSource.Pacing(
                                                 job.runId(), BrokerClient.connection(properties), pace),
-                                isTable && stop == null ? new InitialLoad(properties) : null),
+                                isTable && end == null ? new InitialLoad(properties) : null),
                         pace == null ? watermarks : pace.minding(watermarks),
                         "read " + input.name(),
                         messages.getProducedType())
                 .uid(input.name() + ".source");
+    }
+
+    /** Times that the spec names stand. Changes mean nothing without those before them. */
+    private OffsetsInitializer startOfSample(Sampling sampling, Input<?> input) {
+        boolean fromInstant = !start.matches("committed|earliest|latest");
+        boolean fromFirst = stop != null
+                || shared != null
+                || Stream.of(Input.Trait.CHANGES, Input.Trait.VERSIONS, Input.Trait.TABLE)
+                        .anyMatch(input::has);
+        return fromInstant || fromFirst
+                ? StartingOffsets.of(fromInstant ? start : "earliest", false, "earliest", shown())
+                : new NewestOffsets(sampling, input.name());
     }
 
     /** Null if the properties turn commits off. */

@@ -99,7 +99,13 @@ public final class CsvDecoder<R> implements Decoder<R> {
         if (isNull(cell)) {
             row.plain(column, null);
         } else {
-            row.text(column, cell);
+            try {
+                row.text(column, cell);
+            } catch (BadValue e) {
+                throw CsvOptions.USUAL_NULLS.contains(cell.toString())
+                        ? e.withHint("if it means NULL, give the source nulls: ['" + cell + "']")
+                        : e;
+            }
         }
     }
 

@@ -4,6 +4,7 @@ import dev.joingen.support.JobException;
 import dev.joingen.support.format.DecimalMark;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record CsvOptions(
         @Nullable Character delimiter, @Nullable DecimalMark decimal, boolean header, List<String> nulls, boolean trim)
         implements Serializable {
+    /** What R, spreadsheets and databases write for NULL. None is read so unless the spec says it. */
+    public static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "NULL", "null", "\\N", "-");
+
     public CsvOptions(
             @Nullable Character delimiter, @Nullable DecimalMark decimal, boolean header, List<String> nulls) {
         this(delimiter, decimal, header, nulls, false);

@@ -29,7 +29,7 @@ public final class SelectPairs<K, L, R, O> extends ProcessJoinFunction<Keyed<K, 
 
     @Override
     public void open(OpenContext context) {
-        matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
+        matched = step.countMatched(getRuntimeContext());
     }
 
     @Override

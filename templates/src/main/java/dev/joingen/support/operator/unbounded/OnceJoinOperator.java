@@ -85,7 +85,7 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
     public void open() throws Exception {
         super.open();
         blocks = Blocks.of(this, bufferSize.bytes(this));
-        matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
+        matched = step.countMatched(getRuntimeContext());
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
         left = new Side<>("left", step.left(), keepLeft);
         right = new Side<>("right", step.right(), keepRight);

@@ -84,7 +84,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         JoinType type = step.type();
         blocks = Blocks.of(this, bufferSize.bytes(this));
         record = new StreamRecord<>(null);
-        matched = new RowCounter(getRuntimeContext(), RowCounter.Kind.MATCHED, step.name());
+        matched = step.countMatched(getRuntimeContext());
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
         left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI) {
             @Override
@@ -192,9 +192,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                     retention.now(getProcessingTimeService()),
                     expired -> held.add(-expired));
             boolean semi = step.type() == JoinType.SEMI;
-            this.alone = !emitsAlone
-                    ? null
-                    : semi ? matched : new RowCounter(getRuntimeContext(), RowCounter.Kind.UNMATCHED, side.name());
+            this.alone = !emitsAlone ? null : semi ? matched : step.countUnmatched(getRuntimeContext(), side);
         }
 
         abstract boolean matches(K key, S own, T other);

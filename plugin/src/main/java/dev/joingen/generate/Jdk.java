@@ -9,19 +9,35 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Runs a project's classes in a JVM of their own, which ends when this one does. */
-public final class Jvm {
-    private Jvm() {}
+/**
+ * The JDK that compiles and runs a project's classes, in processes that end when this one does.
+ *
+ * @param bin the folder of its programs
+ */
+public record Jdk(Path bin) {
+    /** The one that runs this code. */
+    public static Jdk current() {
+        return new Jdk(Path.of(System.getProperty("java.home"), "bin"));
+    }
 
     /** The arguments are further options, the main class, and its own. */
-    public static ProcessBuilder of(Collection<String> classPath, List<String> arguments) {
-        List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    public ProcessBuilder java(Collection<String> classPath, List<String> arguments) {
+        List<String> options = new ArrayList<>();
         Stream.of("lang", "util", "time")
-                .forEach(name -> command.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
-        command.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
-        command.addAll(arguments);
-        ProcessBuilder builder = new ProcessBuilder(command);
+                .forEach(name -> options.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
+        options.addAll(List.of("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"));
+        options.addAll(arguments);
+        return program("java", classPath, options);
+    }
+
+    ProcessBuilder javac(Collection<String> classPath, List<String> arguments) {
+        return program("javac", classPath, arguments);
+    }
+
+    private ProcessBuilder program(String name, Collection<String> classPath, List<String> arguments) {
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.concat(Stream.of(bin.resolve(name).toString()), arguments.stream())
+                        .toList());
         builder.environment().put("CLASSPATH", String.join(File.pathSeparator, classPath));
         return builder;
     }
