@@ -123,7 +123,7 @@ public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredByte
         }
         boolean replaces = side.role() == SidePlan.Role.VERSIONS || side.input().isChanging();
         return name + ": " + each + " bytes for each " + (replaces ? "key, " : "row, ")
-                + (replaces ? "so at most " : "so ") + size(rate.get() * 86_400 * each) + " more every day.";
+                + (replaces ? "so at most " : "so ") + size(Math.ceil(rate.get() * 86_400) * each) + " more every day.";
     }
 
     private long rowBytes(JoinNode step, SidePlan side) {

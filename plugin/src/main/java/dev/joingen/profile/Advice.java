@@ -25,7 +25,7 @@ record Advice(JoinNode step, Findings.OfStep found) {
         List<String> lines = new ArrayList<>();
         int similar = found.count(Fate.CASE) + found.count(Fate.SPACES) + found.count(Fate.ZEROS);
         if (similar > 0 && step.relation().keys().stream().anyMatch(key -> key.type() == Type.Simple.STRING)) {
-            lines.add("# " + step.relation().span() + ": " + Report.number(similar)
+            lines.add("# " + step.relation().keys().get(0).left().span() + ": " + Report.number(similar)
                     + " rows have a key that only looks different");
             lines.add(step.relation().keys().stream()
                     .map(key -> loosened(key.left()) + ": " + loosened(key.right()))

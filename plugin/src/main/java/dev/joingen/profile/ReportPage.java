@@ -34,8 +34,9 @@ public final class ReportPage {
         String examples = share.examples().stream()
                 .map(example -> element("small", example))
                 .collect(joining());
-        return "<tr><th>" + Svg.escaped(share.label()) + examples + "</th>" + element("td", Report.number(share.rows()))
-                + element("td", Report.percent(share.part())) + bar(share.part(), share.good()) + "</tr>\n";
+        return "<tr>" + element("td", Report.percent(share.part())) + element("td", Report.number(share.rows()))
+                + "<th>" + Svg.escaped(share.label()) + examples + "</th>" + bar(share.part(), share.good())
+                + "</tr>\n";
     }
 
     private static String table(Report.Plot plot) {

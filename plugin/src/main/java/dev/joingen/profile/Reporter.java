@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -27,6 +29,7 @@ import java.util.stream.Collectors;
  */
 record Reporter(Plan plan, Findings findings, Predicate<Input> heldBack) {
     private static final double ON_TIME = 0.999;
+    private static final Pattern NULLS_HINT = Pattern.compile("give the source (nulls: \\['[^']{1,4}'])");
 
     /** Only what was not measured is estimated with it. */
     private static final int STRING_LENGTH = 20;
@@ -52,6 +55,7 @@ record Reporter(Plan plan, Findings findings, Predicate<Input> heldBack) {
                             Printable.line(findings.firstReject())),
                     List.of()));
         }
+        changes.addAll(againstRejects());
         Subjects subjects = new Subjects(plan);
         Map<JoinNode, Findings.OfStep> steps = new LinkedHashMap<>();
         subjects.judged()
@@ -65,6 +69,21 @@ record Reporter(Plan plan, Findings findings, Predicate<Input> heldBack) {
                 .forEach((step, why) -> sections.add(new Report.Section(
                         StepSection.title(step), List.of(), List.of("It is not judged: " + why + "."), List.of())));
         return new Report("A profile of " + plan.spec().name(), sections, changes);
+    }
+
+    /** The reader's own hint, if it has one for the first reject, or else a sink for them. */
+    private List<String> againstRejects() {
+        Matcher nulls = NULLS_HINT.matcher(findings.firstReject());
+        if (nulls.find()) {
+            return List.of(
+                    "# in the source that has the rejects, if this word means NULL",
+                    nulls.group(1).replace("\\\\", "\\"));
+        }
+        return findings.rejects() == 0 || plan.spec().rejects() != null
+                ? List.of()
+                : List.of(
+                        "# at the top level: sets aside the records that cannot be read, which would fail the job",
+                        "rejects: {file: out/rejects}");
     }
 
     private StateSize state(Map<JoinNode, Findings.OfStep> steps) {
@@ -105,7 +124,7 @@ record Reporter(Plan plan, Findings findings, Predicate<Input> heldBack) {
         sentences.add(
                 behind == 0
                         ? "They are in time order."
-                        : "%s are out of order. A delay of %s lets 99%% be on time, %s 99.9%%, and %s all."
+                        : "%s are out of order. The delay that keeps rows on time is %s for 99%% of them, %s for 99.9%%, and %s for all."
                                 .formatted(
                                         Report.percent((double) behind / disorder.count()),
                                         RoundLengths.text(disorder.quantile(0.99)),
@@ -140,8 +159,8 @@ record Reporter(Plan plan, Findings findings, Predicate<Input> heldBack) {
                         || needed <= time.delay().toMillis()
                 ? List.of()
                 : List.of(
-                        "# " + side.input().span() + ": in the time of " + found.name()
-                                + ", lets 99.9% of its rows be on time",
+                        "# " + side.input().span() + ": under " + found.name()
+                                + ".time; lets 99.9% of its rows be on time",
                         "delay: " + RoundLengths.text(needed));
     }
 }

@@ -32,9 +32,7 @@ final class Subjects {
             if (step.bound().needsTime() && plan.spec().timedInputs().stream().anyMatch(Input::isStampedOnArrival)) {
                 skipped.put(step, "a sample does not say when its rows would arrive in processing time");
             } else if (left.isEmpty() || right.isEmpty()) {
-                skipped.put(
-                        step,
-                        "its rows come from a view, or from a step that is right, full, has match: once or was not judged");
+                skipped.put(step, whyNotFollowed(origin(left.isEmpty() ? step.leftNode() : step.rightNode())));
             } else {
                 boolean wanted = plan.steps().stream()
                         .flatMap(later -> later.inputs().stream())
@@ -56,6 +54,16 @@ final class Subjects {
     /** The others, each with the reason. */
     Map<JoinNode, String> skipped() {
         return skipped;
+    }
+
+    private String whyNotFollowed(Node origin) {
+        if (!(origin instanceof JoinNode earlier)) {
+            return "its rows come from a view. A profile follows rows only along a chain of steps";
+        }
+        return "its rows come from " + earlier.label() + ", "
+                + (skipped.containsKey(earlier)
+                        ? "which is not judged"
+                        : "and a profile does not work out the results of a step that is right, full, has match: once or groups each row");
     }
 
     private Optional<String> rowsOf(Node node, SidePlan side) {

@@ -43,6 +43,10 @@ final class Connection {
             default -> false;
         };
         if (!isOwn || !left.isEmpty()) {
+            if (table.connector().matches("filesystem|kafka|upsert-kafka|jdbc")) {
+                table.keepsConnectorFor =
+                        left.isEmpty() ? "its format or key" : Words.list(List.copyOf(left.keySet()), "and");
+            }
             keepConnector(zone);
         }
         if (!table.partitionKeys.isEmpty() && !keys.containsKey("partition_by")) {

@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.config.Lex;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -28,6 +30,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.flink.sql.parser.ddl.SqlCreateFunction;
 import org.apache.flink.sql.parser.ddl.SqlCreateTable;
 import org.apache.flink.sql.parser.ddl.SqlCreateTableAs;
 import org.apache.flink.sql.parser.ddl.SqlCreateView;
@@ -103,7 +106,9 @@ final class Script {
             throw place(statement)
                     .mistake(
                             "a spec has no equivalent of this statement",
-                            "a script can have SET, CREATE TABLE, CREATE VIEW, INSERT INTO and SELECT");
+                            statement instanceof SqlCreateFunction
+                                    ? "import the script without this function, and then declare a static Java method under functions:"
+                                    : "a script can have SET, CREATE TABLE, CREATE VIEW, INSERT INTO and SELECT");
         }
     }
 
@@ -158,6 +163,10 @@ final class Script {
     /** The session's zone. It changes nothing where no value is an instant, and is then UTC. */
     ZoneId zone() {
         return hasInstants && !zone.normalized().equals(ZoneOffset.UTC) ? zone : ZoneOffset.UTC;
+    }
+
+    Stream<Table> usedTables() {
+        return tables.values().stream().sorted(Comparator.comparing(table -> table.name));
     }
 
     /** A table is read only once it is used, so that one which a spec cannot have is in nobody's way. */

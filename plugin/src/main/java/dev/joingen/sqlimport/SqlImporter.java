@@ -41,6 +41,14 @@ public final class SqlImporter implements ScriptImporter {
                 castToSink(outputs.get(i), first.outputs().get(i).columns());
             }
             Yaml spec = SpecWriter.write(script, outputs);
+            script.usedTables()
+                    .filter(table -> table.keepsConnectorFor != null)
+                    .forEach(
+                            table -> diagnostics.warning(
+                                    table.place.span(),
+                                    table.name + " keeps Flink's connector '" + table.connector()
+                                            + "', since joingen's own lacks " + table.keepsConnectorFor,
+                                    "add the jars of that connector and its format to the project, such as flink-csv or flink-json, or import the table without that"));
             return check(spec, file, diagnostics) == null ? null : spec.text();
         });
     }

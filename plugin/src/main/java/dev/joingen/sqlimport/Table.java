@@ -43,6 +43,11 @@ final class Table {
     final List<Field> fields = new ArrayList<>();
     final List<String> primaryKey;
     final List<String> partitionKeys;
+
+    /** Why it keeps Flink's connector although joingen has one of its kind, or else null. It is known once the table is used. */
+    @Nullable
+    String keepsConnectorFor;
+
     final Map<String, String> options = new LinkedHashMap<>();
 
     /** Whether it has a TIMESTAMP without a zone, and one with. */

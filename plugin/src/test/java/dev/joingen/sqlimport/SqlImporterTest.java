@@ -2,6 +2,7 @@ package dev.joingen.sqlimport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,19 @@ class SqlImporterTest {
                 .doesNotContain("views:", "open-sesame");
     }
 
+    @Test
+    void anOptionWithoutAnEquivalentKeepsTheConnectorAndIsNamed() {
+        assertThat(specOf("""
+      CREATE TABLE lenient (id INT) WITH ('connector' = 'filesystem', 'path' = 'in', 'format' = 'csv', 'csv.ignore-parse-errors' = 'true');
+      SELECT id FROM lenient
+      """)).contains("connector: filesystem");
+        assertThat(diagnostics.all())
+                .singleElement()
+                .extracting(Diagnostic::render)
+                .asString()
+                .contains("job.sql:7:", "lacks csv.ignore-parse-errors");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             SET 'table.exec.state.ttl' = '36 h'; | ttl: 1d 12h
@@ -51,6 +65,7 @@ class SqlImporterTest {
             SELECT id FROM orders UNION ALL SELECT order_id FROM payments              | UNION
             SELECT id, SUM(id) OVER (ORDER BY placed) FROM orders                      | OVER
             SELECT customer, COUNT(*) FROM orders GROUP BY ROLLUP (customer)           | ROLLUP
+            SELECT customer, LISTAGG(customer) FROM orders GROUP BY customer           | no aggregate LISTAGG
             SELECT id FROM invoices                                                    | invoices
             SELECT total FROM orders                                                   | total
             SELECT id FROM orders WHERE my_function(id)                                | (?i)my_function

@@ -86,7 +86,7 @@ class ImportPropertyTest {
         flink.getConfig().set("table.local-time-zone", "UTC");
         RandomScript.declarations(dir.toString()).forEach(flink::executeSql);
         List<String> rows = new ArrayList<>();
-        // Unless it is asked for all kinds of change, Flink leaves out the row that a new first one replaces.
+
         flink.toChangelogStream(flink.sqlQuery(random.query()), Schema.derived(), ChangelogMode.all())
                 .executeAndCollect()
                 .forEachRemaining(row -> apply(

@@ -127,7 +127,7 @@ class ProfileTest {
                 <script>,1,100
                 ,1,100
                 hit,1,50
-                hit,one,100
+                hit,NA,100
                 """);
         Files.writeString(dir.resolve("r.csv"), """
                 k,v,t
@@ -161,10 +161,13 @@ class ProfileTest {
         assertThat(ReportPage.of(report)).contains("&lt;script&gt;").doesNotContain("<script");
         List<String> changes =
                 report.changes().stream().filter(line -> !line.startsWith("#")).toList();
-        assertThat(changes).hasSize(4).startsWith("delay: 1m", "delay: 2m").endsWith("interval: {from: 0s, to: 2m}");
+        assertThat(changes)
+                .hasSize(5)
+                .startsWith("delay: 1m", "delay: 2m", "nulls: ['NA']")
+                .endsWith("interval: {from: 0s, to: 2m}");
 
         String mended = INPUTS.replace("10s", "2m")
-                + join.replace("keys: [k]", changes.get(2)).replace("to: 5s", "to: 2m");
+                + join.replace("keys: [k]", changes.get(3)).replace("to: 5s", "to: 2m");
         assertThat(measure(run(1_000, "--as-stream"), "Mended", mended)
                         .steps()
                         .get(0)

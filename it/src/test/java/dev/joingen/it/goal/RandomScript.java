@@ -37,7 +37,8 @@ record RandomScript(int seed) {
             Map.entry("side", List.of("INNER", "LEFT")),
             Map.entry("not", List.of("", "NOT")),
             Map.entry("order", List.of("ASC", "DESC")),
-            Map.entry("rows", List.of("1", "3")),
+            // With 1, Flink 2.2 plans the result as if it only appended, and never takes the former first row back.
+            Map.entry("rows", List.of("2", "3")),
             Map.entry("keys", List.of("a.k = b.k", "b.k = a.k AND a.g = b.g", "MOD(a.v, 3) = b.g")),
             Map.entry(
                     "condition",
@@ -123,7 +124,7 @@ record RandomScript(int seed) {
                                 random.nextInt(3),
                                 random.nextInt(8) == 0 ? null : random.nextInt(10),
                                 random.ints(random.nextInt(3), 0, 5).boxed().toList(),
-                                Instant.parse("2026-01-01T10:00:00Z").plusMillis(1_000L * i + 500 * random.nextInt(2))))
+                                Instant.parse("2026-01-01T10:00:00Z").plusMillis(1_000L * i + 500L * random.nextInt(2))))
                 .toList();
     }
 }

@@ -29,6 +29,21 @@ import org.jspecify.annotations.Nullable;
 public final class AggregateCalls {
     public static final List<String> NAMES = List.of("COUNT", "SUM", "AVG", "MIN", "MAX", "ARRAY_AGG");
 
+    /** A Java function cannot simply take the place of one of these. */
+    static final Set<String> ONLY_IN_FLINK = Set.of(
+            "COLLECT",
+            "FIRST_VALUE",
+            "JSON_ARRAYAGG",
+            "JSON_OBJECTAGG",
+            "LAST_VALUE",
+            "LISTAGG",
+            "PERCENTILE",
+            "STDDEV_POP",
+            "STDDEV_SAMP",
+            "VARIANCE",
+            "VAR_POP",
+            "VAR_SAMP");
+
     /** Holds the sum of any number of decimals exactly. */
     private static final int SUM_DIGITS = 60;
 

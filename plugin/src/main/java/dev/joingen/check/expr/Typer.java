@@ -12,6 +12,7 @@ import dev.joingen.model.JavaFunction;
 import dev.joingen.model.Op;
 import dev.joingen.model.Type;
 import dev.joingen.model.Type.Simple;
+import dev.joingen.model.Words;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -176,6 +177,14 @@ final class Typer {
                 .filter(known ->
                         known.startsWith(name.substring(0, 1)) && known.endsWith(name.substring(name.length() - 1)))
                 .toList();
+        if (AggregateCalls.ONLY_IN_FLINK.contains(name)) {
+            return new Mistake(
+                    span,
+                    "there is no aggregate " + name,
+                    "the aggregates are "
+                            + Words.list(AggregateCalls.NAMES.stream().sorted().toList(), "and")
+                            + "; a Java function can compute others from the array of ARRAY_AGG");
+        }
         return new Mistake(
                 span,
                 "there is no function " + name,

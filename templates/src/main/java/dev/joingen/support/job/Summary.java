@@ -41,6 +41,7 @@ record Summary(List<String> inputs) {
                 .sum();
         return table + "\n  "
                 + Stream.of(RowCounter.Kind.MATCHED, RowCounter.Kind.EXPIRED)
+                        .filter(kind -> kind != RowCounter.Kind.MATCHED || steps.size() <= 1)
                         .flatMap(kind -> totals(counts, kind))
                         .map(total -> total + ", ")
                         .collect(joining())

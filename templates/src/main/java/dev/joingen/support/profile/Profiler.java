@@ -54,8 +54,16 @@ public final class Profiler {
         mostRows = Integer.parseInt(args[1]);
         patience = Duration.ofSeconds(Long.parseLong(args[2]));
         heapOfASample = Runtime.getRuntime().maxMemory() / 2 / inputCount;
-        // With one subtask, rows keep the order of their source.
-        Stream<String> flags = Stream.concat(Arrays.stream(args).skip(3), Stream.of("--parallelism", "1"));
+        // With one subtask, rows keep the order of their source. With a folder of its own, the job makes none and
+        // leaves the real one alone.
+        Stream<String> flags = Stream.concat(
+                Arrays.stream(args).skip(3),
+                Stream.of(
+                        "--parallelism",
+                        "1",
+                        "--conf",
+                        "execution.checkpointing.dir="
+                                + report.resolveSibling("no-checkpoints").toUri()));
         job = new Job(name, Job.Sources.FINITE, Flags.parse(flags.toArray(String[]::new)));
         job.sampleWith(samples.sampling(mostRows));
         job.rejectsTo(samples.rejectsSink());
