@@ -124,7 +124,8 @@ record RandomScript(int seed) {
                                 random.nextInt(3),
                                 random.nextInt(8) == 0 ? null : random.nextInt(10),
                                 random.ints(random.nextInt(3), 0, 5).boxed().toList(),
-                                Instant.parse("2026-01-01T10:00:00Z").plusMillis(1_000L * i + 500L * random.nextInt(2))))
+                                Instant.parse("2026-01-01T10:00:00Z")
+                                        .plusMillis(1_000L * i + 500L * random.nextInt(2))))
                 .toList();
     }
 }

@@ -76,6 +76,11 @@ public final class Watermarks {
     }
 
     private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow, boolean mayIdle) {
+        if (input.has(Input.Trait.TABLE)) {
+            // Its first watermark says that it is loaded, so none may follow from a row's time, or from that of a
+            // deletion.
+            return WatermarkStrategy.noWatermarks();
+        }
         long delay = input.timeSettings().delay().toMillis();
         String name = input.name();
         Duration idle = mayIdle ? input.timeSettings().idle() : null;

@@ -122,8 +122,14 @@ record PartitionAwareSource<T>(
             } catch (Exception e) {
                 throw new FlinkRuntimeException(e);
             }
-            untold.forEach(reader -> context.sendEventToSourceReader(reader, new Dealt()));
-            untold.clear();
+            // The connector for Flink 1.20 says so while its one worker thread still prepares the partitions. This call
+            // comes after that.
+            Set<Integer> ready = Set.copyOf(untold);
+            context.callAsync(
+                    () -> true,
+                    (result, failure) -> ready.stream()
+                            .filter(reader -> context.registeredReaders().containsKey(reader) && untold.remove(reader))
+                            .forEach(reader -> context.sendEventToSourceReader(reader, new Dealt())));
         }
 
         /** A partition stays unassigned until its reader has registered. */
