@@ -90,8 +90,7 @@ class DirectPathsTest {
                                 name.matches("ratio|share|price") ? mark.fromPoint(input.text(name)) : input.text(name))
                         .toList();
                 csv.writeRecord(cells);
-                expected.add(OddInput.outcome(() -> shape.read(
-                        index -> cells.get(index).matches("|NA") ? null : cells.get(index), PARIS.with(mark))));
+                expected.add(plainOutcome(cells, mark));
             }
         }
         Text text = new Text("f", new ByteArrayInputStream(file.toString().getBytes(UTF_8)), null);
@@ -106,6 +105,19 @@ class DirectPathsTest {
                 .isEqualTo(expected)
                 .hasAtLeastOneElementOfType(List.class)
                 .hasAtLeastOneElementOfType(String.class);
+    }
+
+    /** The row, or the error with the hint that a CSV file adds if the bad cell is a usual word for NULL. */
+    private Object plainOutcome(List<String> cells, DecimalMark mark) throws Exception {
+        Object outcome = OddInput.outcome(
+                () -> shape.read(index -> cells.get(index).matches("|NA") ? null : cells.get(index), PARIS.with(mark)));
+        if (outcome instanceof String error) {
+            String cell = cells.get(shape.names().indexOf(error.split("[:.\\[]", 2)[0]));
+            if (CsvOptions.USUAL_NULLS.contains(cell)) {
+                return error + "; if it means NULL, give the source nulls: ['" + cell + "']";
+            }
+        }
+        return outcome;
     }
 
     @ParameterizedTest
