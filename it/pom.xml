@@ -184,7 +184,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <joingen.fork>fork-${surefire.forkNumber}</joingen.fork>
             <joingen.run>${maven.build.timestamp}</joingen.run>

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +141,7 @@ class KafkaTimeTest {
     }
 
     /** The left input is read ten messages at a time, and all of it is earlier than the right one. */
+    @Tag("slow")
     @Test
     void aBackfillPausesTheInputThatIsAheadAndDoesNotCallItIdle() throws Exception {
         Kafka.Topics topics = kafka.topics(1);

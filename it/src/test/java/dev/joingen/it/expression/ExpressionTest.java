@@ -33,6 +33,7 @@ import org.apache.flink.table.catalog.Column;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CollectionUtil;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -234,6 +235,7 @@ class ExpressionTest {
                 "CAST(s AS BOOLEAN)");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("failing")
     void failsWhereFlinkFails(String expression, @TempDir Path dir) throws IOException {

@@ -40,7 +40,6 @@ class LongExpressionTest {
 
     static Stream<Arguments> forms() {
         return Stream.of(
-                Arguments.of("Or", many(900, "id = #", " OR ")),
                 Arguments.of("OrInGroups", many(40, "(" + many(30, "id = #", " OR ") + " OR id = 599)", " OR ")),
                 Arguments.of("OrOfCalls", many(700, "LOWER(s) = 'a#'", " OR ")),
                 Arguments.of("OrThatThrows", many(600, "id / 1 = #", " OR ")),
@@ -50,9 +49,15 @@ class LongExpressionTest {
                 Arguments.of("Coalesce", "COALESCE(" + many(2_000, "id", ",") + ") < 900"));
     }
 
+    @Test
+    void hundredsOfAlternativesCompileAndGiveTheirValue(@TempDir Path dir) throws Exception {
+        check("Or", many(900, "id = #", " OR "), "native", dir);
+    }
+
+    @Tag("slow")
     @ParameterizedTest(name = "{0}")
     @MethodSource("forms")
-    void hundredsOfTermsCompileAndGiveTheirValue(String name, String expression, @TempDir Path dir) throws Exception {
+    void soDoesEveryOtherForm(String name, String expression, @TempDir Path dir) throws Exception {
         check(name, expression, "native", dir);
     }
 

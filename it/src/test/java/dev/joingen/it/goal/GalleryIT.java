@@ -1,13 +1,12 @@
 package dev.joingen.it.goal;
 
+import static dev.joingen.it.goal.GalleryTest.GALLERY;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.joingen.generate.Versions;
 import dev.joingen.it.fixture.Jobs;
 import dev.joingen.it.fixture.Kafka;
 import dev.joingen.it.fixture.Program;
 import dev.joingen.it.fixture.Project;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,14 +14,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Builds a copy of the gallery, which runs its specs' tests, and then runs each job. */
+@Tag("slow")
 class GalleryIT {
-    private static final Path GALLERY = Path.of("gallery");
-
     private static Project copy;
 
     @BeforeAll
@@ -37,26 +36,14 @@ class GalleryIT {
             }
         }
         copy = new Project(home);
-        assertThat(Files.readString(home.resolve("pom.xml"))).contains(Versions.of("joingen"), Versions.of("flink"));
         copy.maven("-T2", "test").succeeded();
     }
 
-    static Stream<String> projects() throws IOException {
-        return Jobs.parts(GALLERY).stream()
-                .filter(folder -> Files.isDirectory(folder.resolve("src")))
-                .map(folder -> folder.getFileName().toString());
-    }
-
     @ParameterizedTest
-    @MethodSource("projects")
-    void eachExampleIsShortTestedAndGivesItsRows(String name, @TempDir Path home) throws Exception {
+    @MethodSource("dev.joingen.it.goal.GalleryTest#projects")
+    void eachExampleIsTestedAndGivesItsRows(String name, @TempDir Path home) throws Exception {
         Path folder = copy.folder().resolve(name);
-        for (Path spec : Jobs.parts(folder.resolve("src/main/joins"))) {
-            assertThat(Files.readAllLines(spec).stream().takeWhile(line -> !line.equals("tests:")))
-                    .hasSizeLessThanOrEqualTo(60);
-        }
         assertThat(folder.resolve("target/surefire-reports")).isDirectoryContaining("glob:**.spec.xml");
-        assertThat(Files.readString(GALLERY.resolve("README.md"))).contains("(" + name + ")");
         if (Files.isDirectory(folder.resolve("src/main/java"))) {
             assertThat(folder.resolve("target/surefire-reports")).isDirectoryContaining("glob:**JobTest.xml");
             return;

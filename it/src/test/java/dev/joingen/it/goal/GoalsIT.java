@@ -129,6 +129,7 @@ class GoalsIT {
       """.formatted(project.resolve("jdk")));
     }
 
+    @Tag("slow")
     @Test
     void modulesBuildSideBySide() throws Exception {
         buildModules(Path.of(System.getProperty("maven.home")));

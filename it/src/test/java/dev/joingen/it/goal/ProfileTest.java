@@ -176,6 +176,7 @@ class ProfileTest {
                 .containsExactly(Fate.MATCHED, Fate.CONDITION, Fate.NO_SUCH_KEY, Fate.NULL_KEY);
     }
 
+    @Tag("slow")
     @Test
     void aChainOnKafkaIsJudgedByItsNewestMessagesAndCommitsNothing() throws Exception {
         Files.writeString(dir.resolve("names.csv"), "v,name\n0,even\n");

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Document;
@@ -74,6 +75,7 @@ class SpecTestsTest {
         return new TestRun(Build.scratch(dir)).run(generated, (plan, test) -> true, "test");
     }
 
+    @Tag("slow")
     @Test
     void testsPassOnEveryStrategy() throws IOException {
         Map<String, String> specs = new HashMap<>();

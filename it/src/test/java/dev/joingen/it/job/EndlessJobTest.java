@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -71,6 +72,7 @@ class EndlessJobTest {
         return new TreeSet<>(BOUNDS.keySet());
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("jobs")
     void resultsFlowAndStateStaysFlatOverTenTimesTheInput(String name) throws Exception {

@@ -155,9 +155,18 @@ class FaultTest {
         work.verify(topics, FaultTest::database);
     }
 
+    static Stream<Arguments> rescaled() {
+        // The workloads of the stock strategies name theirs, and their state is Flink's own.
+        return RESCALED.stream()
+                .flatMap(work -> Stream.of("hashmap", "rocksdb", "forst")
+                        .limit(work.contains(" ") ? 2 : 3)
+                        .map(backend -> Arguments.of(work, backend)));
+    }
+
+    @Tag("slow")
     @ParameterizedTest
-    @CsvSource({"temporal, rocksdb", "tumbling sql, hashmap"})
-    void aSavepointRestoresAtAnotherParallelism(String work, String backend) throws Exception {
+    @MethodSource("rescaled")
+    void everyBoundRestoresAtAnotherParallelism(String work, String backend) throws Exception {
         Workload workload = Workload.of(work);
         Kafka.Topics topics = kafka.topics(2);
         List<String> flags = workload.prepare(dir, topics, FaultTest::database);
@@ -172,21 +181,6 @@ class FaultTest {
             finish(job, workload, topics, backend);
         }
         workload.verify(topics, FaultTest::database);
-    }
-
-    static Stream<Arguments> rescaled() {
-        // The workloads of the stock strategies name theirs, and their state is Flink's own.
-        return RESCALED.stream()
-                .flatMap(work -> Stream.of("hashmap", "rocksdb", "forst")
-                        .limit(work.contains(" ") ? 2 : 3)
-                        .map(backend -> Arguments.of(work, backend)));
-    }
-
-    @Tag("slow")
-    @ParameterizedTest
-    @MethodSource("rescaled")
-    void everyBoundRestoresAtAnotherParallelism(String work, String backend) throws Exception {
-        aSavepointRestoresAtAnotherParallelism(work, backend);
     }
 
     private Jobs.Running start(Workload work, List<String> flags, int parallelism, String backend, String... more) {

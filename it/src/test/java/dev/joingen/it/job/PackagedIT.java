@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The starter's jar with several jobs in it, on each line of Flink, from Kafka to Kafka and to PostgreSQL. */
+@Tag("slow")
 class PackagedIT {
     @TempDir
     Path dir;
@@ -37,7 +38,6 @@ class PackagedIT {
         runOn(System.getProperty("flink.lts.version"));
     }
 
-    @Tag("slow")
     @Test
     void packagedJobsRunOnTheNewerFlink() throws Exception {
         runOn(System.getProperty("flink.version"));

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,7 @@ public class WholeJobTest {
                 .contains("2 written");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"native", "sql"})
     void threeHundredFieldsOnEachSideGoThrough(String strategy) throws Exception {

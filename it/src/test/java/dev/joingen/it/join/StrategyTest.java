@@ -20,6 +20,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -165,6 +166,7 @@ class StrategyTest {
                 .containsExactlyInAnyOrder("1,null", "2,null", "3,9", "4,9");
     }
 
+    @Tag("slow")
     @ParameterizedTest
     @ValueSource(strings = {"native", "cogroup", "union", "interval-join", "sql"})
     void expressionsGiveTheSameValuesAndFailures(String strategy, @TempDir Path dir) throws Exception {
