@@ -5,7 +5,7 @@
 
   <groupId>dev.joingen</groupId>
   <artifactId>joingen-parent</artifactId>
-  <version>0.2.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>joingen</name>

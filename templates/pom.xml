@@ -6,7 +6,7 @@
   <parent>
     <groupId>dev.joingen</groupId>
     <artifactId>joingen-parent</artifactId>
-    <version>0.2.0-SNAPSHOT</version>
+    <version>0.3.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>joingen-templates</artifactId>

@@ -81,7 +81,7 @@
       <plugin>
         <groupId>dev.joingen</groupId>
         <artifactId>joingen-maven-plugin</artifactId>
-        <version>0.2.0-SNAPSHOT</version>
+        <version>0.3.0-SNAPSHOT</version>
         <executions>
           <execution>
             <goals>
