@@ -1,0 +1,4 @@
+package released;
+
+/** An input's own class. */
+public record Order(long id, String code, java.time.Instant at) {}

@@ -1,0 +1,9 @@
+description: A local day with more rows than its buffer holds.
+inputs:
+  l: {use: ../shared/l.yaml}
+  r: {use: ../shared/r.yaml}
+join: {type: full, left: l, right: r, keys: [k], condition: l.v = r.v, window: {type: tumbling, size: 1d, zone: Europe/Paris}}
+output: {select: [l.id, l.name, l.part, r.id AS r_id, r.price]}
+rejects: print
+allow: [no-idle, no-late, ttl-forever]
+job: {state: rocksdb, config: {joingen.buffer-size: 2kb}}

@@ -1,0 +1,2 @@
+use: fields.yaml
+source: {file: '${dir}/l', watch: 50ms}

@@ -1,0 +1,2 @@
+use: fields.yaml
+source: {file: '${dir}/r', watch: 50ms}

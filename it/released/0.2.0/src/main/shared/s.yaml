@@ -1,0 +1,2 @@
+use: fields.yaml
+source: {file: '${dir}/s', watch: 50ms}
