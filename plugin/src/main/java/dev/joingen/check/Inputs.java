@@ -91,7 +91,8 @@ final class Inputs {
                         field.metadata() == null
                                 ? null
                                 : Field.Metadata.valueOf(field.metadata().text().toUpperCase(Locale.ROOT)),
-                        field.description()));
+                        field.description(),
+                        field.zone()));
             }
         }
         if (fields.isEmpty() && broken.isEmpty() && !input.fields().isEmpty()) {

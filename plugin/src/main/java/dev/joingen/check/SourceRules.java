@@ -21,6 +21,7 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
         if (source == null) {
             return;
         }
+        written.fields().forEach(field -> checkField(field, source));
         if (time != null && time.maxDrift() != null && source.kind() == Endpoint.Kind.FILE) {
             diagnostics.error(
                     source.span(), "Flink cannot pause files for max_drift", "it is for kafka and connector sources");
@@ -45,6 +46,22 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                         input.name() + " has no field",
                         fields,
                         input.primaryKey().stream().map(Field::name).toList());
+    }
+
+    private void checkField(Spec.Field field, Endpoint source) {
+        if (field.zone() != null && source.kind() != Endpoint.Kind.FILE && source.kind() != Endpoint.Kind.KAFKA) {
+            diagnostics.error(
+                    field.name().span(), "a field's own zone is for files and Kafka", "give this source a zone");
+        }
+        if (field.metadata() == null
+                && String.valueOf(field.from()).startsWith("before.")
+                && source.isChangelog()
+                && input.primaryKey().isEmpty()) {
+            diagnostics.error(
+                    field.name().span(),
+                    "a later change would not find its row, which had another value before",
+                    "give the input a primary_key, or read its changes as events");
+        }
     }
 
     private void checkMetadata(Spec.Field field) {

@@ -124,15 +124,13 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
     /** A filter on the key's fields alone lets all of a key's rows pass, or none. */
     private void filteredKey(Input input) {
         Formula filter = input.filter();
-        if (filter != null
-                && !input.primaryKey().isEmpty()
-                && !filter.expr().fields().allMatch(input.primaryKey()::contains)) {
+        if (filter != null && !input.primaryKey().isEmpty() && input.filtersOnValues()) {
             warn(
                     Trap.FILTERED_KEY,
                     filter.span(),
                     "a row that fails this filter still deletes the row of " + input.name()
                             + " that has its primary_key",
-                    "if the source mixes tables or tenants whose keys overlap, add the field that tells them apart to primary_key");
+                    "if the source mixes tenants whose keys overlap, add the field that tells them apart to primary_key");
         }
     }
 
@@ -156,8 +154,8 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
             warn(
                     Trap.NO_LATE,
                     requireNonNull(endless.get(0).source()).span(),
-                    "this source never ends, and the spec does not say where late rows go",
-                    "add late: {file: out/late} to keep them, or late: drop to only count them");
+                    "this source never ends, so without late, its late rows pile up in the checkpoint folder",
+                    "add late: {file: out/late} to keep them where you will look, or late: drop to only count them");
         }
         endless.stream()
                 .filter(input -> requireNonNull(input.time()).idle() == null)

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
 
 /** What a plan's saved state depends on, in words that do not change with the spec's spelling. */
 final class Facts {
+    static final String ORDER = " in the order";
+
     private final Map<String, Fact> facts = new LinkedHashMap<>();
 
     /** The kept fields that can come and go, by the start of their facts' names. */
@@ -80,7 +82,7 @@ final class Facts {
             flexible.add(prefix + ".");
         } else if (rows.fields().size() > 1) {
             add(new Fact(
-                    prefix + " in the order",
+                    prefix + ORDER,
                     rows.fields().stream().map(RecordPlan.Component::name).collect(joining(", ")),
                     span));
         }

@@ -114,7 +114,9 @@ final class Notation {
     /** Such as {@code sliding size=1h slide=15m}. */
     static String of(Bound bound) {
         return bound.match(
-                window -> window(window) + offset(window.offset()),
+                window -> window(window)
+                        + (window.zone() == null ? "" : " zone=" + window.zone().getId())
+                        + offset(window.offset()),
                 session -> "session gap=" + of(session.gap()),
                 interval -> "interval from=" + of(interval.first()) + " to=" + of(interval.last())
                         + (interval.of() == null ? "" : " of=" + interval.of().text()),
@@ -125,10 +127,7 @@ final class Notation {
 
     private static String window(Bound.FixedWindow window) {
         return window.matchWindow(
-                tumbling -> "tumbling size=" + of(window.size())
-                        + (tumbling.zone() == null
-                                ? ""
-                                : " zone=" + tumbling.zone().getId()),
+                tumbling -> "tumbling size=" + of(window.size()),
                 sliding -> "sliding size=" + of(window.size()) + " slide=" + of(sliding.slide()),
                 cumulative -> "cumulative size=" + of(window.size()) + " step=" + of(cumulative.step()));
     }
@@ -189,8 +188,17 @@ final class Notation {
                 ref -> ref.field().input() + "." + ref.field().name(),
                 bound -> bound.end() ? "window_end" : "window_start",
                 literal -> literal(literal.value()),
-                call -> of(call.op()) + "(" + args + (call.op() == Op.CAST ? " AS " + of(call.type()) : "") + ")",
+                call -> of(call, args),
                 invocation -> invocation.routine().id() + "(" + args + ")");
+    }
+
+    private static String of(Expr.Call call, String args) {
+        if (call.op() == Op.CAST || call.op() == Op.TOTAL) {
+            return call.op() == Op.TOTAL && call.type().equals(call.arg(0).type())
+                    ? args
+                    : of(call.op()) + "(" + args + " AS " + of(call.type()) + ")";
+        }
+        return of(call.op()) + "(" + args + ")";
     }
 
     private static String literal(@Nullable Object value) {
@@ -219,14 +227,14 @@ final class Notation {
             case ADD -> "ADD";
             case SUBTRACT -> "SUBTRACT";
             case MULTIPLY -> "MULTIPLY";
-            case DIVIDE -> "DIVIDE";
+            case DIVIDE, MEAN -> "DIVIDE";
             case MOD -> "MOD";
             case NEGATE -> "NEGATE";
             case ABS -> "ABS";
             case ROUND -> "ROUND";
             case CASE -> "CASE";
             case COALESCE -> "COALESCE";
-            case CAST -> "CAST";
+            case CAST, TOTAL -> "CAST";
             case CONCAT -> "CONCAT";
             case PLUS_MILLIS -> "PLUS_MILLIS";
             case PLUS_MONTHS -> "PLUS_MONTHS";

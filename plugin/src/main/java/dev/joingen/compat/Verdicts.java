@@ -14,13 +14,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether the savepoints that a lock stands for still fit the specs. */
 public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics diagnostics) {
-    private static final String WAYS =
-            "undo the change; or run mvn joingen:lock, and start the job without its savepoint";
+    private static final String START_AFRESH =
+            "run mvn joingen:lock, and start the job without its savepoint, from where its sources still have all that its state came from";
+    private static final String WAYS = "undo the change; or " + START_AFRESH;
+
+    private static final Pattern ALIGNMENT = Pattern.compile(" (zone|offset)=\\S+");
 
     /** An error for each change that they do not survive, and a warning where the lock is merely behind. */
     public void on(List<Plan> plans) {
@@ -41,7 +45,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         start,
                         "the lock file has " + String.join(" and ", gone) + " and not "
                                 + plan.spec().qualifiedName() + ". If it was renamed, its savepoint does not load",
-                        "keep the old name and package in the spec's name and package; or run mvn joingen:lock, and start the job without its savepoint");
+                        "keep the old name and package in the spec's name and package; or " + START_AFRESH);
             }
         }
         if (!gone.isEmpty() && diagnostics.errors() == 0) {
@@ -59,6 +63,8 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .distinct()
                 .map(name -> new Change(name, locked.get(name), facts.all().get(name)))
                 .filter(change -> !Objects.equals(change.before(), change.after()))
+                // An order that was not locked is not known to have changed.
+                .filter(change -> change.before() != null || !change.name().endsWith(Facts.ORDER))
                 .toList();
         List<Change> harmful = changes.stream()
                 .filter(change -> !isSafe(change, changes, facts)
@@ -73,7 +79,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                             : change.now().span(),
                     "this change breaks the savepoints of " + plan.spec().name() + ": " + change + "; "
                             + harm(change, changes, facts),
-                    fix(change, changes, facts) + WAYS);
+                    alignmentFix(change, plan) + fix(change, changes, facts) + WAYS);
         }
         if (harmful.isEmpty() && !changes.isEmpty()) {
             diagnostics.warning(
@@ -142,12 +148,25 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         if (change.kind() != Fact.Kind.KEEPS) {
             return change.kind().harm;
         } else if (!facts.isFlexible(change.name())) {
-            return "on sql, and in an unbounded join without a primary key, the kept fields cannot change";
+            return "on sql, in an unbounded join without a primary key, and on the changing left of a lookup, the kept fields cannot change";
         }
         return renamed(change, all)
                 .map(old -> "if it is " + old.name().replaceFirst(".*? keeps ", "")
                         + " by another name, the saved rows lose their values")
                 .orElse(change.kind().harm);
+    }
+
+    /** It is empty unless the spec's zone may be all that has moved a window. */
+    private static String alignmentFix(Change change, Plan plan) {
+        String before = change.before();
+        String after = change.after();
+        return plan.spec().zone() != null
+                        && before != null
+                        && after != null
+                        && !ALIGNMENT.matcher(before).find()
+                        && ALIGNMENT.matcher(after).replaceAll("").equals(before)
+                ? "windows are aligned in the spec's zone, so give this one zone: UTC to keep it where it was; or "
+                : "";
     }
 
     private static String fix(Change change, List<Change> all, Facts facts) {

@@ -12,6 +12,7 @@ import dev.joingen.format.Use;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Names;
 import dev.joingen.model.Setting;
+import dev.joingen.plan.FreshStarts;
 import dev.joingen.plan.InputPlan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.template.Template;
@@ -74,6 +75,21 @@ final class Endpoints {
             declarations.addStatement("$1T $2L = new $1T()", types.support(Template.SHARED_TOPIC), variable);
             return variable;
         }));
+    }
+
+    /** The call that says where a source with a consumer group begins without state. It is empty if the spec says that itself. */
+    CodeBlock freshStart(ScanNode scan) {
+        Endpoint source = requireNonNull(scan.side().input().source());
+        FreshStarts.Position position = FreshStarts.of(types.plan(), scan);
+        if (source.kind() == Endpoint.Kind.CONNECTOR
+                && source.text("connector").equals("kafka")
+                && position == FreshStarts.Position.EARLIEST
+                && !source.hasPair("options", "scan.startup.mode")) {
+            return CodeBlock.of("\n.options($S, $S)", "scan.startup.mode", "earliest-offset");
+        }
+        return source.hasGroup() && !source.options().containsKey("start") && position != FreshStarts.Position.COMMITTED
+                ? CodeBlock.of("\n.freshStart($T.$L)", types.support(Template.FRESH_START), position)
+                : CodeBlock.of("");
     }
 
     private static CodeBlock ownTable(Endpoint source) {

@@ -62,6 +62,7 @@ final class JobClass {
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .addParameter(String[].class, "args")
                 .addException(Exception.class)
+                .addStatement("$T.reportFailuresPlainly()", types.support(Template.CONSOLE))
                 .addStatement("$1T flags = $1T.parse(args)", flags)
                 .beginControlFlow("if (flags.help())")
                 .addCode("$T.out.print($T.usage($L));\n", System.class, flags, Snippets.arguments(usage))
@@ -147,10 +148,11 @@ final class JobClass {
             String method =
                     side.role() == SidePlan.Role.TABLE ? "lookup" : side.input().isChanging() ? "changes" : "read";
             code.addStatement(
-                    "$T $L = $L$L\n.$L($L$L)",
+                    "$T $L = $L$L$L\n.$L($L$L)",
                     types.given(side),
                     side.variable(),
                     endpoints.source(side),
+                    endpoints.freshStart(scan),
                     endpoints.sharedTopic(scan),
                     method,
                     CodeBlock.of(source.kind() == Endpoint.Kind.JDBC ? "$L, " : "job, $L, ", types.side(side)),
@@ -184,11 +186,15 @@ final class JobClass {
     }
 
     private CodeBlock joinAndSinks() {
-        Endpoint late = spec.late() == null || spec.late().kind() == Endpoint.Kind.DROP ? null : spec.late();
+        CodeBlock late = lateSink();
+        // Keeping late rows means shuffling whole rows. Finite files have none without --as-stream, so they are spared
+        // that.
+        boolean lateOnlyAsStream = late != null && spec.late() == null && spec.readsOnlyFiles() && !spec.isEndless();
         List<CodeBlock> arguments = new ArrayList<>();
         plan.inputs().forEach(side -> arguments.add(CodeBlock.of("$L", side.variable())));
         String options =
-                (late == null ? ".withoutLateRows()" : "") + (Folding.suits(plan) ? ".withFoldedChanges()" : "");
+                (late == null ? ".withoutLateRows()" : lateOnlyAsStream ? ".withLateRowsIf(job.asStream())" : "")
+                        + (Folding.suits(plan) ? ".withFoldedChanges()" : "");
         if (!options.isEmpty()) {
             arguments.add(CodeBlock.of("$T.defaults()$L", types.support(Template.JOIN_OPTIONS), options));
         }
@@ -204,15 +210,44 @@ final class JobClass {
                                 ("Writes the output " + output.output().name()).strip() + "."))
                         .addStatement("$L\n$L", endpoints.sink(output.output().sink()), write(output)));
         if (late != null) {
-            code.add(Snippets.comment("Reports the rows that came too late."))
-                    .addStatement("job.lateTo($L)", endpoints.reportSink(late));
-            for (InputPlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
-                code.addStatement(
-                        "job.reportLate($L,$Wjoined.$LWithWatermark(),$W$L)",
-                        types.side(side),
-                        ResultClass.late(side),
-                        shapes.supplier(side.row()));
+            code.add(Snippets.comment("Reports the rows that came too late."));
+            if (lateOnlyAsStream) {
+                code.beginControlFlow("if (job.asStream())")
+                        .add(reportLate(late))
+                        .endControlFlow();
+            } else {
+                code.add(reportLate(late));
             }
+        }
+        if (spec.rejects() != null && plan.canThrowAfterSources()) {
+            code.add(Snippets.comment("Sends the rows on which an expression throws to the rejects too."))
+                    .addStatement("$T.reportIn(job)", types.support(Template.FAILED_EXPRESSIONS));
+        }
+        return code.build();
+    }
+
+    /** Null if late rows are only counted, or if no row can be late. */
+    private @Nullable CodeBlock lateSink() {
+        Endpoint named = spec.late();
+        if (named != null) {
+            return named.kind() == Endpoint.Kind.DROP ? null : endpoints.reportSink(named);
+        }
+        if (plan.inputs().stream().noneMatch(plan::needsWatermarks)) {
+            return null;
+        }
+        return spec.isEndless()
+                ? CodeBlock.of("$T.forLateRows(job)", types.support(Template.CHECKPOINT_FOLDER))
+                : CodeBlock.of("$T.toStandardError()", types.support(Template.PRINT_OUTPUT));
+    }
+
+    private CodeBlock reportLate(CodeBlock sink) {
+        CodeBlock.Builder code = CodeBlock.builder().addStatement("job.lateTo($L)", sink);
+        for (InputPlan side : plan.inputs().stream().filter(plan::canBeLate).toList()) {
+            code.addStatement(
+                    "job.reportLate($L,$Wjoined.$LWithWatermark(),$W$L)",
+                    types.side(side),
+                    ResultClass.late(side),
+                    shapes.supplier(side.row()));
         }
         return code.build();
     }

@@ -149,7 +149,7 @@ final class JoinClass {
         CodeBlock strategy = ownClass(side).isEmpty()
                 ? CodeBlock.of("periodic($L)", input(side))
                 : CodeBlock.of(
-                        "ofPartitions($L,$W$L, /* endless= */ true)",
+                        "of($L,$W$L)",
                         input(side),
                         side.input().isChanging()
                                 ? CodeBlock.of(

@@ -93,6 +93,9 @@ final class ShapesClass {
             Field field = fields.isEmpty() ? null : fields.get(i);
             RecordPlan.Component one = columns.get(i);
             CodeBlock type = valueType(one.type(), field == null ? null : field.format());
+            if (field != null && field.zone() != null) {
+                type = CodeBlock.of("$L.inZone($S)", type, field.zone().getId());
+            }
             String adder = one.nullable() ? null : ADDERS.get(one.type());
             if (adder != null) {
                 method.addCode("shape.$L($L, $T::$L)", adder, Snippets.string(one.name()), row, one.javaName());

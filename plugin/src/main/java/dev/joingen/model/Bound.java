@@ -113,6 +113,10 @@ public sealed interface Bound {
 
         Duration offset();
 
+        /** The zone on whose clocks the windows lie, or null if they are all of one length. */
+        @Nullable
+        ZoneId zone();
+
         <R> R matchWindow(
                 Function<Tumbling, R> tumbling, Function<Sliding, R> sliding, Function<Cumulative, R> cumulative);
 
@@ -121,20 +125,24 @@ public sealed interface Bound {
             return matchWindow(Tumbling::size, Sliding::slide, Cumulative::step);
         }
 
-        /** No window is longer. A zone's day can be longer than 24 hours, but none has been as long as two days. */
+        /** No window is longer. */
         default Duration longest() {
-            return matchWindow(
-                    window -> window.zone() == null ? size() : Duration.ofDays(2), Sliding::size, Cumulative::size);
+            ZoneId zone = zone();
+            return zone == null ? size() : size().plus(ZoneOffsets.range(zone));
         }
 
         @Override
         default String sentence() {
+            if (zone() != null && this instanceof Tumbling && size().equals(Duration.ofDays(1))) {
+                return "by the day in " + zone();
+            }
             return matchWindow(
-                    window -> window.zone() == null
-                            ? "in tumbling windows of " + Words.length(size())
-                            : "by the day in " + window.zone(),
-                    window -> "in windows of " + Words.length(size()) + " that slide by " + Words.length(advance()),
-                    window -> "in windows that grow by " + Words.length(advance()) + " up to " + Words.length(size()));
+                            window -> "in tumbling windows of " + Words.length(size()),
+                            window -> "in windows of " + Words.length(size()) + " that slide by "
+                                    + Words.length(advance()),
+                            window -> "in windows that grow by " + Words.length(advance()) + " up to "
+                                    + Words.length(size()))
+                    + (zone() == null ? "" : " in " + zone());
         }
 
         @Override
@@ -149,7 +157,6 @@ public sealed interface Bound {
         }
     }
 
-    /** With a zone, the size is one day, and windows are the zone's days. */
     record Tumbling(
             Duration size, Duration offset, @Nullable ZoneId zone) implements FixedWindow {
         @Override
@@ -159,7 +166,11 @@ public sealed interface Bound {
         }
     }
 
-    record Sliding(Duration size, Duration slide, Duration offset) implements FixedWindow {
+    record Sliding(
+            Duration size,
+            Duration slide,
+            Duration offset,
+            @Nullable ZoneId zone) implements FixedWindow {
         @Override
         public <R> R matchWindow(
                 Function<Tumbling, R> tumbling, Function<Sliding, R> sliding, Function<Cumulative, R> cumulative) {
@@ -167,7 +178,11 @@ public sealed interface Bound {
         }
     }
 
-    record Cumulative(Duration size, Duration step, Duration offset) implements FixedWindow {
+    record Cumulative(
+            Duration size,
+            Duration step,
+            Duration offset,
+            @Nullable ZoneId zone) implements FixedWindow {
         @Override
         public <R> R matchWindow(
                 Function<Tumbling, R> tumbling, Function<Sliding, R> sliding, Function<Cumulative, R> cumulative) {

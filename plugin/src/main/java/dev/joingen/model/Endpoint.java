@@ -55,6 +55,17 @@ public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> for
         return options.get(key) instanceof Setting.Words words ? words.text() : "";
     }
 
+    /** Whether an option of free keys, such as {@code properties}, has this one. */
+    public boolean hasPair(String option, String key) {
+        return options.get(option) instanceof Setting.Pairs pairs
+                && pairs.texts().containsKey(key);
+    }
+
+    /** Whether it is a Kafka source with a consumer group. */
+    public boolean hasGroup() {
+        return options.containsKey("group") || hasPair("properties", "group.id");
+    }
+
     public boolean formatHas(Format.Trait trait) {
         return formats.stream().anyMatch(format -> format.has(trait));
     }

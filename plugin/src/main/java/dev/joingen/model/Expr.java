@@ -127,6 +127,7 @@ public sealed interface Expr {
                             ? type != Simple.BYTES
                             : arg(0).type().isFloating() && type instanceof Type.Decimal;
                 case FUNCTION -> true;
+                case TOTAL -> type.isExact();
                 case ROUND -> type.isFloating();
 
                 default -> false;

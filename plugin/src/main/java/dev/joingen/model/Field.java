@@ -1,5 +1,6 @@
 package dev.joingen.model;
 
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param format how a source writes a timestamp or a date
  * @param from its column or path in the source, if that is not its name
  * @param metadata what it says of the record, if it is not in it
+ * @param zone where its times without an offset are, if not in its source's zone
  */
 public record Field(
         String input,
@@ -17,7 +19,8 @@ public record Field(
         @Nullable String format,
         @Nullable String from,
         @Nullable Metadata metadata,
-        String description) {
+        String description,
+        @Nullable ZoneId zone) {
     /** By their names in the support class, which has those up to {@link #TABLE}. */
     public enum Metadata {
         TIMESTAMP,
@@ -36,6 +39,18 @@ public record Field(
         ROW_TIME,
         /** No input has it: a block makes it, such as a group's key or an aggregate. */
         DERIVED
+    }
+
+    public Field(
+            String input,
+            String name,
+            Type type,
+            boolean nullable,
+            @Nullable String format,
+            @Nullable String from,
+            @Nullable Metadata metadata,
+            String description) {
+        this(input, name, type, nullable, format, from, metadata, description, null);
     }
 
     /** A field that no source has. */
@@ -63,6 +78,13 @@ public record Field(
     /** Whether {@code *} leaves it out. */
     public boolean isHidden() {
         return isArrival() || metadata == Metadata.ROW_TIME;
+    }
+
+    /** Whether it says from which table or topic its record is. */
+    public boolean tellsOrigin() {
+        return metadata == Metadata.TABLE
+                || metadata == Metadata.TOPIC
+                || (metadata == null && from != null && from.matches("source\\.(name|db|schema|table|collection)"));
     }
 
     public boolean isComputed() {

@@ -33,6 +33,10 @@ public enum Op {
     COALESCE,
     CAST,
     CONCAT("||"),
+    /** What an exact sum comes to in the call's type. It is an error if that cannot hold it. */
+    TOTAL,
+    /** An exact sum divided by a count. */
+    MEAN,
     /** A time and a literal, like the next. */
     PLUS_MILLIS,
     PLUS_MONTHS,

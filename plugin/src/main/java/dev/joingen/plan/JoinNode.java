@@ -189,7 +189,7 @@ public record JoinNode(
                 + (each == null ? "" : " A left row gives one result, with aggregates of its pairs.");
     }
 
-    /** A native lookup does not save its table. Where equal rows are counted, a row is found by its fields, so those cannot change. */
+    /** A native lookup does not save its table. Where equal rows are counted, or a lookup remembers their partners, a row is found by its fields, so those cannot change. */
     @Override
     public List<Stored> stored() {
         boolean sql = strategy() == Strategy.SQL;
@@ -198,7 +198,9 @@ public record JoinNode(
                 .map(side -> new Stored(
                         side.input(),
                         side.keptFields(),
-                        !sql && !(bound().isUnbounded() && side.retention().layout() == SidePlan.Layout.COUNTED)))
+                        !sql
+                                && !(remembersAnswers() && side.equals(left))
+                                && !(bound().isUnbounded() && side.retention().layout() == SidePlan.Layout.COUNTED)))
                 .toList();
     }
 

@@ -118,6 +118,14 @@ public record Plan(
                 : Optional.empty();
     }
 
+    /** Whether an expression can throw that no source works out. */
+    public boolean canThrowAfterSources() {
+        return nodes.stream()
+                .filter(node -> !(node instanceof ScanNode scan) || scan.readAs() != null)
+                .flatMap(Node::formulas)
+                .anyMatch(formula -> formula.expr().canThrow());
+    }
+
     /** For how long after it came a result can still be taken back, unless some always can. */
     public Optional<Duration> longestTtl() {
         List<Optional<Duration>> ttls = Stream.of(

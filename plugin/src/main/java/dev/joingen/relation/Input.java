@@ -2,12 +2,17 @@ package dev.joingen.relation;
 
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Endpoint;
+import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Op;
 import dev.joingen.model.Origin;
+import dev.joingen.model.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,6 +83,31 @@ public record Input(
             boolean advancesWhenIdle,
             @Nullable Duration maxDrift,
             @Nullable Duration maxAhead) {}
+
+    /** The parts of its filter that test only which table or topic a change is from. It is empty if there are none. */
+    public Optional<Formula> filterOnOrigin() {
+        return Optional.ofNullable(filter)
+                .flatMap(whole -> conjuncts(whole.expr())
+                        .filter(part -> part.fields().findAny().isPresent()
+                                && part.fields().allMatch(Field::tellsOrigin)
+                                && !part.canThrow())
+                        .reduce((a, b) -> Expr.Call.strict(Op.AND, Type.Simple.BOOLEAN, a, b))
+                        .map(whole::with));
+    }
+
+    /** Whether a row can fail the filter, and still be of the table whose row it then deletes. */
+    public boolean filtersOnValues() {
+        return filter != null
+                && conjuncts(filter.expr())
+                        .anyMatch(part -> !part.fields().allMatch(Field::tellsOrigin)
+                                && !part.fields().allMatch(primaryKey::contains));
+    }
+
+    private static Stream<Expr> conjuncts(Expr test) {
+        return test instanceof Expr.Call call && call.op() == Op.AND
+                ? call.args().stream().flatMap(Input::conjuncts)
+                : Stream.of(test);
+    }
 
     /** Whether its time has digits below a millisecond. */
     public boolean hasFineTime() {

@@ -62,10 +62,7 @@ public record StrategyTable(
     private Optional<String> sqlRefusal(String joins) {
         Optional<String> unlessOneSided = when(!ONE_SIDED.contains(type), joins);
         return bound.match(
-                window -> when(
-                                window instanceof Bound.Tumbling tumbling && tumbling.zone() != null,
-                                "windows with a zone")
-                        .or(() -> tooLong(bound)),
+                window -> when(window.zone() != null, "windows with a zone").or(() -> tooLong(bound)),
                 session -> Optional.of("session windows"),
                 interval -> tooLong(bound).or(() -> when(!type.showsRight(), joins)),
                 temporal -> unlessOneSided.or(() -> when(

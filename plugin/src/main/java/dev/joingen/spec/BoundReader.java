@@ -5,12 +5,15 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Name;
 import dev.joingen.model.Setting;
+import dev.joingen.model.ZoneOffsets;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a step's bound. Each method gives null where it has reported an error. */
@@ -52,8 +55,8 @@ final class BoundReader {
         }
         return switch (type) {
             case "tumbling" -> tumbling(only(any, type, "size", "offset", "zone"));
-            case "sliding" -> sliding(only(any, type, "size", "slide", "offset"));
-            case "cumulative" -> cumulative(only(any, type, "size", "step", "offset"));
+            case "sliding" -> sliding(only(any, type, "size", "slide", "offset", "zone"));
+            case "cumulative" -> cumulative(only(any, type, "size", "step", "offset", "zone"));
             default -> {
                 Duration gap = only(any, type, "gap").require("gap", "30m").get("gap", Scalars::positive);
                 yield gap == null ? null : new Bound.Session(gap);
@@ -81,16 +84,32 @@ final class BoundReader {
         if (size == null) {
             return null;
         }
-        if (zone != null && !size.equals(Duration.ofDays(1))) {
-            throw new Mistake(window.at("size"), "with a zone, windows are local days, so size must be 1d");
+        if (!size.equals(Duration.ofDays(1))) {
+            Alignment alignment = align(window, offset, zone, size);
+            return new Bound.Tumbling(size, alignment.offset(), alignment.zone());
         }
-        boolean localDays = size.equals(Duration.ofDays(1))
-                && specZone != null
-                && !specZone.normalized().equals(ZoneOffset.UTC);
-        return new Bound.Tumbling(size, within(offset, size), zone == null && localDays ? specZone : zone);
+        // Days always go by the clocks, and their offset is a time of day there.
+        boolean local = specZone != null && !specZone.normalized().equals(ZoneOffset.UTC);
+        return new Bound.Tumbling(size, within(offset, size), zone == null && local ? specZone : zone);
     }
 
-    private static @Nullable Bound sliding(Section window) {
+    /** Where windows begin. The zone is null if an offset from the epoch says it all. */
+    private record Alignment(Duration offset, @Nullable ZoneId zone) {}
+
+    /** For windows that begin once in each period. One with an offset ignores the spec's zone, since the offset may stand for that. */
+    private Alignment align(Section window, Duration offset, @Nullable ZoneId own, Duration period) {
+        ZoneId zone = own != null || window.mentions("offset") ? own : specZone;
+        Set<Duration> shifted = zone == null
+                ? Set.of(within(offset, period))
+                : ZoneOffsets.of(zone).stream()
+                        .map(ahead -> within(offset.minus(ahead), period))
+                        .collect(Collectors.toSet());
+        return shifted.size() == 1
+                ? new Alignment(shifted.iterator().next(), null)
+                : new Alignment(within(offset, period), zone);
+    }
+
+    private @Nullable Bound sliding(Section window) {
         Duration size = window.require("size", "1h").get("size", Scalars::positive);
         Duration slide = window.require("slide", "10m").get("slide", Scalars::positive);
         Duration offset = window.get("offset", Scalars::duration, Duration.ZERO);
@@ -100,10 +119,11 @@ final class BoundReader {
         if (slide.compareTo(size) > 0) {
             throw new Mistake(window.at("slide"), "slide is longer than size, so some rows would be in no window");
         }
-        return new Bound.Sliding(size, slide, within(offset, slide));
+        Alignment alignment = align(window, offset, window.get("zone", Scalars::zone), slide);
+        return new Bound.Sliding(size, slide, alignment.offset(), alignment.zone());
     }
 
-    private static @Nullable Bound cumulative(Section window) {
+    private @Nullable Bound cumulative(Section window) {
         Duration size = window.require("size", "1d").get("size", Scalars::positive);
         Duration step = window.require("step", "1h").get("step", Scalars::positive);
         Duration offset = window.get("offset", Scalars::duration, Duration.ZERO);
@@ -113,7 +133,8 @@ final class BoundReader {
         if (size.toMillis() % step.toMillis() != 0) {
             throw new Mistake(window.at("step"), "step must divide size");
         }
-        return new Bound.Cumulative(size, step, within(offset, size));
+        Alignment alignment = align(window, offset, window.get("zone", Scalars::zone), size);
+        return new Bound.Cumulative(size, step, alignment.offset(), alignment.zone());
     }
 
     /** The same alignment, as an offset from 0 up to the period. */

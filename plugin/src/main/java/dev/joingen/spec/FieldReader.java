@@ -118,7 +118,8 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
             TypeReader.Declared declared = TypeReader.declared(Scalars.text(entry.value(), "the field " + name.text()));
             return new Spec.Field(name, declared.type(), declared.nullable(), "");
         }
-        Section field = Section.of(entry, diagnostics, "type", "format", "from", "description", "expr", "metadata");
+        Section field =
+                Section.of(entry, diagnostics, "type", "format", "zone", "from", "description", "expr", "metadata");
         boolean inRecord = !field.has("metadata") && !field.has("expr");
         field.only("from", inRecord, "a field of the record itself")
                 .only("format", inRecord, "a field of the record itself")
@@ -131,6 +132,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         if (field.has("expr") && declared != null && !declared.nullable()) {
             throw new Mistake(field.at("type"), "a computed field can always be NULL", "remove not null");
         }
+        field.only("zone", inRecord && (type == null || type.isTimestamp()), "a timestamp of the record itself");
         Value.Text metadata = field.get("metadata", FieldReader::metadata);
         boolean isHeader = metadata != null && metadata.text().startsWith(HEADER);
         return new Spec.Field(
@@ -143,6 +145,7 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
                         : field.get("from", Value.Text::text),
                 metadata != null && isHeader ? new Value.Text("header", metadata.span()) : metadata,
                 field.text("expr"),
+                field.get("zone", Scalars::zone),
                 field.get("description", Value.Text::text, ""));
     }
 

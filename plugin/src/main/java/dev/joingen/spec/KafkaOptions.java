@@ -6,7 +6,6 @@ import dev.joingen.format.Format;
 import dev.joingen.format.Formats;
 import dev.joingen.format.Use;
 import dev.joingen.model.Endpoint;
-import dev.joingen.model.Setting;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.List;
@@ -87,10 +86,7 @@ final class KafkaOptions {
         if (!kafka.text("key.schema").isEmpty() && !keyFormat.takes("schema", use(role))) {
             diagnostics.error(section.at("key"), "a key's schema is for the format avro");
         }
-        boolean grouped = section.mentions("group")
-                || (kafka.options().get("properties") instanceof Setting.Pairs pairs
-                        && pairs.texts().containsKey("group.id"));
-        if (kafka.text("start").equals("committed") && !grouped) {
+        if (kafka.text("start").equals("committed") && !section.mentions("group") && !kafka.hasGroup()) {
             diagnostics.error(section.at("start"), "only a consumer group has committed offsets", "add group: NAME");
         }
     }

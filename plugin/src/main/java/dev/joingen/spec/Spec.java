@@ -72,9 +72,10 @@ public record Spec(
             @Nullable String from,
             Value.@Nullable Text metadata,
             Value.@Nullable Text expr,
+            @Nullable ZoneId zone,
             String description) {
         Field(Value.Text name, @Nullable Type type, boolean nullable, String description) {
-            this(name, type, nullable, null, null, null, null, description);
+            this(name, type, nullable, null, null, null, null, null, description);
         }
     }
 

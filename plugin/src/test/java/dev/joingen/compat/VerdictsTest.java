@@ -175,4 +175,25 @@ class VerdictsTest {
                 .replace("orders.csv", "o, format: debezium-json");
         assertThat(errors(spec.replace("LOWER", "UPPER"), lock(spec), "2.2.0")).contains("'formula of orders.tag'");
     }
+
+    @Test
+    void theFieldsOfALookupsChangingLeftCannotChange() {
+        String spec = SPECS.get("keyed").replace("unbounded: {ttl: 1d}", "lookup: {}");
+        assertThat(errors(spec.replace("orders.code]", "orders.code, rate]"), lock(spec), "2.2.0"))
+                .contains("the changing left of a lookup");
+    }
+
+    @Test
+    void aWindowThatTheSpecsZoneMovesIsToldHowToStay() {
+        String spec =
+                APPENDING.replace("interval: {from: 0s, to: 15m}", "window: {type: cumulative, size: 1d, step: 1h}");
+        String zoned = "zone: Asia/Shanghai\n" + spec;
+        assertThat(errors(zoned, lock(spec), "2.2.0")).contains("give this one zone: UTC");
+        assertThat(errors(zoned.replace("step: 1h", "step: 1h, zone: UTC"), lock(spec), "2.2.0"))
+                .isEmpty();
+        String withOffset = spec.replace("step: 1h", "step: 1h, offset: 16h");
+        assertThat(errors(zoned, lock(withOffset), "2.2.0")).isEmpty();
+        assertThat(errors("zone: Asia/Shanghai\n" + withOffset, lock(withOffset), "2.2.0"))
+                .isEmpty();
+    }
 }

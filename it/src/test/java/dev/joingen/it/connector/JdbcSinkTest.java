@@ -111,7 +111,7 @@ class JdbcSinkTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT 1                                       | {"id":2,"s":"long"} | value too long for type character varying(3); row: SinkReplaceRow[id=2, s=long]
-            SELECT 1                                       | {"s":"a"}           | the primary key has a NULL in it; row: SinkReplaceRow[id=null, s=a]
+            CREATE UNIQUE INDEX ON latest (coalesce(s, '')) | {"id":2}           | duplicate key value violates unique constraint
             ALTER TABLE latest DROP s                      | {"id":2}            | table latest has no column 's'; it has id
             ALTER TABLE latest DROP CONSTRAINT latest_pkey | {"id":2}            | no unique or exclusion constraint
             DROP TABLE latest                              | {"id":2}            | relation "latest" does not exist
@@ -211,5 +211,32 @@ class JdbcSinkTest {
         }
         Files.write(dir.resolve(input + ".jsonl"), events);
         return table;
+    }
+
+    @Test
+    void aRowWithANullInItsKeyIsHeldBackAndNamed() throws Throwable {
+        AllTypes.write(dir, List.of("{\"s\":\"a\"}", "{\"id\":1}"));
+        assertThat(Jobs.standardError(() -> Jobs.run("SinkReplace", dir, database.flags())))
+                .contains("a NULL in it: SinkReplaceRow[id=null, s=a]", "1 held back");
+        assertThat(database.query("SELECT * FROM latest")).containsExactly("1,null");
+    }
+
+    /** Each row takes the next one's value. In a ring, the last takes the first one's. */
+    @ParameterizedTest
+    @CsvSource({"1, false", "2, false", "1, true", "2, true"})
+    void rowsCanHandTheirUniqueValuesOn(String parallelism, boolean ring) throws Exception {
+        database.execute(
+                "CREATE UNIQUE INDEX ON latest (s); INSERT INTO latest SELECT id, id FROM generate_series(0, 19) id; ALTER TABLE latest ADD stayed boolean; UPDATE latest SET stayed = true");
+        int values = ring ? 20 : 21;
+        AllTypes.write(
+                dir,
+                IntStream.range(0, 20)
+                        .mapToObj(id -> "{\"id\":%d,\"s\":\"%d\"}".formatted(id, (id + 1) % values))
+                        .toList());
+        Jobs.run("SinkReplace", dir, database.flags("--parallelism", parallelism));
+        assertThat(database.query("SELECT id, s FROM latest" + (ring ? "" : " WHERE stayed")))
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 20)
+                        .mapToObj(id -> id + "," + (id + 1) % values)
+                        .toList());
     }
 }

@@ -1,6 +1,7 @@
 package dev.joingen.it.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -67,6 +68,11 @@ class UpgradeTest {
                     SPEC.formatted("unbounded: {ttl: forever}")
                             .replace("  l:\n", "  l:\n    primary_key: [id]\n")
                             .replace("  r:\n", "  r:\n    primary_key: [k]\n")),
+            Map.entry(
+                    "lookup",
+                    SPEC.formatted("lookup: {}")
+                            .replace("  l:\n", "  l:\n    primary_key: [id]\n")
+                            .replace("/r', watch: 50ms", "/r'")),
             Map.entry("counted", SPEC.formatted("unbounded: {ttl: 1000d}")),
             Map.entry("cogroup", SPEC.formatted("window: {type: tumbling, size: 10s}, strategy: cogroup")),
             Map.entry(
@@ -247,6 +253,7 @@ class UpgradeTest {
             temporal  | deep, note           | deep, extra, note           | extra is not null, but saved rows may have no value
             interval  | job: {               | job: {max_parallelism: 64,  | Max parallelism mismatch
             unbounded | forever              | 1d                          |
+            lookup    | deep, note           | deep, extra, note           | a lookup finds what its changing left rows have given by their fields
             counted   | deep, note           | deep, extra, note           | the key schema has changed
             """)
     void aChangeThatIsStoppedWouldFailOrGiveWrongRows(String name, String from, String to, String failure)
@@ -270,6 +277,15 @@ class UpgradeTest {
                 changed("window", "rid: int", "renamed: {type: int, from: rid}")
                         .replace("note, rid]", "note, renamed AS rid]"),
                 null);
+    }
+
+    @Test
+    void aSinkCannotBeReplacedFromASavepointAtWhichItDidNotCommit() throws Exception {
+        Release.Run before = Release.of(SPECS.get("files"))
+                .run(dir, lefts(1, 12), rights(1, 4), job -> cluster.savepoint(job, dir.resolve("savepoints")));
+        assertThatThrownBy(
+                        () -> after(changed("files", "{file: '${dir}/first'}", "print"), before.savepoint(), "hashmap"))
+                .hasMessageContaining("may have rows yet to commit");
     }
 
     /** The restore fails with the given cause. Without one, it succeeds and gives wrong rows. */

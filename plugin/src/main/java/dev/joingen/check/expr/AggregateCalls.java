@@ -175,10 +175,14 @@ public final class AggregateCalls {
             Expr count = distinct ? add(Kind.COUNT_DISTINCT, value, Simple.LONG) : count(value);
             Expr result;
             if (type instanceof Decimal decimal) {
-                Expr total = Coercion.cast(sum, new Decimal(Decimal.MOST_DIGITS, decimal.scale()));
+                Expr total = Expr.Call.strict(Op.TOTAL, new Decimal(Decimal.MOST_DIGITS, decimal.scale()), sum);
                 result = mean ? Arithmetic.binary(Op.DIVIDE, total, count) : total;
             } else {
-                result = Coercion.cast(mean ? Arithmetic.binary(Op.DIVIDE, sum, count) : sum, type);
+                result = Coercion.cast(
+                        mean
+                                ? Expr.Call.strict(Op.MEAN, wide, sum, Coercion.cast(count, wide))
+                                : Expr.Call.strict(Op.TOTAL, type.isWhole() ? type : wide, sum),
+                        type);
             }
             Expr none =
                     Expr.Call.strict(Op.EQUAL, Simple.BOOLEAN, count, Coercion.cast(Expr.Literal.of(0), Simple.LONG));

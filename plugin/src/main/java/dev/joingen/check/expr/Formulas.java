@@ -8,6 +8,7 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Routine;
 import dev.joingen.model.Type;
+import dev.joingen.spec.References;
 import dev.joingen.spec.Value;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -76,6 +77,15 @@ public final class Formulas {
         Expr expr = new Typer(scope, aggregates).type(syntax);
         if (size(expr, new IdentityHashMap<>()) > MOST_PARTS) {
             throw new Mistake(text.span(), "the expression has more than the limit of " + MOST_PARTS + " parts");
+        }
+        if (expr.parts()
+                .anyMatch(part -> part instanceof Expr.Literal literal
+                        && literal.value() instanceof String quoted
+                        && !References.parameters(quoted).isEmpty())) {
+            throw new Mistake(
+                    text.span(),
+                    "an expression is compiled into the job, so a ${...} in it is never filled in",
+                    "write the value itself; for those very characters, write '$' || '{...}'");
         }
         if (!mayHaveAlias) {
             requireRepeatable(expr, text.span());

@@ -10,6 +10,7 @@ import com.palantir.javapoet.TypeName;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Expr;
+import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Names;
 import dev.joingen.model.Op;
@@ -68,7 +69,9 @@ public final class Expressions {
             "accumulatorSerializer",
             "order",
             "elements",
-            "keepsLast");
+            "keepsLast",
+            "onlyKey",
+            "concerns");
 
     private final JavaTypes types;
     private final List<ParameterSpec> variables;
@@ -175,10 +178,12 @@ public final class Expressions {
 
     private CodeBlock failure(Formula formula) {
         String place = formula.span().file().fileName() + ":" + formula.span().line() + ": " + formula.text();
+        String inputs = formula.expr().fields().map(Field::input).distinct().collect(joining(", "));
         return CodeBlock.of(
-                "throw $T.inExpression($L);\n",
+                "throw $T.inExpression($L).reading($L);\n",
                 types.support(Template.DATA_EXCEPTION),
-                Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)));
+                Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)),
+                Snippets.string(inputs));
     }
 
     /** javac warns of {@code x / (1 - 1)}, which SQL lets fail on the row. */

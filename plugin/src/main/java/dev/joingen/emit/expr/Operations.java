@@ -34,6 +34,16 @@ final class Operations {
                 call.type() instanceof Type.Decimal decimal ? decimal(decimal) : Guarded.sure(primitive());
             case CAST ->
                 new Conversions(types).cast(operands.get(0), call.arg(0).type(), call.type());
+            case TOTAL ->
+                Guarded.sure(
+                        call.type() instanceof Type.Decimal decimal
+                                ? Java.call(
+                                        types.support(Template.DECIMALS),
+                                        "total",
+                                        arg(0),
+                                        Java.primary("$L", decimal.precision()))
+                                : arg(0).call(call.type() + "Total"));
+            case MEAN -> Guarded.sure(arg(0).call("mean", arg(1)));
             case CONCAT -> Guarded.sure(arg(0).infix("+", Java.SUM, arg(1)));
 
             case LIKE ->

@@ -15,6 +15,7 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Formula;
 import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.RecordPlan;
+import dev.joingen.relation.Grouping;
 import dev.joingen.template.Template;
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +59,11 @@ record AggregateEmitter(JavaTypes types, AggregateNode node) implements NodeEmit
             type.addMethod(Snippets.override("accepts", TypeName.BOOLEAN)
                     .addParameter(groups.row())
                     .addCode(Snippets.returning(ofRow.test(where, "where")))
+                    .build());
+        }
+        if (node.grouping().by().isEmpty() && node.grouping().kind() == Grouping.Kind.CHANGELOG) {
+            type.addMethod(Snippets.override("onlyKey", groups.keyClass())
+                    .addStatement("return new $T(true)", groups.keyClass())
                     .build());
         }
         type.addMethod(Snippets.override("add", TypeName.VOID)

@@ -11,6 +11,7 @@ import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.record.Records;
 import dev.joingen.emit.strategy.TimingCode;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Formula;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.StepName;
 import dev.joingen.relation.Grouping;
@@ -83,9 +84,7 @@ record GroupsCode(
     TypeSpec.Builder start(String sentence, Expressions ofRow) {
         List<CodeBlock> parts = grouping.by().isEmpty()
                 ? List.of(CodeBlock.of("true"))
-                : grouping.by().stream()
-                        .map(part -> ofRow.value(part, "key part"))
-                        .toList();
+                : grouping.by().stream().map(part -> keyPart(part, ofRow)).toList();
         TypeSpec.Builder type = TypeSpec.classBuilder(self())
                 .addJavadoc("$L\n", Snippets.doc(sentence))
                 .addModifiers(Modifier.FINAL)
@@ -110,5 +109,12 @@ record GroupsCode(
                     .build());
         }
         return type;
+    }
+
+    private CodeBlock keyPart(Formula part, Expressions ofRow) {
+        CodeBlock value = ofRow.value(part, "key part");
+        return part.type().isFloating()
+                ? CodeBlock.of("$T.withPositiveZero($L)", types.support(Template.NUMBERS), value)
+                : value;
     }
 }

@@ -26,7 +26,7 @@ import java.util.function.Function;
 import javax.lang.model.element.Modifier;
 
 /**
- * The code for one call in an accumulator class. The call has one field, which is a number, an extreme, or the values with their copies.
+ * The code for one call in an accumulator class. The call has one field, which is a count, a sum, an extreme, or the values with their copies.
  *
  * @param retracts whether rows can be taken back
  */
@@ -54,9 +54,35 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
     /** Whether its values are compared, and not only told apart. */
     boolean isOrdered() {
         return switch (call.kind()) {
-            case COUNT, SUM, COUNT_DISTINCT, SUM_DISTINCT -> false;
+            case COUNT, SUM -> false;
+            // Only their order knows that 0.0 and -0.0 are one value.
+            case COUNT_DISTINCT, SUM_DISTINCT -> hasFloatingPart(valueType());
             case MIN, MAX, ARRAY, ARRAY_DISTINCT -> true;
         };
+    }
+
+    private static boolean hasFloatingPart(Type type) {
+        return type.match(
+                Type::isFloating,
+                decimal -> false,
+                array -> hasFloatingPart(array.element()),
+                map -> hasFloatingPart(map.key()) || hasFloatingPart(map.value()),
+                row -> row.members().stream().anyMatch(member -> hasFloatingPart(member.type())));
+    }
+
+    /** The class of its field, if that is a sum which needs one to stay exact. */
+    Optional<ClassName> sumClass() {
+        Type type = call.result().type();
+        return call.kind() != AggregateCall.Kind.SUM || type instanceof Type.Decimal
+                ? Optional.empty()
+                : Optional.of(types.support(type.isWhole() ? Template.LONG_SUM : Template.DOUBLE_SUM));
+    }
+
+    /** The type of the constructor's parameter. */
+    TypeName parameterType() {
+        return sumClass()
+                .map(TypeName.class::cast)
+                .orElseGet(() -> types.java(component().type(), component().nullable()));
     }
 
     private String orderName() {
@@ -84,19 +110,21 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
     }
 
     FieldSpec field() {
-        RecordPlan.Component one = component();
         TypeName type = keepsValues() && isOrdered()
                 ? JavaTypes.of(ClassName.get(NavigableMap.class), types.boxed(valueType()), ClassName.get(Long.class))
-                : types.java(one.type(), one.nullable());
+                : parameterType();
         FieldSpec.Builder field = FieldSpec.builder(type, name());
         call.formulas().findFirst().ifPresent(formula -> field.addJavadoc("$L\n", Snippets.doc(formula.text())));
-        return (keepsValues() ? field.addModifiers(Modifier.FINAL) : field).build();
+        return (keepsValues() || sumClass().isPresent() ? field.addModifiers(Modifier.FINAL) : field).build();
     }
 
     /** What the constructor gets for a group without rows. */
     CodeBlock nothing() {
         if (keepsValues()) {
             return CodeBlock.of("$T.of()", Map.class);
+        }
+        if (sumClass().isPresent()) {
+            return CodeBlock.of("new $T()", sumClass().get());
         }
         return call.result().type() instanceof Type.Decimal decimal
                         && !call.result().nullable()
@@ -152,7 +180,7 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
         }
         return valueType() instanceof Type.Decimal
                 ? CodeBlock.of("$1L = $1L.add($2L)", name(), retracts ? "sign > 0 ? value : value.negate()" : "value")
-                : CodeBlock.of("$L += $L", name(), retracts ? "sign * value" : "value");
+                : CodeBlock.of("$L.add(value, $L)", name(), retracts ? "sign" : "1");
     }
 
     /** The statement that adds what the accumulator {@code more} has. */
@@ -162,6 +190,9 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
         }
         if (isOrdered()) {
             return CodeBlock.of("$L(more.$L)", adder(), name());
+        }
+        if (sumClass().isPresent()) {
+            return CodeBlock.of("$1L.merge(more.$1L)", name());
         }
         return CodeBlock.of(
                 call.result().type() instanceof Type.Decimal ? "$1L = $1L.add(more.$1L)" : "$1L += more.$1L", name());

@@ -14,7 +14,9 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Type;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.template.Template;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
@@ -65,12 +67,16 @@ public final class AccumulatorClass {
                         .toList())
                 .addField(long.class, "rows")
                 .addFields(values.stream().map(AccumulatedValue::field).toList());
-        MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addStatement("this.rows = rows");
-        components.forEach(one -> constructor.addParameter(types.java(one.type(), one.nullable()), one.javaName()));
+        MethodSpec.Builder constructor =
+                MethodSpec.constructorBuilder().addParameter(long.class, "rows").addStatement("this.rows = rows");
+        Map<String, ClassName> sums = new HashMap<>();
         MethodSpec.Builder merge =
                 MethodSpec.methodBuilder("merge").addParameter(self, "more").addStatement("rows += more.rows");
         for (AccumulatedValue value : values) {
-            constructor.addStatement("this.$L = $L", value.name(), value.initial());
+            constructor
+                    .addParameter(value.parameterType(), value.name())
+                    .addStatement("this.$L = $L", value.name(), value.initial());
+            value.sumClass().ifPresent(sum -> sums.put(value.name(), sum));
             merge.addStatement(value.merging());
         }
         return type.addMethod(constructor.build())
@@ -78,7 +84,7 @@ public final class AccumulatorClass {
                         .flatMap(value -> value.adding().stream())
                         .toList())
                 .addMethod(merge.build())
-                .addType(new Serializers(types, self, role, components).emit())
+                .addType(new Serializers(types, self, role, components, sums).emit())
                 .build();
     }
 
@@ -105,30 +111,45 @@ public final class AccumulatorClass {
                         .build());
     }
 
-    /** The statements that fold one row into the accumulator that has this name. Where rows can be taken back, they read {@code sign}. */
+    /**
+     * The statements that fold one row into the accumulator that has this name. Where rows can be taken back, they read {@code sign}. What can
+     * throw is worked out first, so that a rejected row leaves the accumulator as it was.
+     */
     public CodeBlock adding(String accumulator, Expressions row) {
         String sign = retracts ? "sign" : "1";
+        CodeBlock.Builder first = CodeBlock.builder();
         CodeBlock.Builder code = CodeBlock.builder().addStatement("$L.rows += $L", accumulator, sign);
         for (AccumulatedValue value : values) {
             AggregateCall call = value.call();
-            if (call.filter() != null) {
-                code.beginControlFlow("if ($L)", row.test(call.filter(), value.name() + " filter"));
+            boolean canThrow =
+                    call.formulas().anyMatch(formula -> formula.expr().canThrow());
+            CodeBlock counts = call.filter() == null ? null : row.test(call.filter(), value.name() + " filter");
+            if (counts != null) {
+                if (canThrow) {
+                    first.addStatement("boolean $LCounts = $L", value.name(), counts);
+                    counts = CodeBlock.of("$LCounts", value.name());
+                }
+                code.beginControlFlow("if ($L)", counts);
             }
             if (call.value() == null) {
                 code.addStatement("$L.$L += $L", accumulator, value.name(), sign);
             } else {
-                code.add(
-                        "$L.$L($L$L);\n",
-                        accumulator,
-                        value.adder(),
-                        row.value(call.value(), value.name() + " value"),
-                        retracts ? ", sign" : "");
+                CodeBlock added = row.value(call.value(), value.name() + " value");
+                if (canThrow) {
+                    first.add(
+                            "$T $LValue = $L;\n",
+                            types.boxed(call.value().type()),
+                            value.name(),
+                            counts == null ? added : CodeBlock.of("!$L ? null : $L", counts, added));
+                    added = CodeBlock.of("$LValue", value.name());
+                }
+                code.add("$L.$L($L$L);\n", accumulator, value.adder(), added, retracts ? ", sign" : "");
             }
-            if (call.filter() != null) {
+            if (counts != null) {
                 code.endControlFlow();
             }
         }
-        return code.build();
+        return first.add(code.build()).build();
     }
 
     /** It is empty unless the leaf is a call's result. */

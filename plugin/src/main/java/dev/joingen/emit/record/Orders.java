@@ -16,7 +16,9 @@ public record Orders(JavaTypes types) {
         ClassName order = types.support(Template.ORDER);
         CodeBlock natural = CodeBlock.of("$T.<$T>natural()", order, types.boxed(type));
         return type.match(
-                simple -> simple == Type.Simple.STRING ? CodeBlock.of("$T.text()", order) : natural,
+                simple -> simple == Type.Simple.STRING
+                        ? CodeBlock.of("$T.text()", order)
+                        : simple.isFloating() ? CodeBlock.of("$T.<$T>floating()", order, types.boxed(type)) : natural,
                 decimal -> natural,
                 array -> CodeBlock.of("$T.arrays($L)", order, of(array.element())),
                 map -> CodeBlock.of("$T.maps($L, $L)", order, of(map.key()), of(map.value())),

@@ -171,7 +171,7 @@ public final class Records {
                                 "SERIALIZER",
                                 CodeBlock.of("new $T()", self.nestedClass("Serializer")))
                         .build())
-                .addType(new Serializers(types, self, role, components).emit());
+                .addType(new Serializers(types, self, role, components, Map.of()).emit());
     }
 
     private TypeSpec.Builder record(ClassName self, List<RecordPlan.Component> components, CodeBlock checks) {

@@ -19,6 +19,7 @@ import dev.joingen.template.Template;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
@@ -46,9 +47,17 @@ public final class Serializers {
     private final String role;
     private final List<RecordPlan.Component> components;
     private final List<RecordPlan.Component> nullable;
+    private final Map<String, ClassName> sums;
     private final ClassName wire;
 
-    Serializers(JavaTypes types, ClassName record, String role, List<RecordPlan.Component> components) {
+    /** The sums are the components, by their Java names, that are of a class which writes and reads itself. */
+    Serializers(
+            JavaTypes types,
+            ClassName record,
+            String role,
+            List<RecordPlan.Component> components,
+            Map<String, ClassName> sums) {
+        this.sums = sums;
         this.role = role;
         this.types = types;
         this.record = record;
@@ -60,8 +69,8 @@ public final class Serializers {
 
     TypeSpec emit() {
         List<CodeBlock> layout = components.stream()
-                .map(one -> Snippets.string(
-                        storedName(one.name()) + " " + storedType(one.type()) + (one.nullable() ? "" : " not null")))
+                .map(one -> Snippets.string(storedName(one.name()) + " " + storedType(one.type())
+                        + (sums.containsKey(one.javaName()) ? "-sum" : "") + (one.nullable() ? "" : " not null")))
                 .toList();
         return TypeSpec.classBuilder("Serializer")
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
@@ -115,7 +124,9 @@ public final class Serializers {
             method.addStatement("out.writeByte($L)", mask);
         }
         for (RecordPlan.Component one : components) {
-            CodeBlock write = write(one.type(), "row." + one.javaName(), "out", 1);
+            CodeBlock write = sums.containsKey(one.javaName())
+                    ? CodeBlock.of("row.$L.write(out)", one.javaName())
+                    : write(one.type(), "row." + one.javaName(), "out", 1);
             if (one.nullable()) {
                 method.beginControlFlow("if (row.$L != null)", one.javaName())
                         .addStatement(write)
@@ -137,7 +148,9 @@ public final class Serializers {
         List<CodeBlock> values = new ArrayList<>();
         for (RecordPlan.Component one : components) {
             int index = nullable.indexOf(one);
-            CodeBlock read = read(one.type(), "in", 1);
+            CodeBlock read = sums.containsKey(one.javaName())
+                    ? CodeBlock.of("$T.read(in)", sums.get(one.javaName()))
+                    : read(one.type(), "in", 1);
             values.add(
                     index < 0
                             ? read

@@ -87,6 +87,9 @@ public final class InputMembers {
         if (side.role() == SidePlan.Role.FOLLOWED_TABLE) {
             traits.add("TABLE");
         }
+        if (first && input.filter() != null && input.filter().expr().canThrow()) {
+            traits.add("FILTER_THROWS");
+        }
         if (!first && !changes) {
             traits.add("RESULT");
         }
@@ -98,6 +101,12 @@ public final class InputMembers {
             type.addMethod(ofRow(input.dedupe() == null ? "accepts" : "entersDedupe", TypeName.BOOLEAN)
                     .addCode(Snippets.returning(expressions.test(input.filter(), "filter")))
                     .build());
+        }
+        if (changes) {
+            input.filterOnOrigin()
+                    .ifPresent(test -> type.addMethod(ofRow("concerns", TypeName.BOOLEAN)
+                            .addCode(Snippets.returning(expressions.test(test, "filter on origin")))
+                            .build()));
         }
     }
 

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 
 /** Emits a step's condition and projection, over its key and its two kept rows. */
 final class PairingClass {
@@ -57,7 +58,8 @@ final class PairingClass {
         if (step.condition() != null) {
             type.addMethod(Snippets.override("matches", TypeName.BOOLEAN)
                     .addParameters(pair)
-                    .addCode(Snippets.returning(condition.test(step.condition(), "condition")))
+                    .addCode(orRejected(
+                            Snippets.returning(condition.test(step.condition(), "condition")), "return false"))
                     .build());
         }
         if (step.match() != Match.ALL) {
@@ -146,8 +148,11 @@ final class PairingClass {
         MethodSpec add = Snippets.override("add", TypeName.VOID)
                 .addParameter(accumulator)
                 .addParameters(ofPair)
-                .addCode(pairs.returnUnless(step.where(), "where", ""))
-                .addCode(accumulators.adding(name, pairs))
+                .addCode(orRejected(
+                        pairs.returnUnless(step.where(), "where", "").toBuilder()
+                                .add(accumulators.adding(name, pairs))
+                                .build(),
+                        ""))
                 .build();
 
         List<ParameterSpec> ofLeft = Stream.concat(
@@ -161,8 +166,7 @@ final class PairingClass {
                 .beginControlFlow("if ($L.rows == 0)", name)
                 .addStatement("return null")
                 .endControlFlow()
-                .addCode(group.returnUnless(each.having(), "having", "null"))
-                .addCode(Snippets.returning(group.record(step.result(), step.columns())))
+                .addCode(resultIf(each.having(), "having", group))
                 .build();
         return Stream.concat(Stream.of(add, finish), accumulators.methods().stream())
                 .toList();
@@ -177,8 +181,31 @@ final class PairingClass {
     private MethodSpec result(List<ParameterSpec> parameters, Expressions expressions) {
         return Snippets.override("result", types.record(step.result()))
                 .addParameters(parameters)
-                .addCode(expressions.returnUnless(step.where(), "where", "null"))
-                .addCode(Snippets.returning(expressions.record(step.result(), step.columns())))
+                .addCode(resultIf(step.where(), "where", expressions))
+                .build();
+    }
+
+    private CodeBlock resultIf(@Nullable Formula test, String name, Expressions expressions) {
+        return orRejected(
+                expressions.returnUnless(test, name, "null").toBuilder()
+                        .add(Snippets.returning(expressions.record(step.result(), step.columns())))
+                        .build(),
+                "return null");
+    }
+
+    /** Where an expression can throw, its pair goes to the rejects, and the method ends with the statement, which may be empty. */
+    private CodeBlock orRejected(CodeBlock body, String statement) {
+        if (step.formulas().noneMatch(formula -> formula.expr().canThrow())) {
+            return body;
+        }
+        String failure = new Names(step.left().variable(), step.right().variable()).distinct("failure");
+        return CodeBlock.builder()
+                .beginControlFlow("try")
+                .add(body)
+                .nextControlFlow("catch ($T $L)", types.support(Template.DATA_EXCEPTION), failure)
+                .addStatement("$T.take($L)", types.support(Template.REJECTS), failure)
+                .add(statement.isEmpty() ? "" : statement + ";\n")
+                .endControlFlow()
                 .build();
     }
 

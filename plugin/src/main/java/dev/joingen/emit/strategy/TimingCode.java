@@ -27,17 +27,12 @@ public record TimingCode(JavaTypes types) {
 
     CodeBlock windows(Bound.FixedWindow window) {
         ClassName windows = types.support(Template.WINDOWS);
-        return window.matchWindow(
-                tumbling -> tumbling.zone() == null
-                        ? call(windows, "tumbling", window.size(), window.offset())
-                        : CodeBlock.of(
-                                "$T.localDays($T.of($S), $L)",
-                                windows,
-                                ZoneId.class,
-                                tumbling.zone().getId(),
-                                Snippets.duration(window.offset())),
+        CodeBlock plain = window.matchWindow(
+                tumbling -> call(windows, "tumbling", window.size(), window.offset()),
                 sliding -> call(windows, "sliding", window.size(), sliding.slide(), window.offset()),
                 cumulative -> call(windows, "cumulative", window.size(), cumulative.step(), window.offset()));
+        ZoneId zone = window.zone();
+        return zone == null ? plain : CodeBlock.of("$L.in($T.of($S))", plain, ZoneId.class, zone.getId());
     }
 
     /** The {@code WindowAssigner} of a window step on a stock strategy. It is Flink's own, where Flink has one. */
@@ -52,12 +47,13 @@ public record TimingCode(JavaTypes types) {
         }
         Bound.FixedWindow window = (Bound.FixedWindow) step.bound();
         CodeBlock own = CodeBlock.of("new $T($L)", types.support(Template.FIXED_WINDOW_ASSIGNER), windows(window));
-        return window.matchWindow(
-                tumbling -> tumbling.zone() == null
-                        ? flinks("TumblingEventTimeWindows", "of", window.size(), window.offset())
-                        : own,
-                sliding -> flinks("SlidingEventTimeWindows", "of", window.size(), sliding.slide(), window.offset()),
-                cumulative -> own);
+        return window.zone() != null
+                ? own
+                : window.matchWindow(
+                        tumbling -> flinks("TumblingEventTimeWindows", "of", window.size(), window.offset()),
+                        sliding -> flinks(
+                                "SlidingEventTimeWindows", "of", window.size(), sliding.slide(), window.offset()),
+                        cumulative -> own);
     }
 
     /** Only an offset can be 0, and then it is left out. */

@@ -41,7 +41,11 @@ public class Upserts<T> {
      */
     public DataStream<Change<T>> byKey(String role, boolean transactional) {
         return WrittenRowCounter.counted(
-                role, reduced(changes.keyBy(new ByKey<>(shape), Types.STRING), role, transactional));
+                role,
+                reduced(
+                        WholeKeys.only(changes, role, shape, deletes()).keyBy(new ByKey<>(shape), Types.STRING),
+                        role,
+                        transactional));
     }
 
     /** What the sink is to write of the changes, which are keyed by the primary key. */

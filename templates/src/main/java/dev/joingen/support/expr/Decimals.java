@@ -28,6 +28,15 @@ public final class Decimals {
         return rounded.precision() > precision ? null : rounded;
     }
 
+    /** A sum is an error where another result would be NULL. */
+    public static BigDecimal total(BigDecimal sum, int precision) {
+        if (sum.precision() > precision) {
+            throw new ArithmeticException("the SUM is " + sum.toPlainString() + ", which has more than " + precision
+                    + " digits; CAST its values to DOUBLE, or to fewer places");
+        }
+        return sum;
+    }
+
     public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
         return dividend.divide(divisor, DIVISION);
     }

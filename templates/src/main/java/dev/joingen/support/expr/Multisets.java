@@ -28,7 +28,7 @@ public final class Multisets {
 
     public static <T> NavigableMap<T, Long> sorted(Map<T, Long> copies, Comparator<T> order) {
         NavigableMap<T, Long> sorted = new TreeMap<>(order);
-        sorted.putAll(copies);
+        copies.forEach((value, count) -> add(sorted, value, count));
         return sorted;
     }
 
@@ -60,13 +60,16 @@ public final class Multisets {
         return copies.size();
     }
 
-    public static long sumOfLongs(Map<Long, Long> copies) {
-        return copies.keySet().stream().mapToLong(value -> value).sum();
+    public static LongSum sumOfLongs(Map<Long, Long> copies) {
+        LongSum sum = new LongSum();
+        copies.keySet().forEach(value -> sum.add(value, 1));
+        return sum;
     }
 
-    /** In ascending order, so that the same values always give the same last bit. */
-    public static double sumOfDoubles(Map<Double, Long> copies) {
-        return copies.keySet().stream().mapToDouble(value -> value).sorted().sum();
+    public static DoubleSum sumOfDoubles(Map<Double, Long> copies) {
+        DoubleSum sum = new DoubleSum();
+        copies.keySet().forEach(value -> sum.add(value, 1));
+        return sum;
     }
 
     public static BigDecimal sumOfDecimals(Map<BigDecimal, Long> copies, int scale) {

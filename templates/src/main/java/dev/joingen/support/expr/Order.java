@@ -13,6 +13,12 @@ public final class Order {
         return Comparator.nullsFirst(Comparator.<T>naturalOrder());
     }
 
+    /** As in SQL, 0.0 and -0.0 are equal. */
+    public static <T extends Number> Comparator<T> floating() {
+        return Comparator.nullsFirst(
+                Comparator.<T>comparingDouble(value -> Numbers.withPositiveZero(value.doubleValue())));
+    }
+
     /** By code point. */
     public static Comparator<String> text() {
         return Comparator.nullsFirst(Strings::compare);

@@ -1,21 +1,27 @@
 package dev.joingen.support.expr;
 
+import java.text.ParseException;
+import java.text.SimpleDateFormat;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Times to and from text and epoch numbers. Text that is no time gives NULL. */
 public final class TimeTexts {
     private static final String USUAL = "uuuu-MM-dd HH:mm:ss";
+    private static final String USUAL_WITH_ERA = "yyyy-MM-dd HH:mm:ss";
 
     /** The years 0 to 9999. */
     private static final long FIRST_MILLI = -62_167_219_200_000L;
@@ -40,11 +46,11 @@ public final class TimeTexts {
     }
 
     public static @Nullable Long toUnixTime(String text, String zone) {
-        return seconds(toTimestamp(text, zone));
+        return seconds(orLeniently(toTimestamp(text, zone), text, USUAL_WITH_ERA, zone));
     }
 
     public static @Nullable Long toUnixTime(String text, String pattern, String zone) {
-        return seconds(toTimestamp(text, pattern, zone));
+        return seconds(orLeniently(byPattern(text, pattern, zone), text, pattern, zone));
     }
 
     private static @Nullable Long seconds(@Nullable Instant time) {
@@ -55,8 +61,14 @@ public final class TimeTexts {
         return TryCasts.toTimestamp(text, zone);
     }
 
-    /** An offset in the text wins over the zone. */
+    /** As in Flink, text that does not fit the pattern may still have SQL's usual form. */
     public static @Nullable Instant toTimestamp(String text, String pattern, String zone) {
+        Instant time = byPattern(text, pattern, zone);
+        return time != null ? time : toTimestamp(text.trim(), zone);
+    }
+
+    /** An offset in the text wins over the zone. */
+    private static @Nullable Instant byPattern(String text, String pattern, String zone) {
         TemporalAccessor parts = parse(text, pattern);
         if (parts == null) {
             return null;
@@ -75,12 +87,31 @@ public final class TimeTexts {
 
     public static @Nullable LocalDate toDate(String text, String pattern) {
         TemporalAccessor parts = parse(text, pattern);
-        return parts == null ? null : dateOf(parts);
+        if (parts != null) {
+            return dateOf(parts);
+        }
+        Instant time = orLeniently(null, text, pattern, "UTC");
+        return time == null ? null : LocalDate.ofInstant(time, ZoneOffset.UTC);
+    }
+
+    /** Flink reads these with a lenient {@link SimpleDateFormat}, which takes fewer digits and passes over the text's rest. */
+    @SuppressWarnings("JavaUtilDate")
+    private static @Nullable Instant orLeniently(@Nullable Instant exact, String text, String pattern, String zone) {
+        if (exact != null) {
+            return exact;
+        }
+        try {
+            SimpleDateFormat format = new SimpleDateFormat(pattern, Locale.US);
+            format.setTimeZone(TimeZone.getTimeZone(Zones.of(zone)));
+            return ofEpoch((double) format.parse(text).getTime(), 1);
+        } catch (ParseException | IllegalArgumentException e) {
+            return null;
+        }
     }
 
     /** What the second zone's clocks show when those of the first show the text. A zone that does not exist throws. */
     public static @Nullable String convert(String text, String from, String to) {
-        Instant time = toTimestamp(text, from);
+        Instant time = orLeniently(toTimestamp(text, from), text, USUAL_WITH_ERA, from);
         return time == null ? null : Zones.format(time, USUAL, to);
     }
 

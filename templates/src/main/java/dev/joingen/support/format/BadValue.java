@@ -28,6 +28,11 @@ public final class BadValue extends RuntimeException {
         return new BadValue(Printable.quoted(Json.text(plain)) + " is not " + what);
     }
 
+    /** For a record on which an expression has thrown. */
+    public static BadValue of(DataException failure) {
+        return new BadValue(String.valueOf(failure.getMessage()));
+    }
+
     /** The same fault, seen from the value that holds this one: {@code .name} or {@code [1]}. */
     public BadValue within(String step) {
         return new BadValue(step + path, reason);

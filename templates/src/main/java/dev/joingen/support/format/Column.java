@@ -18,6 +18,8 @@ public final class Column<R, T> {
     private boolean required;
     private boolean key;
     private @Nullable Metadata metadata;
+    private boolean inFolder;
+    private @Nullable String ofFolder;
 
     Column(String name, ValueType<T> type, Function<R, @Nullable T> getter) {
         this.name = name;
@@ -42,6 +44,16 @@ public final class Column<R, T> {
     public Column<R, T> primaryKey() {
         key = true;
         return this;
+    }
+
+    void inFolder(@Nullable String value) {
+        inFolder = true;
+        ofFolder = value;
+    }
+
+    /** Whether a folder's name gives its value where a record has none. */
+    public boolean isInFolder() {
+        return inFolder;
     }
 
     public void notNull() {
@@ -87,8 +99,18 @@ public final class Column<R, T> {
         return key;
     }
 
-    boolean isMetadata() {
+    public boolean isMetadata() {
         return metadata != null;
+    }
+
+    public @Nullable T value(R row) {
+        return getter.apply(row);
+    }
+
+    /** Whether the row has NULL here, or the empty value that stands in for one that is not known. */
+    public boolean isBlank(R row) {
+        T value = getter.apply(row);
+        return value == null || value.equals(type.blank());
     }
 
     Structure.Member member() {
@@ -110,7 +132,7 @@ public final class Column<R, T> {
     T readPartly(@Nullable Object plain, Conventions conventions) {
         T filler = required ? type.blank() : null;
         try {
-            return plain == null && !key ? filler : read(plain, conventions);
+            return plain == null && !key && !inFolder ? filler : read(plain, conventions);
         } catch (BadValue e) {
             if (key) {
                 throw e;
@@ -129,7 +151,8 @@ public final class Column<R, T> {
     }
 
     @Nullable
-    T read(@Nullable Object plain, Conventions conventions) {
+    T read(@Nullable Object written, Conventions conventions) {
+        Object plain = written != null ? written : ofFolder;
         if (plain == null && required) {
             throw missing();
         }

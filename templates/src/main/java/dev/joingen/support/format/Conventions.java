@@ -38,6 +38,10 @@ public record Conventions(ZoneId zone, TimeFormat timestamps, DecimalMark decima
         return new Conventions(zone, timestamps, decimal, true, notices);
     }
 
+    Conventions with(ZoneId other) {
+        return new Conventions(other, timestamps, decimal, typed, notices);
+    }
+
     public Conventions with(Notices log) {
         return new Conventions(zone, timestamps, decimal, typed, log);
     }

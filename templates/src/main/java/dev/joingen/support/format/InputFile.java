@@ -1,8 +1,10 @@
 package dev.joingen.support.format;
 
 import dev.joingen.support.DataException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
@@ -52,7 +54,7 @@ public final class InputFile {
 
     /** The bytes from the start, unpacked if the name ends in {@code .gz}. */
     public InputStream stream() throws IOException {
-        return isGzip(name) && length > 0 ? new GZIPInputStream(bytes, GZIP_BUFFER) : bytes;
+        return isGzip(name) && length > 0 ? new GZIPInputStream(new NeverEmpty(bytes), GZIP_BUFFER) : bytes;
     }
 
     public Text text() throws IOException {
@@ -65,5 +67,34 @@ public final class InputFile {
             throw new DataException(name + ": its format cannot be read through gzip; unpack the file");
         }
         return bytes;
+    }
+
+    /**
+     * Java looks for a further gzip member only while {@code available()} is above 0, which on many remote stores it never is. It also takes a
+     * failure to read that member's header for the file's end, so failures are made unchecked.
+     */
+    private static final class NeverEmpty extends FilterInputStream {
+        NeverEmpty(InputStream bytes) {
+            super(bytes);
+        }
+
+        @Override
+        public int available() {
+            return 1;
+        }
+
+        @Override
+        public int read() {
+            try {
+                return in.read();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            return in.read(buffer, offset, length);
+        }
     }
 }

@@ -17,6 +17,7 @@ public final class RowBuilder<R> {
     private final ValueType<?>[] types;
     private final int[] required;
     private final int[] ofMetadata;
+    private final int[] ofFolders;
     private final RowValues values;
     private final boolean[] everGiven;
 
@@ -27,6 +28,7 @@ public final class RowBuilder<R> {
         this.types = shape.columns().stream().map(Column::type).toArray(ValueType<?>[]::new);
         this.required = all().filter(i -> columns[i].isRequired()).toArray();
         this.ofMetadata = all().filter(i -> columns[i].isMetadata()).toArray();
+        this.ofFolders = all().filter(i -> columns[i].isInFolder()).toArray();
         this.values = new RowValues(columns.length);
         this.everGiven = new boolean[columns.length];
     }
@@ -162,6 +164,11 @@ public final class RowBuilder<R> {
     }
 
     public R build() {
+        for (int column : ofFolders) {
+            if (values.isNull(column)) {
+                plain(column, null);
+            }
+        }
         for (int column : required) {
             if (values.isNull(column)) {
                 throw columns[column].missing();

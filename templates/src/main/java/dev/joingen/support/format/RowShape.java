@@ -65,6 +65,22 @@ public final class RowShape<R> implements ValueType<R> {
         return columns.stream().map(Column::source).toList();
     }
 
+    /** Those that no folder stands in for. */
+    public List<String> expectedInFile() {
+        return columns.stream()
+                .filter(column -> !column.isMetadata() && !column.isInFolder())
+                .map(Column::source)
+                .toList();
+    }
+
+    /** Gives columns the values that the names of a file's folders have for them, for the records that have none. */
+    public RowShape<R> inFolders(Map<String, @Nullable String> values) {
+        values.forEach((name, value) -> columns.stream()
+                .filter(column -> !column.isMetadata() && column.source().equalsIgnoreCase(name))
+                .forEach(column -> column.inFolder(value)));
+        return this;
+    }
+
     /** The record for these plain values. If they do not fit, the job fails, naming the place. */
     public R require(List<@Nullable Object> plain, Conventions conventions, Supplier<String> place) {
         try {
@@ -153,7 +169,7 @@ public final class RowShape<R> implements ValueType<R> {
             return constructor.apply(values);
         } catch (DataException e) {
             if (uncomputed == null) {
-                throw e;
+                throw BadValue.of(e);
             }
             return uncomputed.apply(values);
         }
@@ -178,8 +194,13 @@ public final class RowShape<R> implements ValueType<R> {
         return construct(values);
     }
 
+    /** A computed field that throws makes the record a bad one. */
     R construct(RowValues values) {
-        return constructor.apply(values);
+        try {
+            return constructor.apply(values);
+        } catch (DataException e) {
+            throw BadValue.of(e);
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -22,7 +23,9 @@ public final class Scalars {
 
     public static final ValueType<String> STRING = new Scalar<>(
             Structure.Simple.STRING,
-            (plain, conventions) -> Json.text(plain),
+            // Impala and older Hive write text as bytes that nothing marks as text.
+            (plain, conventions) ->
+                    plain instanceof Bytes bytes ? MessageFormat.text(bytes.toByteArray()) : Json.text(plain),
             (text, conventions) -> text.toString(),
             (value, conventions) -> value,
             () -> "");
@@ -84,18 +87,19 @@ public final class Scalars {
     }
 
     public static ValueType<Instant> timestamp(String format) {
-        return new Timestamp(TimeFormat.of(format), "");
+        return new Timestamp(TimeFormat.of(format), "", null);
     }
 
     /** With 6 or 9 digits after its seconds. */
     public static ValueType<Instant> timestamp(String format, int digits) {
-        return new Timestamp(TimeFormat.of(format).withDigits(digits), "");
+        return new Timestamp(TimeFormat.of(format).withDigits(digits), "", null);
     }
 
     private static ValueType<LocalDate> date(
             Structure structure, String name, DateTimeFormatter formatter, @Nullable TimeLayout layout) {
         BiFunction<Object, Conventions, LocalDate> written = parsed("a date (" + name + ")", text -> {
-            LocalDate day = LocalDate.parse(text, formatter);
+            LocalDate day =
+                    LocalDate.parse(structure == Structure.Simple.DATE ? DateSpellings.asIso(text) : text, formatter);
             // State holds a date as its day in an int.
             if (Math.abs(day.toEpochDay()) > Integer.MAX_VALUE) {
                 throw new DateTimeException("too far");
@@ -211,10 +215,20 @@ public final class Scalars {
         }
     }
 
-    private record Timestamp(TimeFormat format, String field) implements ValueType<Instant> {
+    private record Timestamp(
+            TimeFormat format, String field, @Nullable ZoneId zone) implements ValueType<Instant> {
         @Override
         public ValueType<Instant> of(String name) {
-            return new Timestamp(format, name);
+            return new Timestamp(format, name, zone);
+        }
+
+        @Override
+        public ValueType<Instant> inZone(String id) {
+            return new Timestamp(format, field, Conventions.zone(id, "a field"));
+        }
+
+        private Conventions own(Conventions ofSource) {
+            return zone == null ? ofSource : ofSource.with(zone);
         }
 
         @Override
@@ -224,12 +238,12 @@ public final class Scalars {
 
         @Override
         public Instant read(Object plain, Conventions conventions) {
-            return format.read(plain, conventions, field);
+            return format.read(plain, own(conventions), field);
         }
 
         @Override
         public @Nullable Instant readUsual(Token text, Conventions conventions) {
-            return format.readUsual(text, conventions, field);
+            return format.readUsual(text, own(conventions), field);
         }
 
         @Override

@@ -58,7 +58,7 @@ public final class TimeFormat {
     private static final Pattern ZONE_NAME = Pattern.compile("(.*\\d|.*Z) ?\\[?(UTC|GMT|[A-Z][a-z]+/[\\w/+-]+)]?");
 
     private static final String ISO_NAME = "ISO-8601";
-    private static final int DATE_LENGTH = "2026-01-01".length();
+
     private static final long LAST_USUAL_SECOND = 1L << 40;
     private static final int NANOS_IN_A_MILLISECOND = 1_000_000;
 
@@ -167,7 +167,7 @@ public final class TimeFormat {
             }
             BadValue bad = BadValue.isNot(text, "a timestamp (" + name + ")");
             throw isIso && text.chars().anyMatch(Character::isDigit)
-                    ? bad.withHint("if it is written another way, give the field a format, such as 'dd.MM.yyyy HH:mm'")
+                    ? bad.withHint("if it is written another way, give the field a format, such as 'dd/MM/yyyy HH:mm'")
                     : bad;
         }
     }
@@ -268,10 +268,9 @@ public final class TimeFormat {
         return countsWallClock ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : time;
     }
 
-    private Temporal parseWritten(String text, DateTimeFormatter pattern) {
-        boolean spaced = isIso && text.length() > DATE_LENGTH && text.charAt(DATE_LENGTH) == ' ';
-        TemporalAccessor parts =
-                pattern.parse(spaced ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text);
+    private Temporal parseWritten(String written, DateTimeFormatter pattern) {
+        String text = isIso ? DateSpellings.asIso(written) : written;
+        TemporalAccessor parts = pattern.parse(text);
         if (parts.isSupported(ChronoField.INSTANT_SECONDS)) {
             return Instant.from(parts);
         }

@@ -24,6 +24,11 @@ public interface ValueType<T> {
         return this;
     }
 
+    /** The same type, for a field whose times without an offset are in this zone, whatever its source's is. */
+    default ValueType<T> inZone(String zone) {
+        return this;
+    }
+
     /** Whether values can have a decimal mark. */
     default boolean fractional() {
         return false;

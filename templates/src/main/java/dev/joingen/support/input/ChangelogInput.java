@@ -25,10 +25,11 @@ public record ChangelogInput<I>(Input<I> input) implements Input<Change<I>> {
         return Change.serializer(input.serializer());
     }
 
-    /** A deletion by primary key may have no other field, so the filter cannot judge it. */
+    /** A deletion by primary key may have no other field, so the filter can judge only where it is from. */
     @Override
     public boolean accepts(Change<I> change) {
-        return (!change.adds() && !input.primaryKey(change.row()).isEmpty()) || input.accepts(change.row());
+        boolean deletesByKey = !change.adds() && !input.primaryKey(change.row()).isEmpty();
+        return deletesByKey ? input.concerns(change.row()) : input.accepts(change.row());
     }
 
     @Override

@@ -19,6 +19,8 @@ public interface Input<I> extends Serializable {
         VERSIONS,
         /** It is the changing table of a lookup. It is read from its beginning, and its first watermark says that it is loaded. */
         TABLE,
+        /** Its filter can throw, so its source tries it, while a row's place is still known. */
+        FILTER_THROWS,
         /** Its rows are never late: they are an earlier step's results or a view's, or have passed a gate. */
         RESULT
     }
@@ -35,6 +37,11 @@ public interface Input<I> extends Serializable {
 
     /** Whether the row passes the input's filter. */
     default boolean accepts(I row) {
+        return true;
+    }
+
+    /** Whether the row is of the table or the topic that the filter asks for. If not, it replaces and deletes no row. */
+    default boolean concerns(I row) {
         return true;
     }
 

@@ -2,6 +2,7 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
+import dev.joingen.support.flink.Loopback;
 import dev.joingen.support.flink.ProgramConfig;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import org.apache.flink.configuration.IllegalConfigurationException;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.StateBackendOptions;
+import org.apache.flink.configuration.StateChangelogOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.streaming.api.environment.CheckpointConfig;
@@ -97,20 +99,39 @@ final class Cluster {
         defaults.set(
                 ConfigOptions.key("state.backend.rocksdb.thread.num").intType().noDefaultValue(), ROCKSDB_THREADS);
         if (embedded) {
+            Loopback.OPTIONS.forEach(option -> defaults.set(option, Loopback.ADDRESS));
             defaults.set(TaskManagerOptions.MANAGED_MEMORY_SIZE, EMBEDDED_MANAGED_MEMORY);
             // Accumulators travel with heartbeats, and the progress line shows them.
             defaults.set(HeartbeatManagerOptions.HEARTBEAT_INTERVAL, Duration.ofSeconds(2));
         }
+        String restore = flags.restore();
+        String snapshot =
+                restore == null ? given.get(StateRecoveryOptions.SAVEPOINT_PATH) : Locations.snapshot(restore);
+        if (snapshot != null) {
+            allowChangelogToRestore(snapshot);
+        }
         Configuration options = new Configuration(defaults.chosen());
         options.addAll(flags.options());
-        String restore = flags.restore();
         if (restore != null) {
-            options.set(StateRecoveryOptions.SAVEPOINT_PATH, Locations.snapshot(restore));
+            options.set(StateRecoveryOptions.SAVEPOINT_PATH, snapshot);
         }
         try {
             return StreamExecutionEnvironment.getExecutionEnvironment(options);
         } catch (IllegalArgumentException | IllegalConfigurationException e) {
             throw new JobException("Flink refuses an option: " + Printable.line(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /**
+     * Flink's default claim mode needs a full first checkpoint, which the changelog backend cannot take. So the job takes a checkpoint over.
+     * It only shares a savepoint, which Flink would otherwise delete.
+     */
+    private void allowChangelogToRestore(String snapshot) {
+        if (defaults.valueOf(StateChangelogOptions.ENABLE_STATE_CHANGE_LOG)
+                && !defaults.has(StateRecoveryOptions.RESTORE_MODE)) {
+            defaults.config(
+                    StateRecoveryOptions.RESTORE_MODE.key(),
+                    snapshot.matches(".*/chk-\\d+(/_metadata|/)?") ? "CLAIM" : "LEGACY");
         }
     }
 

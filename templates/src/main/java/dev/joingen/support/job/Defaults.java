@@ -80,6 +80,10 @@ public final class Defaults {
         return given.contains(option) || chosen.contains(option);
     }
 
+    <T> T valueOf(ConfigOption<T> option) {
+        return (given.contains(option) ? given : chosen).get(option);
+    }
+
     Configuration chosen() {
         return chosen;
     }

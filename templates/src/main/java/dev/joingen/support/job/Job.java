@@ -163,13 +163,16 @@ public final class Job {
     /** The rows among an input's records, in the order and at the parallelism of their source. */
     public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<SourceRecord<T>> records) {
         inputs.add(input.name());
-        SingleOutputStreamOperator<T> rows = records.process(
-                        new RejectRouter<>(input.name(), rejectsSink != null), input.type())
-                .name("admit " + input.name())
+        SingleOutputStreamOperator<T> rows = records.transform(
+                        "admit " + input.name(), input.type(), new RejectRouter<T>(input.name(), rejectsSink != null))
                 .uid(input.name() + ".admit");
-        Wiring.followParallelism(rows, records);
-        rejects.add(rows.getSideOutput(RejectRouter.REJECTS));
+        Wiring.followParallelism(Wiring.chained(rows), records);
+        takeRejectsOf(rows);
         return rows;
+    }
+
+    void takeRejectsOf(SingleOutputStreamOperator<?> outlet) {
+        rejects.add(outlet.getSideOutput(RejectOutlet.REJECTS));
     }
 
     public <T> void reportLate(Input<T> input, DataStream<Late<T>> rows, SerializableSupplier<RowShape<T>> shape) {

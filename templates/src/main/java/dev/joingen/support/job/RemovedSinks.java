@@ -1,5 +1,6 @@
 package dev.joingen.support.job;
 
+import dev.joingen.support.JobException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Lets a job go on from a savepoint although a sink has been removed, or replaced by one of another kind. Flink would refuse to
- * drop the old sink's state, which a savepoint has no more use for. Any other state that is left over is still refused.
+ * drop the old sink's state, which the savepoint of a stop has no more use for. Any other state that is left over is still refused.
  */
 final class RemovedSinks {
     private static final Logger LOG = LoggerFactory.getLogger(RemovedSinks.class);
@@ -37,10 +38,8 @@ final class RemovedSinks {
     static void drop(StreamExecutionEnvironment environment) {
         String path = environment.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_PATH);
         CheckpointMetadata savepoint = path == null ? null : read(path);
-        // After a mere checkpoint, the old sink may have rows yet to commit.
         if (savepoint == null
-                || savepoint.getCheckpointProperties() == null
-                || !savepoint.getCheckpointProperties().isSavepoint()) {
+                || environment.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
             return;
         }
         Set<OperatorID> left = savepoint.getOperatorStates().stream()
@@ -55,9 +54,20 @@ final class RemovedSinks {
                 .toList();
         left.removeAll(ids(graph));
         if (!left.isEmpty() && sinks(uids).containsAll(left)) {
+            if (!isOfAStop(savepoint)) {
+                throw new JobException(
+                        "The job had a sink that it no longer has, and was not stopped with this savepoint or checkpoint, so that sink may have rows yet to commit."
+                                + " Restore it with the old sink, stop the job with a savepoint, and go on from that one.");
+            }
             Console.say("The savepoint has the state of a sink that the job no longer has, which is dropped.");
             environment.configure(new Configuration().set(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE, true));
         }
+    }
+
+    /** Flink has sinks commit at the savepoint of a stop, but not at one that is taken while the job goes on. */
+    private static boolean isOfAStop(CheckpointMetadata savepoint) {
+        return savepoint.getCheckpointProperties() != null
+                && savepoint.getCheckpointProperties().isSynchronous();
     }
 
     /** The operators with state that a file, Kafka or JDBC sink can have. */

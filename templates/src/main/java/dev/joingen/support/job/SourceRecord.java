@@ -57,7 +57,14 @@ public record SourceRecord<T>(
             problem = input.timeSettings().field() + " is " + input.time(row)
                     + ", further ahead of the wall clock than max_ahead allows";
         }
-        return problem == null || !input.wants(row)
+        try {
+            if ((problem != null || input.has(Input.Trait.FILTER_THROWS)) && !input.wants(row)) {
+                problem = null;
+            }
+        } catch (DataException e) {
+            problem = e.getMessage();
+        }
+        return problem == null
                 ? new SourceRecord<>(row, null)
                 : new SourceRecord<>(null, new Rejected(at.get(), problem, raw.get()));
     }

@@ -40,7 +40,11 @@ record Summary(List<String> inputs) {
                 .mapToLong(count -> (Long) count.getValue())
                 .sum();
         return table + "\n  "
-                + Stream.of(RowCounter.Kind.MATCHED, RowCounter.Kind.EXPIRED)
+                + Stream.of(
+                                RowCounter.Kind.MATCHED,
+                                RowCounter.Kind.FAILED,
+                                RowCounter.Kind.EXPIRED,
+                                RowCounter.Kind.HELD_BACK)
                         .filter(kind -> kind != RowCounter.Kind.MATCHED || steps.size() <= 1)
                         .flatMap(kind -> totals(counts, kind))
                         .map(total -> total + ", ")
@@ -106,7 +110,9 @@ record Summary(List<String> inputs) {
                         RowCounter.Kind.UNMATCHED,
                         RowCounter.Kind.LATE,
                         RowCounter.Kind.REJECTED,
-                        RowCounter.Kind.EXPIRED)
+                        RowCounter.Kind.FAILED,
+                        RowCounter.Kind.EXPIRED,
+                        RowCounter.Kind.HELD_BACK)
                 .flatMap(kind -> totals(counts, kind))
                 .collect(joining(", "));
     }
@@ -117,7 +123,8 @@ record Summary(List<String> inputs) {
                 .filter(entry -> entry.getKey().endsWith("." + kind.label()))
                 .map(entry -> (Long) entry.getValue())
                 .reduce(Long::sum)
-                .map(total -> String.format(Locale.ROOT, "%,d %s", total, kind.label()))
+                .map(total ->
+                        String.format(Locale.ROOT, "%,d %s", total, kind.label().replace('_', ' ')))
                 .stream();
     }
 }

@@ -30,6 +30,11 @@ public final class JoinOptions {
         return new JoinOptions(uid, false, stamps, folds);
     }
 
+    /** Internal. */
+    public JoinOptions withLateRowsIf(boolean possible) {
+        return possible ? this : withoutLateRows();
+    }
+
     /** For tests of {@code time: processing}: rows keep the time that they bring, and their stream's watermarks are the clock. */
     public JoinOptions withoutWallClock() {
         return new JoinOptions(uid, lateRows, false, folds);

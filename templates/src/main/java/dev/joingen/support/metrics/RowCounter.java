@@ -13,10 +13,14 @@ public final class RowCounter {
     public enum Kind {
         READ,
         REJECTED,
+        /** An expression threw for them after their source, and they went to the rejects. */
+        FAILED,
         LATE,
         UNMATCHED,
         MATCHED,
         EXPIRED,
+        /** A sink by primary key cannot be given them for now. */
+        HELD_BACK,
         WRITTEN;
 
         /** The name of the accumulator, whose owner is an input, a join or an output. */

@@ -1,6 +1,8 @@
 package dev.joingen.support.operator;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.flink.Wiring;
 import java.util.function.Function;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -17,9 +19,13 @@ public final class Projections {
             String name, DataStream<S> rows, SerializableFunction<S, @Nullable T> function, TypeInformation<T> type) {
         DataStream<T> projected = rows.flatMap(
                         (S row, Collector<T> out) -> {
-                            T result = function.apply(row);
-                            if (result != null) {
-                                out.collect(result);
+                            try {
+                                T result = function.apply(row);
+                                if (result != null) {
+                                    out.collect(result);
+                                }
+                            } catch (DataException e) {
+                                Rejects.take(e, !(row instanceof Change<?> change) || change.adds());
                             }
                         },
                         type)

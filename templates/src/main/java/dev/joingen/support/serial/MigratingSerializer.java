@@ -37,7 +37,7 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
                 saved.stream().map(StoredField::of).collect(Collectors.toMap(StoredField::name, field -> field));
         for (StoredField field : current.stream().map(StoredField::of).toList()) {
             StoredField old = before.get(field.name());
-            if (old != null && !old.type().equals(field.type())) {
+            if (old != null && !old.type().equals(field.type()) && !field.isExactSumOf(old)) {
                 return field.name() + " was saved as " + old.type() + ", and is now " + field.type();
             }
             if (!field.nullable() && (old == null || old.nullable())) {
@@ -71,14 +71,21 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
 
     /** A row is a bit for each field that can be NULL, and then the values that are not. */
     private static final class Layouts {
+        private static final int EMPTY_ARRAY = 0;
+
         private final List<StoredField> before;
         private final List<StoredField.Copier> copiers;
         private final List<StoredField> now;
+        private final List<StoredField> newSums;
 
         Layouts(List<String> before, List<String> now) {
             this.before = before.stream().map(StoredField::of).toList();
             this.copiers = this.before.stream().map(StoredField::copier).toList();
             this.now = now.stream().map(StoredField::of).toList();
+            this.newSums = this.now.stream()
+                    .filter(field -> this.before.stream()
+                            .anyMatch(old -> old.name().equals(field.name()) && field.isExactSumOf(old)))
+                    .toList();
         }
 
         Map<String, byte[]> read(DataInputView in) throws IOException {
@@ -109,6 +116,9 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
             row.write(Arrays.copyOf(isNull.toByteArray(), maskBytes(now)));
             for (StoredField field : now) {
                 row.write(values.getOrDefault(field.name(), new byte[0]));
+                if (newSums.contains(field)) {
+                    row.write(EMPTY_ARRAY);
+                }
             }
             return row.toByteArray();
         }

@@ -24,6 +24,11 @@ record StoredField(String name, String type, boolean nullable) {
                 nullable);
     }
 
+    /** An exact sum is stored as a plain number and an array, so a saved number becomes one by an empty array. */
+    boolean isExactSumOf(StoredField saved) {
+        return type.equals(saved.type + "-sum");
+    }
+
     /** Copies one value that is not NULL. */
     interface Copier {
         void copy(DataInputView in, DataOutputView out) throws IOException;
@@ -39,6 +44,11 @@ record StoredField(String name, String type, boolean nullable) {
             case "short" -> (in, out) -> out.write(in, Short.BYTES);
             case "int", "float", "date" -> (in, out) -> out.write(in, Integer.BYTES);
             case "long", "double", "time" -> (in, out) -> out.write(in, Long.BYTES);
+            case "long-sum", "double-sum" ->
+                (in, out) -> {
+                    out.write(in, Long.BYTES);
+                    Wire.writeArray(Wire.readArray(in), out);
+                };
             case "timestamp" ->
                 type.contains("(")
                         ? (in, out) -> Wire.writeFineTimestamp(Wire.readFineTimestamp(in), out)

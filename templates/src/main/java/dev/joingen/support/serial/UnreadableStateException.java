@@ -8,7 +8,7 @@ import org.apache.flink.runtime.throwable.ThrowableType;
 public final class UnreadableStateException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    UnreadableStateException(String message) {
+    public UnreadableStateException(String message) {
         super(message);
     }
 }

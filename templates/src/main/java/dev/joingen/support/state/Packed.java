@@ -2,6 +2,7 @@ package dev.joingen.support.state;
 
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializerId;
+import dev.joingen.support.serial.Wire;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
@@ -11,7 +12,7 @@ import org.apache.flink.core.memory.DataOutputView;
 sealed interface Packed<T> {
     record Plain<T>(T value) implements Packed<T> {}
 
-    /** Only the running job makes these, so the form is never that of an earlier serializer. */
+    /** The form is never that of an earlier serializer, since one that reads old rows writes new ones. */
     final class Binary<T> implements Packed<T> {
         final byte[] bytes;
 
@@ -25,9 +26,19 @@ sealed interface Packed<T> {
 
         private final TypeSerializer<T> values;
 
-        Serializer(TypeSerializer<T> values) {
+        /** False where the heap backend restores: all of its state as objects may not fit the heap in which the job ran. */
+        private boolean givesObjects;
+
+        /** For a restore. */
+        private Serializer(TypeSerializer<T> values) {
             super(SerializerId.PACKED, values);
             this.values = values;
+        }
+
+        static <T> Serializer<T> givingObjects(TypeSerializer<T> values) {
+            Serializer<T> serializer = new Serializer<>(values);
+            serializer.givesObjects = true;
+            return serializer;
         }
 
         @Override
@@ -41,7 +52,8 @@ sealed interface Packed<T> {
 
         @Override
         public Packed<T> deserialize(DataInputView in) throws IOException {
-            return new Plain<>(values.deserialize(in));
+            T value = values.deserialize(in);
+            return givesObjects ? new Plain<>(value) : new Binary<>(Wire.bytes(value, values));
         }
     }
 }

@@ -35,7 +35,7 @@ public final class PackedLists<K, T> {
     public PackedLists(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> values) throws Exception {
         KeyedStateBackend<K> backend = operator.getKeyedStateBackend();
         ListState<Packed<T>> state = backend.getOrCreateKeyedState(
-                LongSerializer.INSTANCE, new ListStateDescriptor<>(name, new Packed.Serializer<>(values)));
+                LongSerializer.INSTANCE, new ListStateDescriptor<>(name, Packed.Serializer.givingObjects(values)));
         this.operator = operator;
         this.name = name;
         this.values = values;
@@ -70,15 +70,6 @@ public final class PackedLists<K, T> {
     /** The list's one value is given in its binary form. */
     public void replaceWithBinary(K key, long number, byte[] value) throws Exception {
         at(key, number).update(List.of(new Packed.Binary<>(value)));
-    }
-
-    /** For a restored list that is to stay, and of which the heap backend has objects. */
-    public List<T> getAndPack(K key, long number) throws Exception {
-        List<T> list = get(key, number);
-        if (binary && !list.isEmpty()) {
-            replace(key, number, list);
-        }
-        return list;
     }
 
     /** Takes a list with its key and number. */
@@ -121,9 +112,7 @@ public final class PackedLists<K, T> {
 
     private T unpack(Packed<T> packed) throws IOException {
         if (packed instanceof Packed.Plain<T> plain) {
-            // After a restore the heap backend has objects. It may be writing them to a checkpoint, and accumulators
-            // are mutable.
-            return binary ? unpack(pack(plain.value())) : plain.value();
+            return plain.value();
         }
         in.setBuffer(((Packed.Binary<T>) packed).bytes);
         return values.deserialize(in);

@@ -3,6 +3,7 @@ package dev.joingen.support.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joingen.support.DataException;
+import dev.joingen.support.flink.Loopback;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,9 +30,9 @@ public record Suite(String name, TestedJoin subject, List<Script> tests) {
                 "execution.checkpointing.interval", "1d",
                 "execution.checkpointing.checkpoints-after-tasks-finish", "false",
                 "rest.bind-port", "0",
-                "rest.bind-address", "127.0.0.1",
                 "taskmanager.memory.network.min", "16mb",
                 "taskmanager.memory.network.max", "16mb"));
+        Loopback.OPTIONS.forEach(option -> options.set(option, Loopback.ADDRESS));
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(options)
                 .setNumSlotsPerTaskManager(2)

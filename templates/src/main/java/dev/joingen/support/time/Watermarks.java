@@ -1,6 +1,5 @@
 package dev.joingen.support.time;
 
-import dev.joingen.support.Printable;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.input.RowChecks;
 import dev.joingen.support.input.TimeSettings;
@@ -12,8 +11,6 @@ import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.util.function.SerializableFunction;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The watermark strategies that follow from an input's time settings. */
 public final class Watermarks {
@@ -25,30 +22,24 @@ public final class Watermarks {
 
     private static final Duration ALIGNMENT_INTERVAL = Duration.ofMillis(200);
 
-    private static final Logger LOG = LoggerFactory.getLogger(Watermarks.class);
-
-    /** No clock is this far off by mere drift or a wrong zone. */
-    private static final Duration SUSPECT_LEAD = Duration.ofDays(1);
-
     private Watermarks() {}
 
     /** Watermarks at Flink's usual interval: the greatest time seen, less the delay, less a millisecond. */
     public static <I> WatermarkStrategy<I> periodic(Input<I> input) {
-        return ofPartitions(input, row -> row, true);
+        return of(input, row -> row);
     }
 
-    /**
-     * The same for a source of records, some of which hold no row.
-     *
-     * @param endless if not, no partition is idle: its rows would all be late once the others had ended
-     */
-    public static <T, I> WatermarkStrategy<T> ofPartitions(
-            Input<I> input, SerializableFunction<T, @Nullable I> rows, boolean endless) {
-        WatermarkStrategy<T> strategy = Watermarks.<T>flowing(input, false, endless)
-                .withTimestampAssigner((record, stamp) -> {
-                    I row = rows.apply(record);
-                    return forWatermark(input, row == null ? null : input.time(row));
-                });
+    /** The same for elements from which the function takes a row, or null if they hold none. */
+    public static <T, I> WatermarkStrategy<T> of(Input<I> input, SerializableFunction<T, @Nullable I> rows) {
+        return withIdleness(input, neverIdle(input, rows));
+    }
+
+    /** The same for a source that marks its partitions idle itself. */
+    public static <T, I> WatermarkStrategy<T> neverIdle(Input<I> input, SerializableFunction<T, @Nullable I> rows) {
+        WatermarkStrategy<T> strategy = Watermarks.<T>flowing(input, false).withTimestampAssigner((record, stamp) -> {
+            I row = rows.apply(record);
+            return forWatermark(input, row == null ? null : input.time(row));
+        });
         TimeSettings.Alignment alignment = input.timeSettings().alignment();
         return alignment == null
                 ? strategy
@@ -57,7 +48,7 @@ public final class Watermarks {
 
     /** The same watermarks after every row, so that the order of the rows alone decides which are late. */
     public static <I> WatermarkStrategy<I> afterEveryRow(Input<I> input) {
-        return stamped(input, flowing(input, true, true));
+        return withIdleness(input, stamped(input, flowing(input, true)));
     }
 
     /** Time stands still until the input ends, so that no row is late. */
@@ -75,19 +66,18 @@ public final class Watermarks {
         return isTooFarAhead(time, input.timeSettings().maxAhead()) ? Long.MIN_VALUE : RowChecks.timestamp(time);
     }
 
-    private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow, boolean mayIdle) {
+    private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow) {
         if (input.has(Input.Trait.TABLE)) {
             // Its first watermark says that it is loaded, so none may follow from a row's time, or from that of a
             // deletion.
             return WatermarkStrategy.noWatermarks();
         }
-        long delay = input.timeSettings().delay().toMillis();
-        String name = input.name();
-        Duration idle = mayIdle ? input.timeSettings().idle() : null;
-        boolean announces = idle != null || input.timeSettings().alignment() != null;
-        WatermarkStrategy<T> strategy =
-                WatermarkStrategy.forGenerator(context -> new Flowing<>(name, delay, everyRow, announces));
-        return idle == null ? strategy : strategy.withIdleness(idle);
+        return WatermarkStrategy.forGenerator(context -> new Flowing<>(input, everyRow));
+    }
+
+    private static <T> WatermarkStrategy<T> withIdleness(Input<?> input, WatermarkStrategy<T> strategy) {
+        Duration idle = input.timeSettings().idle();
+        return idle == null || input.has(Input.Trait.TABLE) ? strategy : strategy.withIdleness(idle);
     }
 
     private static <I> WatermarkStrategy<I> stamped(Input<I> input, WatermarkStrategy<I> strategy) {
@@ -95,50 +85,36 @@ public final class Watermarks {
     }
 
     private static final class Flowing<I> implements WatermarkGenerator<I> {
-        private final String input;
+        private final NewestTime newest;
         private final long delay;
         private final boolean everyRow;
-        private final boolean announces;
-        private long greatest = Long.MIN_VALUE;
-        private long plausible = Long.MIN_VALUE;
 
-        Flowing(String input, long delay, boolean everyRow, boolean announces) {
-            this.input = input;
-            this.announces = announces;
-            this.delay = delay;
+        /** Any watermark makes an idle partition active, so one is emitted only after a row, or as {@link #NO_ROW_YET}. */
+        private boolean isDue;
+
+        Flowing(Input<?> input, boolean everyRow) {
+            TimeSettings settings = input.timeSettings();
+            this.newest = new NewestTime(input);
+            this.delay = settings.delay().toMillis();
             this.everyRow = everyRow;
+            this.isDue = settings.idle() != null || settings.alignment() != null;
         }
 
         @Override
         public void onEvent(I row, long time, WatermarkOutput output) {
-            if (time > greatest) {
-                greatest = time;
-                if (time > plausible) {
-                    warnIfFarAhead(time);
-                }
-                if (everyRow) {
-                    onPeriodicEmit(output);
-                }
-            }
-        }
-
-        private void warnIfFarAhead(long time) {
-            plausible = Instant.now().plus(SUSPECT_LEAD).toEpochMilli();
-            if (time > plausible) {
-                plausible = Long.MAX_VALUE;
-                LOG.warn(
-                        "{}: a row has the time {}, far ahead of the wall clock, and can make the rows after it late. max_ahead in the input's time rejects such rows.",
-                        Printable.line(input),
-                        Instant.ofEpochMilli(time));
+            boolean moved = newest.advanceTo(time);
+            isDue = true;
+            if (moved && everyRow) {
+                onPeriodicEmit(output);
             }
         }
 
         @Override
         public void onPeriodicEmit(WatermarkOutput output) {
-            if (greatest != Long.MIN_VALUE) {
-                output.emitWatermark(new Watermark(greatest - delay - 1));
-            } else if (announces) {
-                output.emitWatermark(new Watermark(NO_ROW_YET));
+            if (isDue) {
+                isDue = false;
+                output.emitWatermark(
+                        new Watermark(newest.get() == Long.MIN_VALUE ? NO_ROW_YET : newest.get() - delay - 1));
             }
         }
     }

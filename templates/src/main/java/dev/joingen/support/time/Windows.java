@@ -2,11 +2,11 @@ package dev.joingen.support.time;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 
 /**
  * Windows that are fixed in time. A window is named by its end.
@@ -33,9 +33,9 @@ public sealed interface Windows extends Timing {
         return new Cumulative(size.toMillis(), step.toMillis(), offset.toMillis());
     }
 
-    /** Days that begin at the given time after midnight, on the zone's clocks. */
-    static Windows localDays(ZoneId zone, Duration offset) {
-        return new LocalDays(zone, offset.toMillis());
+    /** The same windows on the zone's clocks, so that one is longer or shorter when those change. */
+    default Windows in(ZoneId zone) {
+        return new Zoned(this, zone.getRules());
     }
 
     /** The end of the earliest window that holds the time. Given one window's end, that is the next one's. */
@@ -134,45 +134,65 @@ public sealed interface Windows extends Timing {
         }
     }
 
-    /** A bucket is a local date, as its epoch day. */
-    record LocalDays(ZoneId zone, long offset) implements Windows {
+    /**
+     * Windows on a zone's clocks. Clocks that are put back count as standing still until they have caught up. Where they are put forward, and so
+     * several windows end at one instant, the first of those stands for all.
+     */
+    record Zoned(Windows local, ZoneRules rules) implements Windows {
         @Override
         public long end(long time) {
-            return firstEnd(bucket(time));
+            return instant(local.end(clock(time)));
         }
 
         @Override
         public long start(long end) {
-            return startOf(bucket(end - 1));
+            return instant(local.start(local.end(clock(end - 1))));
         }
 
         @Override
         public long lastBoundary(long time) {
-            return startOf(bucket(time));
+            return instant(local.lastBoundary(clock(time)));
         }
 
         @Override
         public long bucket(long time) {
-            long day = LocalDateTime.ofInstant(Instant.ofEpochMilli(time), zone)
-                    .minus(offset, ChronoUnit.MILLIS)
-                    .toLocalDate()
-                    .toEpochDay();
-            // A clock that is put back across the start of a day shows the old date once more.
-            return time >= startOf(day + 1) ? day + 1 : day;
+            return local.bucket(clock(time));
         }
 
         @Override
         public long firstEnd(long bucket) {
-            return startOf(bucket + 1);
+            long localEnd = local.firstEnd(bucket);
+            long first = instant(local.start(localEnd));
+            // Windows that would start in a skipped hour start when it is over.
+            long end = clock(first) - clock(first - 1) > 1 ? end(first) : instant(localEnd);
+            while (start(end) < first) {
+                end = end(end);
+            }
+            return end;
         }
 
-        /** The first instant at which the zone's clocks show the day's starting time or a later one. */
-        private long startOf(long day) {
-            LocalDateTime start = LocalDate.ofEpochDay(day).atStartOfDay().plus(offset, ChronoUnit.MILLIS);
-            ZoneOffsetTransition change = zone.getRules().getTransition(start);
-            return (change != null && change.isGap()
-                            ? change.getInstant()
-                            : start.atZone(zone).toInstant())
+        @Override
+        public boolean spanBuckets() {
+            return local.spanBuckets();
+        }
+
+        /** The latest time that the clocks have shown by then, in milliseconds as if they were in UTC. */
+        private long clock(long time) {
+            ZoneOffsetTransition last =
+                    rules.previousTransition(Instant.ofEpochMilli(time).plusNanos(1));
+            long shown = time + rules.getOffset(Instant.ofEpochMilli(time)).getTotalSeconds() * 1_000L;
+            return last == null
+                    ? shown
+                    : Math.max(
+                            shown,
+                            last.getDateTimeBefore().toInstant(ZoneOffset.UTC).toEpochMilli() - 1);
+        }
+
+        /** The first instant at which the clocks show this time or a later one. */
+        private long instant(long clock) {
+            LocalDateTime shown = LocalDateTime.ofInstant(Instant.ofEpochMilli(clock), ZoneOffset.UTC);
+            ZoneOffsetTransition change = rules.getTransition(shown);
+            return (change != null && change.isGap() ? change.getInstant() : shown.toInstant(rules.getOffset(shown)))
                     .toEpochMilli();
         }
     }

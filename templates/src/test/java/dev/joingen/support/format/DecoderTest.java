@@ -67,7 +67,9 @@ class DecoderTest {
                 "order_id,name,price\n1,Zoë,\"1,5\"\n2,,20\n",
                 "Orders in May\n\n Order ID ,NAME,Price\n1,Zoë,1.5\n,,\n\n2,,20\n",
                 "note,price,name,order_id\n\"two\nlines\",1.5,Zoë,1\nx,20,,2.0\n",
-                "order_id,name,price,\n1,Zoë,1.5,\n2,,20,,\n"
+                "order_id,name,price,\n1,Zoë,1.5,\n2,,20,,\n",
+                "order_id, name, price\n1, Zoë, 1.5\n2, , 20\n",
+                "\"order_id\", \"name\", \"price\"\n1, \"Zoë\", 1.5\n2, \"\", 20\n"
             })
     void csvVariantsGiveTheCleanRows(String text) throws IOException {
         assertThat(csv(text)).isEqualTo(CLEAN);
@@ -163,5 +165,33 @@ class DecoderTest {
     void aLineBeyondTheLimitIsRejectedAndTheNextIsRead() throws IOException {
         assertThat(json("{'name':'" + "x".repeat(Text.LONGEST_RECORD) + "'}\n{'order_id':4}"))
                 .containsExactly("1: the line has more than 16777216 characters", "4 null null");
+    }
+
+    @Test
+    void onlyTheSpaceThatTheHeaderHasIsDroppedAndOnlyUnlessTrimIsFalse() throws IOException {
+        String text = "order_id, name, price\n1,  Zoë, 1";
+        assertThat(csv(text)).containsExactly("1  Zoë 1.00");
+        assertThat(csv(text.getBytes(UTF_8), new CsvOptions(null, null, true, List.of(), false)))
+                .containsExactly("1   Zoë 1.00");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,234.50", "1.234,50", "1 234,5", "1\u202f234,50", "1'234.50"})
+    void thousandsMayBeInGroups(String price) throws IOException {
+        assertThat(csv("order_id;name;price\n1.000.000;x;" + price)).containsExactly("1000000 x 1234.50");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2026/01/31", "2026.1.31", "31.01.2026", "31 Jan 2026", "31-JAN-2026", "January 31, 2026"})
+    void aDateMayHaveAnySpellingThatMeansOneDay(String day) {
+        assertThat(Scalars.DATE.read(day, Conventions.STANDARD)).isEqualTo("2026-01-31");
+        assertThat(Scalars.TIMESTAMP.read(day + " 9:05:07", Conventions.STANDARD))
+                .isEqualTo("2026-01-31T09:05:07Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"01/02/2026", "31/01/2026", "31.01.26", "30.02.2026", "31 Jen 2026"})
+    void anyOtherIsRefused(String day) {
+        assertThatThrownBy(() -> Scalars.DATE.read(day, Conventions.STANDARD)).hasMessageContaining("is not a date");
     }
 }

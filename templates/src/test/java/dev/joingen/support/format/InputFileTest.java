@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.zip.GZIPOutputStream;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.local.LocalDataInputStream;
@@ -44,6 +45,31 @@ class InputFileTest {
         assertThatThrownBy(file::seekable).hasMessageContaining("rows.bin.GZ: its format cannot be read through gzip");
         try (InputStream bytes = file.stream()) {
             assertThat(bytes).hasBinaryContent(new byte[] {7});
+        }
+    }
+
+    /** The stream is like Google Cloud Storage's, and each read ends with a member. */
+    @Test
+    void allMembersOfAGzipFileAreRead() throws IOException {
+        ByteArrayOutputStream member = new ByteArrayOutputStream();
+        try (OutputStream gzip = new GZIPOutputStream(member)) {
+            gzip.write(7);
+        }
+        Path file = Files.write(dir.resolve("rows.gz"), member.toByteArray());
+        Files.write(file, member.toByteArray(), StandardOpenOption.APPEND);
+        FSDataInputStream remote = new LocalDataInputStream(file.toFile()) {
+            @Override
+            public int available() {
+                return 0;
+            }
+
+            @Override
+            public int read(byte[] buffer, int offset, int length) throws IOException {
+                return super.read(buffer, offset, Math.min(length, member.size() - (int) getPos() % member.size()));
+            }
+        };
+        try (InputStream bytes = new InputFile("rows.gz", Files.size(file), remote, null).stream()) {
+            assertThat(bytes.readAllBytes()).containsExactly(7, 7);
         }
     }
 }

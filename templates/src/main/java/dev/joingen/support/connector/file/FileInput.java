@@ -82,7 +82,10 @@ public final class FileInput extends FileEndpoint<FileInput> {
         return changeFormat != null
                 ? changes(input, shape, notices, Change::row)
                 : file -> formatOf(file.name())
-                        .decoder(file, shape.get(), conventions(TimeFormat.ISO).with(notices));
+                        .decoder(
+                                file,
+                                shapeOf(file, shape),
+                                conventions(TimeFormat.ISO).with(notices));
     }
 
     private <T, E> FileDecoding<E> changes(
@@ -98,8 +101,15 @@ public final class FileInput extends FileEndpoint<FileInput> {
         }
         return file -> new ExpandingDecoder<>(
                 events.decoder(
-                        file, shape.get(), input, conventions(TimeFormat.ISO).with(notices)),
+                        file,
+                        shapeOf(file, shape),
+                        input,
+                        conventions(TimeFormat.ISO).with(notices)),
                 changes -> changes.stream().map(element).toList());
+    }
+
+    private static <T> RowShape<T> shapeOf(InputFile file, SerializableSupplier<RowShape<T>> shape) {
+        return shape.get().inFolders(HiveFolders.valuesIn(file.name()));
     }
 
     private <T> DataStream<T> stream(Job job, Input<T> input, FileDecoding<T> decoding) {

@@ -2,11 +2,9 @@ package dev.joingen.support.connector.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.joingen.support.format.Json;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.functions.sink.filesystem.BucketAssigner;
 import org.apache.flink.streaming.api.functions.sink.filesystem.bucketassigners.SimpleVersionedStringSerializer;
@@ -19,11 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Partitions<T> implements BucketAssigner<T, String> {
     private static final long serialVersionUID = 1L;
-
-    /** Hive's name for NULL and for empty text. */
-    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
-
-    private static final Pattern ESCAPED = Pattern.compile("[\\p{Cntrl}\"#%'*/:=?\\\\{\\[\\]^]");
 
     private final String root;
     private final @Nullable SerializableSupplier<Function<T, Map<String, @Nullable Object>>> columns;
@@ -44,17 +37,8 @@ final class Partitions<T> implements BucketAssigner<T, String> {
             ofRow = columns.get();
         }
         StringBuilder path = new StringBuilder(root);
-        ofRow.apply(row)
-                .forEach((name, value) -> path.append('/')
-                        .append(escaped(name))
-                        .append('=')
-                        .append(value == null || value.equals("") ? NO_VALUE : escaped(Json.text(value))));
+        ofRow.apply(row).forEach((name, value) -> path.append('/').append(HiveFolders.name(name, value)));
         return path.toString();
-    }
-
-    private static String escaped(String text) {
-        return ESCAPED.matcher(text)
-                .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
     }
 
     @Override

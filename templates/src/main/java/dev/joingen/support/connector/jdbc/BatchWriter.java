@@ -40,24 +40,46 @@ final class BatchWriter<T> {
         this.key = shape.primaryKey();
     }
 
-    void write(List<Change<T>> changes) throws IOException {
-        Collection<Change<T>> batch = shape.hasPrimaryKey() ? lastOfEachKey(changes) : changes;
+    /** Returns false, and writes nothing, if an upsert wants a unique value that another row has. Each of the lists is written after the one before. */
+    boolean write(List<Collection<Change<T>>> batches) throws IOException {
         try {
             Prepared open = prepared();
-            execute(open, batch);
+            for (Collection<Change<T>> batch : batches) {
+                execute(open, batch);
+            }
             open.table().connection().commit();
+            return true;
         } catch (SQLException e) {
+            if (shape.hasPrimaryKey() && table.failures().isDuplicate(e)) {
+                rollBack();
+                return false;
+            }
             boolean wasOpen = prepared != null;
             close();
             if (table.failures().passes(e)) {
                 throw new IOException(table.describe(e));
             }
-            throw wasOpen ? blame(batch, e) : new DataException(table.describe(e));
+            throw wasOpen
+                    ? blame(batches.get(batches.size() - 1), table.describe(e))
+                    : new DataException(table.describe(e));
+        }
+    }
+
+    private void rollBack() throws IOException {
+        try {
+            Prepared open = prepared();
+            for (PreparedStatement statement : open.statements().values()) {
+                statement.clearBatch();
+            }
+            open.table().connection().rollback();
+        } catch (SQLException e) {
+            close();
+            throw new IOException(table.describe(e));
         }
     }
 
     /** Tries the rows one by one, in a transaction that is not committed, to name the one at fault. */
-    private DataException blame(Collection<Change<T>> batch, SQLException failure) throws IOException {
+    DataException blame(Collection<Change<T>> batch, String failure) throws IOException {
         for (Change<T> change : batch) {
             try {
                 execute(prepared(), List.of(change));
@@ -71,23 +93,12 @@ final class BatchWriter<T> {
             }
         }
         close();
-        return new DataException(table.describe(failure));
+        return new DataException(failure);
     }
 
-    /** In the order of those last changes, so that a row gives up a unique value before another takes it. */
-    private Collection<Change<T>> lastOfEachKey(List<Change<T>> changes) {
-        Map<Object, Change<T>> last = new LinkedHashMap<>();
-        for (Change<T> change : changes) {
-            Map<String, @Nullable Object> values = key.plain(change.row(), Conventions.TYPED);
-            if (!values.containsValue(null)) {
-                last.remove(values);
-                last.put(values, change);
-            } else if (change.adds()) {
-                throw new DataException(table.address() + ": the primary key has a NULL in it; row: "
-                        + Printable.line(String.valueOf(change.row())));
-            }
-        }
-        return last.values();
+    /** What tells the change's row from all others. Without a primary key, each is another. */
+    Object identity(Change<T> change) {
+        return shape.hasPrimaryKey() ? key.plain(change.row(), Conventions.TYPED) : new Object();
     }
 
     private void execute(Prepared open, Collection<Change<T>> batch) throws SQLException {

@@ -70,7 +70,8 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
                     new BatchWriter<>(table, shape.get()),
                     table.batchRows,
                     table.batchEvery,
-                    context.getProcessingTimeService());
+                    context.getProcessingTimeService(),
+                    context.getTaskInfo().getNumberOfParallelSubtasks());
         }
 
         /** The form that Flink 1.20 requires but does not call, and 2.x has dropped. */

@@ -5,10 +5,10 @@ import dev.joingen.support.JobException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.api.common.time.Deadline;
 import org.apache.flink.api.connector.sink2.SinkWriter;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,49 +18,78 @@ final class JdbcWriter<T> implements SinkWriter<Change<T>> {
     private static final int ATTEMPTS = 5;
     private static final Duration PAUSE = Duration.ofSeconds(2);
 
-    private final BatchWriter<T> batches;
+    /** How long other subtasks get at a checkpoint to give up the unique values that this one wants, and how often it looks. */
+    private static final Duration HANDOVER = Duration.ofSeconds(5);
+
+    private static final Duration HANDOVER_PAUSE = Duration.ofMillis(50);
+
+    private final PendingRows<T> rows;
+    private final boolean alone;
     private final int most;
     private final Duration every;
     private final ProcessingTimeService wallClock;
-    private final List<Change<T>> waiting = new ArrayList<>();
+
     private boolean timerSet;
 
     /** A missing table or column shows now, and not only when the first row comes. */
-    JdbcWriter(BatchWriter<T> batches, int most, Duration every, ProcessingTimeService wallClock) throws IOException {
-        this.batches = batches;
+    JdbcWriter(BatchWriter<T> batches, int most, Duration every, ProcessingTimeService wallClock, int subtasks)
+            throws IOException {
+        this.rows = new PendingRows<>(batches);
+        this.alone = subtasks == 1;
         this.most = most;
         this.every = every;
         this.wallClock = wallClock;
-        send();
+        patiently(rows::writeWaiting);
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // Flink cancels the timer when the task ends.
     public void write(Change<T> change, Context context) throws IOException {
-        waiting.add(change);
-        if (waiting.size() >= most) {
-            send();
+        rows.add(change);
+        if (rows.waiting() >= most) {
+            patiently(rows::writeWaiting);
         } else if (!timerSet) {
             timerSet = true;
             wallClock.registerTimer(wallClock.getCurrentProcessingTime() + every.toMillis(), now -> {
                 timerSet = false;
-                flush(false);
+                writeWhatCanBe();
             });
         }
     }
 
+    private void writeWhatCanBe() throws IOException {
+        if (rows.waiting() > 0) {
+            patiently(rows::writeWaiting);
+        }
+        patiently(rows::writeBlocked);
+    }
+
     @Override
     public void flush(boolean endOfInput) throws IOException {
-        if (!waiting.isEmpty()) {
-            send();
+        writeWhatCanBe();
+        awaitHandovers();
+        if (rows.hasBlocked()) {
+            patiently(rows::replaceBlocked);
+        }
+        if (rows.hasBlocked() && !alone) {
+            patiently(rows::deleteBlocked);
+            awaitHandovers();
+        }
+        patiently(rows::failIfBlocked);
+    }
+
+    private void awaitHandovers() throws IOException {
+        Deadline deadline = Deadline.fromNow(HANDOVER);
+        while (!alone && rows.hasBlocked() && deadline.hasTimeLeft()) {
+            pause(HANDOVER_PAUSE);
+            patiently(rows::writeBlocked);
         }
     }
 
-    private void send() throws IOException {
+    private static void patiently(ThrowingRunnable<IOException> write) throws IOException {
         for (int attempt = 1; ; attempt++) {
             try {
-                batches.write(waiting);
-                waiting.clear();
+                write.run();
                 return;
             } catch (IOException e) {
                 if (attempt == ATTEMPTS) {
@@ -84,6 +113,6 @@ final class JdbcWriter<T> implements SinkWriter<Change<T>> {
 
     @Override
     public void close() {
-        batches.close();
+        rows.close();
     }
 }

@@ -30,6 +30,9 @@ final class SqlFailures {
     /** MySQL's codes for a value that a column's character set or type cannot be compared with. */
     private static final Set<Integer> UNFIT_IN_MYSQL = Set.of(1267, 1270, 1271, 1525, 3988);
 
+    /** A duplicate in a unique index, for MySQL, Oracle and SQL Server, which give all constraints the state 23000. */
+    private static final Set<Integer> DUPLICATE_CODES = Set.of(1062, 1, 2601, 2627);
+
     private final Set<Integer> passingCodes;
     private final Set<Integer> unfitCodes;
 
@@ -53,6 +56,13 @@ final class SqlFailures {
     boolean lasts(SQLException failure) {
         return LASTING_STATES.matcher(String.valueOf(failure.getSQLState())).matches()
                 && chain(failure).noneMatch(this::isKnownToPass);
+    }
+
+    /** Whether another row has a value that must be unique. */
+    boolean isDuplicate(SQLException failure) {
+        return chain(failure)
+                .anyMatch(one -> "23505".equals(one.getSQLState())
+                        || ("23000".equals(one.getSQLState()) && DUPLICATE_CODES.contains(one.getErrorCode())));
     }
 
     /** Whether a value was at fault. */

@@ -7,7 +7,10 @@ import dev.joingen.support.Printable;
 import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Job;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
@@ -17,8 +20,11 @@ import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -145,6 +151,16 @@ final class BrokerClient implements AutoCloseable {
         } catch (KafkaException e) {
             return Optional.empty();
         }
+    }
+
+    /** The offset after each partition's last message. */
+    static Map<TopicPartition, Long> ends(
+            Admin admin, Collection<TopicPartition> partitions, ListOffsetsOptions options) {
+        Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+        partitions.forEach(partition -> wanted.put(partition, OffsetSpec.latest()));
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        await(admin.listOffsets(wanted, options).all()).forEach((partition, end) -> ends.put(partition, end.offset()));
+        return ends;
     }
 
     static <T> T await(KafkaFuture<T> answer) {

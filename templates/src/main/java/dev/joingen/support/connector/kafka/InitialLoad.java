@@ -11,9 +11,6 @@ import java.util.Properties;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -26,17 +23,12 @@ final class InitialLoad implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Properties connection;
-    private final IsolationLevel isolation;
 
     /** The rest of each partition, or null once the load is over. */
     private transient @Nullable Map<TopicPartition, KafkaPartitionSplit> rests;
 
     InitialLoad(Properties source) {
         this.connection = BrokerClient.connection(source);
-        this.isolation =
-                source.getProperty(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "").equalsIgnoreCase("read_committed")
-                        ? IsolationLevel.READ_COMMITTED
-                        : IsolationLevel.READ_UNCOMMITTED;
     }
 
     void open() {
@@ -52,13 +44,11 @@ final class InitialLoad implements Serializable {
         if (rests == null || partitions.isEmpty()) {
             return partitions;
         }
-        Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> ends = endsOf(partitions);
+        Map<TopicPartition, Long> ends = endsOf(partitions);
         List<KafkaPartitionSplit> parts = new ArrayList<>();
         for (KafkaPartitionSplit whole : partitions) {
             TopicPartition partition = whole.getTopicPartition();
-            long end = Math.max(
-                    whole.getStartingOffset(),
-                    requireNonNull(ends.get(partition)).offset());
+            long end = Math.max(whole.getStartingOffset(), requireNonNull(ends.get(partition)));
             parts.add(new KafkaPartitionSplit(partition, whole.getStartingOffset(), end));
             // Flink's reader would go on using the first part's stop, unless it gets another.
             rests.put(partition, new KafkaPartitionSplit(partition, end, Long.MAX_VALUE));
@@ -66,12 +56,15 @@ final class InitialLoad implements Serializable {
         return parts;
     }
 
-    private Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> endsOf(List<KafkaPartitionSplit> partitions) {
-        Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
-        partitions.forEach(partition -> wanted.put(partition.getTopicPartition(), OffsetSpec.latest()));
+    /** Committed rows may lie behind an open transaction, so the load goes to the very end and waits for that transaction. */
+    private Map<TopicPartition, Long> endsOf(List<KafkaPartitionSplit> partitions) {
         try (Admin admin = Admin.create(connection)) {
-            return BrokerClient.await(
-                    admin.listOffsets(wanted, new ListOffsetsOptions(isolation)).all());
+            return BrokerClient.ends(
+                    admin,
+                    partitions.stream()
+                            .map(KafkaPartitionSplit::getTopicPartition)
+                            .toList(),
+                    new ListOffsetsOptions(IsolationLevel.READ_UNCOMMITTED));
         }
     }
 

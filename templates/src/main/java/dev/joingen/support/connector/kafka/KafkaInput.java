@@ -29,6 +29,7 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
     private static final String MESSAGES_IN_A_POLL = "5000";
 
     private String start = StartingOffsets.COMMITTED;
+    private FreshStart fresh = FreshStart.COMMITTED;
     private @Nullable OffsetsInitializer stop;
     private @Nullable ChangeFormat changeFormat;
     private @Nullable SharedTopic shared;
@@ -53,6 +54,12 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
     /** {@code committed}, {@code earliest}, {@code latest} or an instant. A restored job goes on where it was. */
     public KafkaInput start(String position) {
         start = position;
+        return this;
+    }
+
+    /** For a source that has a group and no {@link #start}. */
+    public KafkaInput freshStart(FreshStart where) {
+        fresh = where;
         return this;
     }
 
@@ -82,8 +89,10 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
     /** The changes to the input's rows, with their watermarks. */
     public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
         ChangelogInput<T> changes = new ChangelogInput<>(input);
-        return stream(
+
+        DataStream<Change<T>> read = stream(
                 job, changes, new KafkaRowDeserializer<>(this, changeFormat, input, shape, changes, change -> change));
+        return changeFormat == null || job.sampling() != null ? read : changeFormat.inKeyOrder(read, input, shape);
     }
 
     private <E> DataStream<E> stream(Job job, Input<E> input, KafkaRowDeserializer<?, E> messages) {
@@ -100,13 +109,7 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
             return job.admit(input, records(job, input, messages, sampling.byPartition(input.name()), messages.pace()));
         }
         return job.admit(
-                input,
-                records(
-                        job,
-                        input,
-                        messages,
-                        Watermarks.ofPartitions(input, SourceRecord::row, stop == null),
-                        messages.pace()));
+                input, records(job, input, messages, Watermarks.neverIdle(input, SourceRecord::row), messages.pace()));
     }
 
     private <E> DataStream<SourceRecord<E>> records(
@@ -137,15 +140,21 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
         if (isTable) {
             own.setProperty("commit.offsets.on.checkpoint", "false");
         }
+        OffsetsInitializer end = stop == null && sampling != null ? OffsetsInitializer.latest() : stop;
+        // A finite source has no idle partition, whose rows would all be late once the others had ended.
+        QuietPartitions quiet = end != null
+                ? null
+                : new QuietPartitions(
+                        properties, isTable ? null : input.timeSettings().idle());
         KafkaSourceBuilder<SourceRecord<E>> source = KafkaSource.<SourceRecord<E>>builder()
                 .setTopics(topics)
                 .setProperties(own)
                 .setStartingOffsets(
                         sampling != null
                                 ? startOfSample(sampling, input)
-                                : StartingOffsets.of(start, group != null && !isTable, reset, shown()))
-                .setDeserializer(messages);
-        OffsetsInitializer end = stop == null && sampling != null ? OffsetsInitializer.latest() : stop;
+                                : StartingOffsets.of(
+                                        start, group == null || isTable ? FreshStart.EARLIEST : fresh, reset, shown()))
+                .setDeserializer(quiet == null ? messages : quiet.noting(messages));
         if (end != null) {
             source.setBounded(end);
         }
@@ -159,8 +168,9 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
                                         ? null
                                         : new PartitionAwareSource.Pacing(
                                                 job.runId(), BrokerClient.connection(properties), pace),
-                                isTable && end == null ? new InitialLoad(properties) : null),
-                        pace == null ? watermarks : pace.minding(watermarks),
+                                isTable && end == null ? new InitialLoad(properties) : null,
+                                quiet),
+                        watermarks,
                         "read " + input.name(),
                         messages.getProducedType())
                 .uid(input.name() + ".source");
@@ -174,7 +184,7 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> {
                 || Stream.of(Input.Trait.CHANGES, Input.Trait.VERSIONS, Input.Trait.TABLE)
                         .anyMatch(input::has);
         return fromInstant || fromFirst
-                ? StartingOffsets.of(fromInstant ? start : "earliest", false, "earliest", shown())
+                ? StartingOffsets.of(fromInstant ? start : "earliest", FreshStart.EARLIEST, "earliest", shown())
                 : new NewestOffsets(sampling, input.name());
     }
 

@@ -115,7 +115,14 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
                 .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
                 .setTransactionalIdPrefix(
                         Objects.requireNonNullElse(transactionalId, job.name() + "-" + topic) + "-" + role);
-        rows.sinkTo(sink.build()).name("write " + role).uid(role + ".kafka");
+        boolean checksCommits =
+                exactlyOnce && !job.environment().getConfiguration().get(CheckedCommits.ACCEPT_LOSS);
+        rows.sinkTo(
+                        checksCommits
+                                ? CheckedCommits.of(sink.build(), BrokerClient.connection(own), shown())
+                                : sink.build())
+                .name("write " + role)
+                .uid(role + ".kafka");
     }
 
     /** A request to a broker costs as much as hundreds of messages do. Each default gives way to the settings that it must fit. */

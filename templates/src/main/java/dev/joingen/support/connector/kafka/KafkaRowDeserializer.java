@@ -122,6 +122,11 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
             out.collect(new SourceRecord<>(
                     null, new SourceRecord.Rejected(at.get(), String.valueOf(e.getMessage()), raw.get())));
         }
+        if (events != null) {
+            events.takeFaults()
+                    .forEach(fault -> out.collect(
+                            new SourceRecord<>(null, new SourceRecord.Rejected(at.get(), fault, raw.get()))));
+        }
         if (pace != null) {
             pace.note(
                     message,

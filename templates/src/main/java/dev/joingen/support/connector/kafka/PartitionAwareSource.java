@@ -30,7 +30,8 @@ record PartitionAwareSource<T>(
         KafkaSource<SourceRecord<T>> kafka,
         @Nullable GroupOffsets group,
         @Nullable Pacing pacing,
-        @Nullable InitialLoad load)
+        @Nullable InitialLoad load,
+        @Nullable QuietPartitions quiet)
         implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long POLL_MILLIS = 250;
 
@@ -61,7 +62,10 @@ record PartitionAwareSource<T>(
         if (load != null) {
             load.open();
         }
-        return new PartitionReader<>(kafka.createReader(context), group, pace, load);
+        if (quiet != null) {
+            quiet.open();
+        }
+        return new PartitionReader<>(kafka.createReader(context), group, pace, load, quiet);
     }
 
     @Override

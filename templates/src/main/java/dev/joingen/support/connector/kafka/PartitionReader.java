@@ -30,6 +30,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private final @Nullable GroupOffsets group;
     private final @Nullable ReaderPace<?> pace;
     private final @Nullable InitialLoad load;
+    private final @Nullable QuietPartitions quiet;
     private final List<String> stops = new ArrayList<>();
     private boolean mayBeEmpty;
     private boolean stopped;
@@ -37,12 +38,14 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     /** The first checkpoint that knows that the reader has stopped. */
     private long lastCheckpoint = Long.MAX_VALUE;
 
-    /** The group is that of a finite source that commits, and the load that of a table that never ends. */
+    /** Only a finite source that commits has a group. Only an endless source has quiet partitions, and only an endless table has a load. */
     PartitionReader(
             SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka,
             @Nullable GroupOffsets group,
             @Nullable ReaderPace<?> pace,
-            @Nullable InitialLoad load) {
+            @Nullable InitialLoad load,
+            @Nullable QuietPartitions quiet) {
+        this.quiet = quiet;
         this.pace = pace;
         this.load = load;
         // An idle reader would not count, and a table must hear from each that it is loaded.
@@ -61,6 +64,9 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (mayBeEmpty && dealt.isDone()) {
             mayBeEmpty = false;
             output.markIdle();
+        }
+        if (quiet != null && dealt.isDone()) {
+            quiet.update(output);
         }
         if (!stopped && pace != null && !pace.mayRead()) {
             return InputStatus.NOTHING_AVAILABLE;
@@ -109,13 +115,16 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     @Override
     public CompletableFuture<Void> isAvailable() {
+        return quiet == null || !dealt.isDone() ? canRead() : canRead().acceptEither(quiet.due(), ready -> {});
+    }
+
+    private CompletableFuture<Void> canRead() {
         if (pace != null && (stopped || pace.waits())) {
             return pace.due();
         }
         CompletableFuture<Void> work =
                 pace == null ? kafka.isAvailable() : kafka.isAvailable().acceptEither(pace.due(), ready -> {});
-        boolean awaitsDealing =
-                mayBeEmpty || (load != null && load.isUnderWay() && (!dealt.isDone() || hasLoaded(load)));
+        boolean awaitsDealing = mayBeEmpty || (quiet != null && !dealt.isDone()) || (load != null && hasLoaded(load));
         return awaitsDealing ? work.acceptEither(dealt, ready -> {}) : work;
     }
 
@@ -142,6 +151,9 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (pace != null) {
             pace.add(partitions);
         }
+        if (quiet != null) {
+            quiet.add(partitions);
+        }
         kafka.addSplits(load == null ? partitions : load.firstParts(partitions));
     }
 
@@ -161,7 +173,10 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             lastCheckpoint = Math.min(lastCheckpoint, checkpoint);
         }
         List<KafkaPartitionSplit> partitions = kafka.snapshotState(checkpoint);
-        return load == null ? partitions : load.positions(partitions);
+        List<KafkaPartitionSplit> positions = load == null ? partitions : load.positions(partitions);
+        return quiet == null
+                ? positions
+                : positions.stream().map(quiet::pastMarkers).toList();
     }
 
     @Override
@@ -181,6 +196,8 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     @Override
     public void close() throws Exception {
-        kafka.close();
+        try (quiet) {
+            kafka.close();
+        }
     }
 }

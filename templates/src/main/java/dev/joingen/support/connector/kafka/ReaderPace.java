@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.input.RowChecks;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -19,7 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reader's part in its job's {@link PaceGroup}. The reader, its deserializer and its watermarks share one, since Flink copies them to each
+ * A reader's part in its job's {@link PaceGroup}. The reader and its deserializer share one, since Flink copies them to each
  * subtask together. For the task's thread.
  */
 final class ReaderPace<T> implements Serializable {
@@ -158,20 +156,5 @@ final class ReaderPace<T> implements Serializable {
 
     boolean waits() {
         return waits;
-    }
-
-    /** The same watermarks, in which a partition does not become idle because its reader waits. */
-    <E> WatermarkStrategy<E> minding(WatermarkStrategy<E> watermarks) {
-        Duration idle = input.timeSettings().idle();
-        return idle == null
-                ? watermarks
-                : WatermarkStrategy.<E>forGenerator(ofPartition -> new PacedWatermarks<>(
-                                watermarks.createWatermarkGenerator(ofPartition), idle, this::readingNanos))
-                        .withTimestampAssigner(watermarks);
-    }
-
-    /** A clock that stands still while the reader waits. */
-    private long readingNanos() {
-        return (waits ? waitsSince : System.nanoTime()) - waitedNanos;
     }
 }

@@ -1,5 +1,6 @@
 package dev.joingen.support.connector.kafka;
 
+import dev.joingen.support.DataException;
 import dev.joingen.support.JobException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
@@ -9,30 +10,35 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Where a source begins. Flink's own positions also skip ahead without a word when Kafka has deleted messages that were not
- * read yet; this one does only if {@code auto.offset.reset} says so.
+ * read yet; this one does only if {@code auto.offset.reset} says so. Flink does not ask for it when it restores the source.
  *
- * @param fixed null for the group's committed offsets
+ * @param fixed the position of each partition whose committed offset does not apply
+ * @param fresh what the group's committed offsets mean
  */
 @SuppressWarnings("deprecation") // Flink's interface has OffsetResetStrategy, which Kafka 4 deprecates.
-record StartingOffsets(@Nullable OffsetsInitializer fixed, org.apache.kafka.clients.consumer.OffsetResetStrategy reset)
+record StartingOffsets(
+        OffsetsInitializer fixed,
+        FreshStart fresh,
+        org.apache.kafka.clients.consumer.OffsetResetStrategy reset,
+        String owner)
         implements OffsetsInitializer {
     static final String COMMITTED = "committed";
 
-    static StartingOffsets of(String position, boolean hasGroup, String reset, String owner) {
+    /** The position is the spec's {@code start}. Where that is {@code committed}, {@code fresh} says how to treat the group's offsets. */
+    static StartingOffsets of(String position, FreshStart fresh, String reset, String owner) {
         if (!reset.matches("none|earliest|latest")) {
             throw new JobException("auto.offset.reset of " + owner + " must be none, earliest or latest");
         }
-        var strategy = org.apache.kafka.clients.consumer.OffsetResetStrategy.valueOf(reset.toUpperCase(Locale.ROOT));
-        if (position.equals(COMMITTED) || position.equals("earliest")) {
-            return new StartingOffsets(
-                    position.equals(COMMITTED) && hasGroup ? null : OffsetsInitializer.earliest(), strategy);
-        }
         return new StartingOffsets(
-                fixed(position, "start of " + owner + " must be committed, earliest, latest"), strategy);
+                position.equals(COMMITTED) || position.equals("earliest")
+                        ? OffsetsInitializer.earliest()
+                        : fixed(position, "start of " + owner + " must be committed, earliest, latest"),
+                position.equals(COMMITTED) ? fresh : FreshStart.EARLIEST,
+                org.apache.kafka.clients.consumer.OffsetResetStrategy.valueOf(reset.toUpperCase(Locale.ROOT)),
+                owner);
     }
 
     /** The end of each partition, or its first message at or after an instant. */
@@ -50,13 +56,17 @@ record StartingOffsets(@Nullable OffsetsInitializer fixed, org.apache.kafka.clie
     @Override
     public Map<TopicPartition, Long> getPartitionOffsets(
             Collection<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
-        if (fixed != null) {
-            return fixed.getPartitionOffsets(partitions, kafka);
-        }
-        Map<TopicPartition, Long> offsets =
-                new HashMap<>(OffsetsInitializer.earliest().getPartitionOffsets(partitions, kafka));
-        if (!partitions.isEmpty()) {
-            offsets.putAll(kafka.committedOffsets(partitions));
+        Map<TopicPartition, Long> offsets = new HashMap<>(fixed.getPartitionOffsets(partitions, kafka));
+        Map<TopicPartition, Long> committed =
+                fresh == FreshStart.EARLIEST || partitions.isEmpty() ? Map.of() : kafka.committedOffsets(partitions);
+        if (fresh == FreshStart.COMMITTED) {
+            offsets.putAll(committed);
+        } else if (committed.values().stream().anyMatch(offset -> offset > 0)) {
+            throw new DataException(
+                    "the consumer group has committed offsets of " + owner
+                            + ", but the job starts without the state that it had there, so its results would be wrong."
+                            + " To go on, pass --restore with its last savepoint or its checkpoint folder."
+                            + " To read the topic again, give the source start: earliest. To go on without that state, give it start: committed.");
         }
         return offsets;
     }

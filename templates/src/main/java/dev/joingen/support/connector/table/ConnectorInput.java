@@ -18,6 +18,7 @@ import dev.joingen.support.job.Job;
 import dev.joingen.support.job.SourceRecord;
 import dev.joingen.support.lookup.LookupTable;
 import dev.joingen.support.operator.JoinSide;
+import dev.joingen.support.time.NewestTime;
 import dev.joingen.support.time.Watermarks;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,9 +105,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         Schema.Builder schema = schema(shape.get(), changelog);
         String field = input.timeSettings().field();
         if (field != null) {
-            tables.createTemporarySystemFunction(
-                    TIME,
-                    new RowTime(shape, field, values(), input.timeSettings().maxAhead()));
+            tables.createTemporarySystemFunction(TIME, new RowTime(shape, field, values(), input));
             Duration lag = input.timeSettings().delay().plusMillis(1);
             schema.columnByExpression(
                             TIME,
@@ -151,15 +150,12 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
         private final SerializableSupplier<? extends RowShape<?>> shapes;
         private final String field;
         private final TableValues values;
-        private final @Nullable Duration maxAhead;
+        private final Input<?> input;
+        private transient @Nullable NewestTime newest;
         private transient @Nullable RowShape<?> shape;
 
-        RowTime(
-                SerializableSupplier<? extends RowShape<?>> shapes,
-                String field,
-                TableValues values,
-                @Nullable Duration maxAhead) {
-            this.maxAhead = maxAhead;
+        RowTime(SerializableSupplier<? extends RowShape<?>> shapes, String field, TableValues values, Input<?> input) {
+            this.input = input;
             this.shapes = shapes;
             this.field = field;
             this.values = values;
@@ -169,12 +165,17 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
             if (shape == null) {
                 shape = shapes.get();
             }
+            if (newest == null) {
+                newest = new NewestTime(input);
+            }
             try {
-                return shape.value(field, column, values.conventions()) instanceof Instant time
-                                && RowChecks.isUsable(time)
-                                && !Watermarks.isTooFarAhead(time, maxAhead)
-                        ? time.truncatedTo(ChronoUnit.MILLIS)
-                        : RowChecks.FIRST_TIME;
+                if (!(shape.value(field, column, values.conventions()) instanceof Instant time)
+                        || !RowChecks.isUsable(time)
+                        || Watermarks.isTooFarAhead(time, input.timeSettings().maxAhead())) {
+                    return RowChecks.FIRST_TIME;
+                }
+                newest.advanceTo(time.toEpochMilli());
+                return time.toEpochMilli() > newest.get() ? RowChecks.FIRST_TIME : time.truncatedTo(ChronoUnit.MILLIS);
             } catch (BadValue e) {
                 return RowChecks.FIRST_TIME;
             }

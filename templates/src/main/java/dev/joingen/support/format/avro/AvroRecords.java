@@ -54,7 +54,7 @@ final class AvroRecords<T> implements Decoder<T> {
         this.own = own;
         this.shape = shape;
         this.conventions = conventions;
-        this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 1);
+        this.absent = new AbsentKeys(shape.expectedInFile(), conventions.notices(), 1);
         this.reader = new AvroReader(file.getSchema());
         this.row = new RowBuilder<>(shape, conventions);
         this.columns = new AvroColumns(file.getSchema(), own, row);

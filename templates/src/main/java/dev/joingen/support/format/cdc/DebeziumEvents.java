@@ -1,5 +1,7 @@
 package dev.joingen.support.format.cdc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.Change;
 import dev.joingen.support.format.AbsentKeys;
 import dev.joingen.support.format.BadValue;
@@ -20,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +37,13 @@ public final class DebeziumEvents<R> {
         TEXT
     }
 
-    /** The parts of an event, beside its rows, that a field's path can lead into. */
-    private static final Pattern OF_THE_EVENT = Pattern.compile("(source|transaction)\\..*");
-
     private final RowShape<R> shape;
     private final List<Structure.Member> columns;
     private final Set<String> ofTheEvent;
     private final List<String> primaryKey;
     private final EventFilter filter;
     private final Updates<R> updates;
+    private final KeyOnlyDeletions<R> keyOnlyDeletions;
     private final DebeziumValues values;
     private final Conventions conventions;
     private final AbsentKeys absent;
@@ -66,10 +65,11 @@ public final class DebeziumEvents<R> {
         this.shape = shape;
         this.columns = shape.structure().members();
         this.ofTheEvent =
-                shape.sources().stream().filter(OF_THE_EVENT.asMatchPredicate()).collect(Collectors.toSet());
+                shape.sources().stream().filter(TableColumns::leadsIntoEvent).collect(Collectors.toSet());
         this.primaryKey = shape.primaryKey().structure().names();
         this.filter = filter;
-        this.updates = new Updates<>(input, shape.hasPrimaryKey());
+        this.updates = new Updates<>(input, shape);
+        this.keyOnlyDeletions = new KeyOnlyDeletions<>(shape, !updates.replaceByKey() && !filter.readsPlainEvents());
         this.values = new DebeziumValues(decimals);
         this.conventions = conventions;
         this.absent = new AbsentKeys(shape.structure().names(), conventions.notices(), 100);
@@ -140,18 +140,21 @@ public final class DebeziumEvents<R> {
         };
     }
 
-    /** The same for a wanted event whose rows have been read already. Null if it lacks a row that it needs. */
+    /** The same for a wanted event whose rows have been read already. Null if it lacks a row that it needs, or may do so. */
     @Nullable
     List<Change<R>> ofWholeRows(Operation operation, @Nullable R before, @Nullable R after, @Nullable Instant at) {
         R row = operation == Operation.DELETE ? before : after;
         if (row == null) {
             return null;
         }
+        if (operation != Operation.DELETE) {
+            keyOnlyDeletions.noteAdded(row);
+        }
         if (filter.readsPlainEvents() || operation == Operation.INSERT) {
             return List.of(Change.insert(row));
         }
         if (operation == Operation.DELETE) {
-            return List.of(new Change<>(RowKind.DELETE, row, at));
+            return keyOnlyDeletions.possibleKey(row) != null ? null : List.of(new Change<>(RowKind.DELETE, row, at));
         }
         return before == null && !updates.replaceByKey() ? null : updates.of(before, row, at);
     }
@@ -200,7 +203,12 @@ public final class DebeziumEvents<R> {
 
     private R deleted(Event event) {
         R byKey = event.body().at("before").payload() == null ? deletedByKey(event) : null;
-        return byKey != null ? byKey : row(event, "before");
+        return byKey != null
+                ? byKey
+                : keyOnlyDeletions.requireWhole(
+                        row(event, "before"),
+                        Nested.object(requireNonNull(event.body().at("before").payload())),
+                        event.message().key());
     }
 
     /** The row that the message's key names, or null if that does not give the whole primary key. */
@@ -246,7 +254,11 @@ public final class DebeziumEvents<R> {
             if (!before) {
                 absent.see(plain);
             }
-            return keyOnly ? shape.readPartly(plain, conventions) : shape.read(plain, conventions);
+            R read = keyOnly ? shape.readPartly(plain, conventions) : shape.read(plain, conventions);
+            if (!before) {
+                keyOnlyDeletions.noteAdded(read);
+            }
+            return read;
         } catch (BadValue e) {
             throw e.within("." + part);
         }
@@ -270,6 +282,12 @@ public final class DebeziumEvents<R> {
             try {
                 if (holder.has(column.name())) {
                     plain.put(column.name(), values.column(holder, column));
+                } else if (column.name().startsWith(TableColumns.BEFORE)
+                        && event.body().at("before").payload() == null) {
+                    if (event.operation() == Operation.UPDATE) {
+                        throw new BadValue("the update has no before; have the table log its old rows");
+                    }
+                    plain.put(column.name(), null);
                 }
             } catch (BadValue e) {
                 if (!keyOnly || primaryKey.contains(column.name())) {

@@ -26,6 +26,10 @@ public final class MaxwellJson extends BinlogFormat<MaxwellJson> {
             case "delete" -> Operation.DELETE;
             default -> null;
         };
+        if (event.type().equals("bootstrap-insert") && rows.deletesByValues()) {
+            throw new BadValue(
+                    "a bootstrap repeats rows that may have been read already; give the input a primary_key");
+        }
         if (operation != null) {
             return rows.changes(
                     event,

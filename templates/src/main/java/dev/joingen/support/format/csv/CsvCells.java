@@ -15,6 +15,7 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
 
     private static final int MOST_CHARACTERS = 4 * Text.LONGEST_RECORD;
 
+    private final boolean spaced;
     private final Token token = new Token();
     private char[] chars = new char[1_024];
 
@@ -22,6 +23,11 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
     private int[] starts = new int[32];
 
     private int count;
+
+    /** If it is spaced, a space after a delimiter is no part of the cell. */
+    CsvCells(boolean spaced) {
+        this.spaced = spaced;
+    }
 
     @Override
     protected void handleBegin(long line) {
@@ -45,8 +51,9 @@ final class CsvCells extends AbstractBaseCsvCallbackHandler<CsvCells> {
         if (++count == starts.length) {
             starts = Arrays.copyOf(starts, 2 * count);
         }
-        System.arraycopy(buffer, offset, chars, start, length);
-        starts[count] = start + length;
+        int space = spaced && index > 0 && !quoted && length > 0 && buffer[offset] == ' ' ? 1 : 0;
+        System.arraycopy(buffer, offset + space, chars, start, length - space);
+        starts[count] = start + length - space;
     }
 
     @Override

@@ -32,16 +32,17 @@ public final class CsvDecoder<R> implements Decoder<R> {
     public CsvDecoder(Text text, RowShape<R> shape, CsvOptions options, Conventions conventions) throws IOException {
         this.text = text;
         this.nulls = options.nulls().toArray(String[]::new);
-        this.trim = options.trim();
+        this.trim = options.trims();
         this.spaces = new LeadingSpaces(conventions.notices());
         this.layout = CsvLayout.detect(text, shape, options);
         this.row = new RowBuilder<>(shape, layout == null ? conventions : conventions.with(layout.decimal()));
         this.cellOfColumn = layout == null
                 ? new int[0]
                 : layout.cells().stream().mapToInt(Integer::intValue).toArray();
-        this.records = CsvLayout.reader(layout == null ? ',' : layout.delimiter(), trim)
+        boolean spaced = layout != null && layout.spaced();
+        this.records = CsvLayout.reader(layout == null ? ',' : layout.delimiter(), trim || spaced)
                 .allowUnclosedQuote(false)
-                .build(new CsvCells(), text.reader())
+                .build(new CsvCells(spaced), text.reader())
                 .iterator();
     }
 
@@ -83,8 +84,12 @@ public final class CsvDecoder<R> implements Decoder<R> {
         }
         spaces.endRow();
         for (int column = 0; column < cellOfColumn.length; column++) {
-            Token cell = record.cell(cellOfColumn[column]);
-            give(column, trim ? cell.strip() : cell);
+            if (cellOfColumn[column] < 0) {
+                row.plain(column, null);
+            } else {
+                Token cell = record.cell(cellOfColumn[column]);
+                give(column, trim ? cell.strip() : cell);
+            }
         }
         return row.build();
     }

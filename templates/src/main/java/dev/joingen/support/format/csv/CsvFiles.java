@@ -23,7 +23,7 @@ public final class CsvFiles implements FileFormat {
     private @Nullable DecimalMark decimal;
     private boolean header = true;
     private String[] nulls = {};
-    private boolean trim;
+    private @Nullable Boolean trim;
     private boolean spreadsheet;
 
     public CsvFiles delimiter(String character) {

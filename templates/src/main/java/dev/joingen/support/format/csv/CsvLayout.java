@@ -11,6 +11,7 @@ import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -23,10 +24,11 @@ import org.jspecify.annotations.Nullable;
  * Where a CSV file keeps a record's columns, as its first lines show.
  *
  * @param headerLine the line on which the header begins, or 0
- * @param cells for each column of the record, the index of its cell
+ * @param cells for each column of the record, the index of its cell, or -1 if only a folder gives it
  * @param width how many cells a row has
+ * @param spaced whether a space after a delimiter is no part of the cell
  */
-record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width, DecimalMark decimal) {
+record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width, DecimalMark decimal, boolean spaced) {
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
     private static final int MOST_LINES_ABOVE_HEADER = 50;
 
@@ -36,7 +38,7 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
         List<String> wanted = shape.columns().stream().map(Column::source).toList();
         Candidate best = null;
         for (char delimiter : options.delimiter() == null ? DELIMITERS : List.of(options.delimiter())) {
-            List<CsvRecord> records = parse(sample, delimiter, options.trim());
+            List<CsvRecord> records = parse(sample, delimiter, options.trims());
             for (int i = 0; i < Math.min(records.size(), options.header() ? MOST_LINES_ABOVE_HEADER : 1); i++) {
                 Candidate candidate = new Candidate(delimiter, records, i, fit(records.get(i), wanted, options));
                 best = best == null || candidate.fit() > best.fit() ? candidate : best;
@@ -45,14 +47,37 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
         if (best == null) {
             return null;
         }
+        boolean spaced = options.trim() == null
+                && options.header()
+                && isSpaced(best.records().get(best.index()));
+        if (spaced) {
+            best = new Candidate(best.delimiter(), parse(sample, best.delimiter(), true), best.index(), best.fit());
+        }
         CsvRecord first = best.records().get(best.index());
         List<Integer> cells = options.header()
-                ? wanted.stream().map(name -> cellOf(name, first, text)).toList()
-                : IntStream.range(0, wanted.size()).boxed().toList();
+                ? shape.columns().stream()
+                        .map(column -> cellOf(column, first, text))
+                        .toList()
+                : inOrder(shape, first.getFieldCount() < wanted.size());
         DecimalMark decimal = options.decimal() != null ? options.decimal() : decimalMark(best, shape, cells);
         return options.header()
-                ? new CsvLayout(best.delimiter(), first.getStartingLineNumber(), cells, first.getFieldCount(), decimal)
-                : new CsvLayout(best.delimiter(), 0, cells, wanted.size(), decimal);
+                ? new CsvLayout(
+                        best.delimiter(), first.getStartingLineNumber(), cells, first.getFieldCount(), decimal, spaced)
+                : new CsvLayout(best.delimiter(), 0, cells, Collections.max(cells) + 1, decimal, false);
+    }
+
+    private static boolean isSpaced(CsvRecord header) {
+        return header.getFieldCount() > 1 && header.getFields().stream().skip(1).allMatch(name -> name.startsWith(" "));
+    }
+
+    /** The cells of a file without a header. */
+    private static List<Integer> inOrder(RowShape<?> shape, boolean withoutFolders) {
+        List<Integer> cells = new ArrayList<>();
+        int next = 0;
+        for (Column<?, ?> column : shape.columns()) {
+            cells.add(withoutFolders && column.isInFolder() ? -1 : next++);
+        }
+        return cells;
     }
 
     /** With {@code trim}, a quote after a space still opens a quoted cell. */
@@ -96,13 +121,17 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
                 wanted.stream().map(CsvLayout::loosely).filter(names::contains).count();
     }
 
-    private static int cellOf(String name, CsvRecord header, Text text) {
+    private static int cellOf(Column<?, ?> column, CsvRecord header, Text text) {
+        String name = column.source();
         List<Integer> found = matching(header, cell -> cell.strip().equals(name));
         if (found.isEmpty()) {
             found = matching(header, cell -> loosely(cell).equals(loosely(name)));
         }
         if (found.size() == 1) {
             return found.get(0);
+        }
+        if (found.isEmpty() && column.isInFolder()) {
+            return -1;
         }
         String names = Printable.line(String.join(", ", header.getFields()));
         String fault = found.isEmpty() ? "has no column " : "has more than one column ";
@@ -121,13 +150,13 @@ record CsvLayout(char delimiter, long headerLine, List<Integer> cells, int width
 
     /** Order ID, order_id and orderId are one name. */
     private static String loosely(String name) {
-        return name.replaceAll("[\\s\\h_-]", "").toLowerCase(Locale.ROOT);
+        return name.replaceAll("[\\s\\h\"_-]", "").toLowerCase(Locale.ROOT);
     }
 
     private static DecimalMark decimalMark(Candidate candidate, RowShape<?> shape, List<Integer> cells) {
         for (CsvRecord record : candidate.records()) {
             for (int i = 0; i < cells.size(); i++) {
-                if (shape.columns().get(i).fractional() && cells.get(i) < record.getFieldCount()) {
+                if (shape.columns().get(i).fractional() && cells.get(i) >= 0 && cells.get(i) < record.getFieldCount()) {
                     DecimalMark shown =
                             DecimalMark.shownBy(record.getField(cells.get(i)).strip());
                     if (shown != DecimalMark.UNKNOWN) {

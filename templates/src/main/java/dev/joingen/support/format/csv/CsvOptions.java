@@ -12,17 +12,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param delimiter null to detect it, like {@code decimal}
  * @param nulls what stands for NULL, besides an empty cell
- * @param trim whether spaces around a cell are cut
+ * @param trim whether spaces around a cell are cut; null cuts only one that the header has after every delimiter too
  */
 public record CsvOptions(
-        @Nullable Character delimiter, @Nullable DecimalMark decimal, boolean header, List<String> nulls, boolean trim)
+        @Nullable Character delimiter,
+        @Nullable DecimalMark decimal,
+        boolean header,
+        List<String> nulls,
+        @Nullable Boolean trim)
         implements Serializable {
     /** What R, spreadsheets and databases write for NULL. None is read so unless the spec says it. */
     public static final Set<String> USUAL_NULLS = Set.of("NA", "N/A", "NULL", "null", "\\N", "-");
 
     public CsvOptions(
             @Nullable Character delimiter, @Nullable DecimalMark decimal, boolean header, List<String> nulls) {
-        this(delimiter, decimal, header, nulls, false);
+        this(delimiter, decimal, header, nulls, null);
+    }
+
+    boolean trims() {
+        return trim != null && trim;
     }
 
     /** A tab can also be written as the word, or as a backslash and a t. */

@@ -75,7 +75,11 @@ public final class JsonDecoder<R> implements Decoder<R> {
             return shape.read(object, own);
         };
         return new JsonDecoder<>(
-                text, reader, new UsualRows<>(new RowBuilder<>(shape, conventions)), shape.sources(), conventions);
+                text,
+                reader,
+                new UsualRows<>(new RowBuilder<>(shape, conventions)),
+                shape.expectedInFile(),
+                conventions);
     }
 
     @Override

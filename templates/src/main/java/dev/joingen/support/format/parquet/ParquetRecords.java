@@ -13,10 +13,12 @@ import dev.joingen.support.format.RowShape;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +50,7 @@ final class ParquetRecords<T> implements Decoder<T> {
                                 paths.stream().anyMatch(path -> (path + ".").startsWith(field.getName() + ".")))
                         .toList());
         this.columns = new ColumnIOFactory(file.getFileMetaData().getCreatedBy()).getColumnIO(wanted, written);
-        this.absent = new AbsentKeys(paths, conventions.notices(), 1);
+        this.absent = new AbsentKeys(shape.expectedInFile(), conventions.notices(), 1);
         file.setRequestedSchema(wanted);
     }
 
@@ -71,6 +73,7 @@ final class ParquetRecords<T> implements Decoder<T> {
                     return null;
                 }
                 leftInGroup = pages.getRowCount();
+                requireRowCount(pages);
                 group = columns.getRecordReader(pages, new ParquetValues(wanted));
             }
             leftInGroup--;
@@ -78,6 +81,17 @@ final class ParquetRecords<T> implements Decoder<T> {
         } catch (RuntimeException e) {
             throw new DataException(
                     name + ":" + number + ": the Parquet file is damaged: " + Printable.line(e.toString()));
+        }
+    }
+
+    /** No checksum covers the footer. A column outside any list has a value or a NULL for each row. */
+    private void requireRowCount(PageReadStore pages) {
+        for (ColumnDescriptor column : wanted.getColumns()) {
+            long values = pages.getPageReader(column).getTotalValueCount();
+            if (column.getMaxRepetitionLevel() == 0 && values != pages.getRowCount()) {
+                throw new ParquetDecodingException(
+                        "a row group claims " + pages.getRowCount() + " rows, but has " + values);
+            }
         }
     }
 

@@ -17,6 +17,7 @@ import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
 import java.io.IOException;
 import java.time.DateTimeException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** A Protobuf message in each of Kafka's. A source also reads one behind Confluent's framing. */
@@ -63,9 +64,10 @@ public final class ProtobufMessages implements MessageFormat {
                 .filter(field ->
                         columns.names().stream().anyMatch(path -> (path + ".").startsWith(field.getName() + ".")))
                 .toList();
+        List<Integer> path = pathInFile(type);
         return bytes -> {
             try {
-                return ProtobufValues.plain(prototype.getParserForType().parseFrom(afterFraming(bytes)), wanted);
+                return ProtobufValues.plain(prototype.getParserForType().parseFrom(afterFraming(bytes, path)), wanted);
             } catch (IOException | DateTimeException | ArithmeticException e) {
                 throw new BadValue(
                         "not a Protobuf " + type.getFullName() + ": " + Printable.line(String.valueOf(e.getMessage())));
@@ -74,15 +76,38 @@ public final class ProtobufMessages implements MessageFormat {
     }
 
     /** Confluent's framing is a zero byte, a schema's id, and the counted path to the message in that schema. No bare message begins with a zero. */
-    private static CodedInputStream afterFraming(byte[] bytes) throws IOException {
+    private static CodedInputStream afterFraming(byte[] bytes, List<Integer> wanted) throws IOException {
         CodedInputStream in = CodedInputStream.newInstance(bytes);
         if (bytes.length > 0 && bytes[0] == 0) {
             in.skipRawBytes(1 + Integer.BYTES);
+            List<Integer> path = new ArrayList<>();
             for (int steps = in.readSInt32(); steps > 0; steps--) {
-                in.readSInt32();
+                path.add(in.readSInt32());
+            }
+            // The first message has the empty path, for short.
+            if (!(path.isEmpty() ? List.of(0) : path).equals(wanted)) {
+                throw new IOException("its framing names the message at " + (path.isEmpty() ? "[0]" : path)
+                        + " of its schema, and this one is at " + wanted);
             }
         }
         return in;
+    }
+
+    /** The message's index in its file, and then in each message that it is nested in. */
+    private static List<Integer> pathInFile(Descriptor type) {
+        List<Integer> path = new ArrayList<>();
+        for (Descriptor step = type; step != null; step = step.getContainingType()) {
+            Descriptor outer = step.getContainingType();
+            // Confluent does not count the entries of maps, which a schema's text does not have.
+            path.add(
+                    0,
+                    (outer == null ? step.getFile().getMessageTypes() : outer.getNestedTypes())
+                            .stream()
+                                    .filter(one -> !one.getOptions().getMapEntry())
+                                    .toList()
+                                    .indexOf(step));
+        }
+        return path;
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.joingen.support.format.protobuf;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.FieldDescriptor;
+import com.google.protobuf.Descriptors.OneofDescriptor;
 import com.google.protobuf.Message;
 import dev.joingen.support.Bytes;
 import dev.joingen.support.format.BadValue;
@@ -24,6 +25,11 @@ final class ProtobufRows {
             try {
                 if (field == null) {
                     throw new BadValue(message.getDescriptorForType().getFullName() + " has no such field");
+                }
+                OneofDescriptor oneof = field.getContainingOneof();
+                if (value != null && oneof != null && message.hasOneof(oneof)) {
+                    throw new BadValue(message.getOneofFieldDescriptor(oneof).getName()
+                            + " has a value too, and the oneof " + oneof.getName() + " holds only one");
                 }
                 if (value != null) {
                     message.setField(

@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
@@ -9,6 +11,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +28,10 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     private final @Nullable Duration ttl;
     private transient @Nullable RowCounter expired;
 
-    /** Without a ttl, a group stays until its last row goes. */
+    /** Without a ttl, a group stays until its last row goes. A total without {@code by} stays for ever. */
     ChangelogGroupOperator(String name, Fold<?, K, A, O> fold, @Nullable Duration ttl, BufferSize bufferSize) {
         super(name, fold, bufferSize);
-        this.ttl = ttl;
+        this.ttl = fold.onlyKey() == null ? ttl : null;
     }
 
     /** Flink cancels the timer when the task ends. */
@@ -55,26 +59,67 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
         }
         List<O> before = List.of();
         if (cell == null) {
-            cell = store.forNew(key, 0);
-            store.addLeft(cell, new Partial<>(0, 0, 0, fold.create()), false);
+            cell = start(key);
         } else {
             store.reopen(cell);
-            before = fold.results(key, group(cell).accumulator, 0, 0);
+            before = results(key, group(cell).accumulator, false);
         }
         Partial<A> group = group(cell);
         merge(cell, group, change);
         // A group that has expired can be asked to take back rows that it no longer has. It then stays empty.
-        boolean gone = fold.isEmpty(group.accumulator);
-        emitDifference(before, gone ? List.of() : fold.results(key, group.accumulator, 0, 0), now);
-        if (gone) {
+        if (fold.isEmpty(group.accumulator)) {
             store.delete(cell);
+            emitDifference(
+                    before,
+                    fold.onlyKey() == null ? List.of() : results(key, group(start(key)).accumulator, true),
+                    now);
         } else {
+            emitDifference(before, results(key, group.accumulator, true), now);
             group.last = now;
             if (ttl != null && (cell.progress() == Long.MIN_VALUE)) {
                 // The progress marks that the group has its timer, which is set again each time that it fires.
                 cell.progressTo(0);
                 store.schedule(cell, expiry(cell));
             }
+        }
+    }
+
+    private Cell<K, Partial<A>, Partial<A>> start(K key) throws Exception {
+        Cell<K, Partial<A>, Partial<A>> cell = store.forNew(key, 0);
+        store.addLeft(cell, new Partial<>(0, 0, 0, fold.create()), false);
+        return cell;
+    }
+
+    /** A group has no result for as long as an expression throws for it. */
+    private List<O> results(K key, A accumulator, boolean areNew) {
+        try {
+            return fold.results(key, accumulator, 0, 0);
+        } catch (DataException e) {
+            Rejects.take(e, areNew);
+            return List.of();
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        startTotal();
+    }
+
+    @Override
+    public void finish() throws Exception {
+        startTotal();
+    }
+
+    /** A total that no row has reached yet gives its result too. */
+    private void startTotal() throws Exception {
+        K key = fold.onlyKey();
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        if (key != null
+                && task.getIndexOfThisSubtask()
+                        == KeyGroupRangeAssignment.assignKeyToParallelOperator(
+                                key, task.getMaxNumberOfParallelSubtasks(), task.getNumberOfParallelSubtasks())
+                && store.find(key, 0) == null) {
+            add(key, new Partial<>(0, 0, 0, fold.create()));
         }
     }
 

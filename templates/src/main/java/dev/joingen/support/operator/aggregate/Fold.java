@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How rows are folded into groups, and what a group gives. Generated code implements it for {@code group}, and {@code TopRows} for {@code top}.
@@ -20,6 +21,11 @@ public interface Fold<I, K, A, O> extends Serializable {
     }
 
     K key(I row);
+
+    /** The key of the only group, if there is no {@code by}. As a changelog, that group has its result even without rows. */
+    default @Nullable K onlyKey() {
+        return null;
+    }
 
     /** The row's event time, where groups are in windows. */
     default long time(I row) {

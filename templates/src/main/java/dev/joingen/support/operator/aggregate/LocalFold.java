@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.operator.Keyed;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -77,10 +79,16 @@ final class LocalFold<E, I, K, A> extends AbstractStreamOperator<Keyed<K, Partia
     @Override
     @SuppressWarnings("unchecked")
     public void processElement(StreamRecord<E> element) {
-        if (element.getValue() instanceof Change<?> change) {
-            add((I) change.row(), change.adds() ? 1 : -1);
-        } else {
-            add((I) element.getValue(), 1);
+        Object row = element.getValue() instanceof Change<?> change ? change.row() : element.getValue();
+        boolean adds = !(element.getValue() instanceof Change<?> change) || change.adds();
+        try {
+            add((I) row, adds ? 1 : -1);
+        } catch (DataException e) {
+            Rejects.take(e, adds);
+            return;
+        }
+        if (flush == Flush.AT_ONCE || partials.size() >= MOST_GROUPS || bytes >= MOST_BYTES) {
+            flush();
         }
     }
 
@@ -92,20 +100,18 @@ final class LocalFold<E, I, K, A> extends AbstractStreamOperator<Keyed<K, Partia
         long time = flush == Flush.WHEN_DUE ? fold.time(row) : 0;
         Group<K> group = new Group<>(fold.key(row), slices.start(time));
         Partial<A> partial = partials.get(group);
+        A accumulator = partial == null ? fold.create() : partial.accumulator;
+        long bytesBefore = partial == null ? 0 : fold.footprint(accumulator);
+        // This can throw, so nothing has been changed yet.
+        fold.add(accumulator, row, sign);
+        bytes += fold.footprint(accumulator) - bytesBefore;
         if (partial == null) {
-            partial = new Partial<>(group.slice(), time, time, fold.create());
-            partials.put(group, partial);
+            partials.put(group, new Partial<>(group.slice(), time, time, accumulator));
         } else {
-            bytes -= fold.footprint(partial.accumulator);
+            partial.first = Math.min(partial.first, time);
+            partial.last = Math.max(partial.last, time);
         }
-        partial.first = Math.min(partial.first, time);
-        partial.last = Math.max(partial.last, time);
-        fold.add(partial.accumulator, row, sign);
-        bytes += fold.footprint(partial.accumulator);
         due = Math.min(due, slices.due(time));
-        if (flush == Flush.AT_ONCE || partials.size() >= MOST_GROUPS || bytes >= MOST_BYTES) {
-            flush();
-        }
     }
 
     private void flush() {

@@ -1,5 +1,7 @@
 package dev.joingen.support.operator.aggregate;
 
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.SortedRows;
@@ -71,7 +73,14 @@ abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
                 fold.merge(whole, partial.accumulator);
             }
         }
-        for (O result : fold.results(key, whole, start, end)) {
+        List<O> results;
+        try {
+            results = fold.results(key, whole, start, end);
+        } catch (DataException e) {
+            Rejects.take(e);
+            return;
+        }
+        for (O result : results) {
             emit(result, end - 1);
         }
     }

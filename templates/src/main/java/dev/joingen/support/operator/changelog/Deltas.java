@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.changelog;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.input.ChangelogInput;
 import dev.joingen.support.input.Input;
@@ -95,6 +97,16 @@ public final class Deltas {
 
         @Override
         public void flatMap(Change<I> change, Collector<Delta<K, S>> out) {
+            try {
+                if (side.concerns(change.row())) {
+                    prepare(change, out);
+                }
+            } catch (DataException e) {
+                Rejects.take(e, change.adds());
+            }
+        }
+
+        private void prepare(Change<I> change, Collector<Delta<K, S>> out) {
             I row = change.row();
             if (layout == RetentionPolicy.Layout.COUNTED) {
                 if (side.accepts(row)) {

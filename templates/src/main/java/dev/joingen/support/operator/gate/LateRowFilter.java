@@ -1,5 +1,7 @@
 package dev.joingen.support.operator.gate;
 
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.join.JoinOptions;
@@ -41,8 +43,12 @@ public final class LateRowFilter<I> extends LateRowOperator<I, I> {
     @Override
     public void processElement(StreamRecord<I> record) {
         I row = record.getValue();
-        if (input.accepts(row) && admits(row)) {
-            output.collect(record);
+        try {
+            if (input.accepts(row) && admits(row)) {
+                output.collect(record);
+            }
+        } catch (DataException e) {
+            Rejects.take(e);
         }
     }
 

@@ -257,7 +257,19 @@ final class LookupOperator<B, K, L, R> extends AbstractStreamOperator<LookupResu
     }
 
     @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) throws InterruptedException {
+        // A barrier must not come between the two halves of an update, or a sink would be given the first alone.
+        if (inOrder) {
+            awaitAll();
+        }
+    }
+
+    @Override
     public void endInput() throws InterruptedException {
+        awaitAll();
+    }
+
+    private void awaitAll() throws InterruptedException {
         while (!queue.isEmpty()) {
             awaitAnswer();
         }

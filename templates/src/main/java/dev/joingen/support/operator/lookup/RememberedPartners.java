@@ -2,13 +2,17 @@ package dev.joingen.support.operator.lookup;
 
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
+import dev.joingen.support.serial.UnreadableStateException;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.Blocks;
 import dev.joingen.support.state.log.TableLog;
 import java.util.List;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -41,6 +45,21 @@ final class RememberedPartners<K, L, R> extends SelfKeyedOperator<LookupResult<K
         this.partners = partners;
         this.retention = retention;
         this.bufferSize = bufferSize;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        ListState<String> saved = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("left fields", StringSerializer.INSTANCE));
+        for (String fields : saved.get()) {
+            if (!fields.equals(identity.fields())) {
+                throw new UnreadableStateException(
+                        "a lookup finds what its changing left rows have given by their fields, which were " + fields
+                                + ", and are now " + identity.fields());
+            }
+        }
+        saved.update(List.of(identity.fields()));
     }
 
     @Override

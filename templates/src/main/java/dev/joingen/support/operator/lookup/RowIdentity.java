@@ -2,6 +2,7 @@ package dev.joingen.support.operator.lookup;
 
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.changelog.Delta;
+import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.serial.Wire;
 import java.util.Base64;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -13,8 +14,16 @@ final class RowIdentity<K, L> implements KeySelector<Delta<K, L>, String> {
 
     private final TypeSerializer<Keyed<K, L>> serializer;
 
-    RowIdentity(TypeSerializer<K> keys, TypeSerializer<L> rows) {
+    private final String fields;
+
+    RowIdentity(TypeSerializer<K> keys, RowSerializer<L> rows) {
         this.serializer = Keyed.serializer(keys, rows);
+        this.fields = String.join(", ", rows.layout());
+    }
+
+    /** With other fields, the same row would have another text. */
+    String fields() {
+        return fields;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.timed;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.input.ChangelogInput;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.input.RowChecks;
@@ -37,9 +39,13 @@ public record ArrivingRow<I, K, S extends Timed>(
             implements FlatMapFunction<I, ArrivingRow<I, K, S>> {
         @Override
         public void flatMap(I row, Collector<ArrivingRow<I, K, S>> out) {
-            if (side.accepts(row)) {
-                Keyed<K, S> keyed = side.keyed(row);
-                out.collect(new ArrivingRow<>(keyed.key(), keyed.row(), lateRows ? row : null));
+            try {
+                if (side.accepts(row)) {
+                    Keyed<K, S> keyed = side.keyed(row);
+                    out.collect(new ArrivingRow<>(keyed.key(), keyed.row(), lateRows ? row : null));
+                }
+            } catch (DataException e) {
+                Rejects.take(e);
             }
         }
     }
@@ -49,10 +55,17 @@ public record ArrivingRow<I, K, S extends Timed>(
             implements FlatMapFunction<Change<I>, ArrivingRow<I, K, S>> {
         @Override
         public void flatMap(Change<I> change, Collector<ArrivingRow<I, K, S>> out) {
-            // The row that follows it has the same key, and is the new version.
-            if (change.kind() == RowKind.UPDATE_BEFORE) {
-                return;
+            // The row that follows an UPDATE_BEFORE has the same key, and is the new version.
+            try {
+                if (change.kind() != RowKind.UPDATE_BEFORE && side.concerns(change.row())) {
+                    prepare(change, out);
+                }
+            } catch (DataException e) {
+                Rejects.take(e);
             }
+        }
+
+        private void prepare(Change<I> change, Collector<ArrivingRow<I, K, S>> out) {
             ChangelogInput<I> changes = new ChangelogInput<>(side);
             I row = change.row();
             long time = RowChecks.timestamp(changes.time(change));

@@ -81,6 +81,11 @@ public final class ExactChanges {
         }
 
         @Override
+        public boolean concerns(I row) {
+            return input.concerns(row);
+        }
+
+        @Override
         public List<@Nullable Object> primaryKey(I row) {
             return input.primaryKey(row);
         }

@@ -1,6 +1,8 @@
 package dev.joingen.support.operator.unnest;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.flink.Wiring;
 import java.io.Serializable;
 import java.util.List;
@@ -26,7 +28,7 @@ public record Unnest<I, E, O>(SerializableFunction<I, @Nullable List<E>> array, 
     }
 
     public DataStream<O> rows(String name, DataStream<I> rows, TypeInformation<O> type) {
-        DataStream<O> unnested = rows.flatMap((I row, Collector<O> out) -> each(row, out::collect), type)
+        DataStream<O> unnested = rows.flatMap((I row, Collector<O> out) -> each(row, true, out::collect), type)
                 .name(name);
         Wiring.followParallelism(unnested, rows);
         return unnested;
@@ -37,6 +39,7 @@ public record Unnest<I, E, O>(SerializableFunction<I, @Nullable List<E>> array, 
         DataStream<Change<O>> unnested = changes.flatMap(
                         (Change<I> change, Collector<Change<O>> out) -> each(
                                 change.row(),
+                                change.adds(),
                                 row -> out.collect(change.adds() ? Change.insert(row) : Change.delete(row))),
                         Change.typeOf(type))
                 .name(name);
@@ -44,20 +47,31 @@ public record Unnest<I, E, O>(SerializableFunction<I, @Nullable List<E>> array, 
         return unnested;
     }
 
-    private void each(I row, Consumer<O> out) {
-        List<E> elements = array.apply(row);
+    private void each(I row, boolean adds, Consumer<O> out) {
+        List<E> elements;
+        try {
+            elements = array.apply(row);
+        } catch (DataException e) {
+            Rejects.take(e, adds);
+            return;
+        }
         if (elements != null && !elements.isEmpty()) {
             for (E element : elements) {
-                emit(result.of(row, element), out);
+                emit(row, element, adds, out);
             }
         } else if (outer) {
-            emit(result.of(row, null), out);
+            emit(row, null, adds, out);
         }
     }
 
-    private void emit(@Nullable O row, Consumer<O> out) {
-        if (row != null) {
-            out.accept(row);
+    private void emit(I row, @Nullable E element, boolean adds, Consumer<O> out) {
+        try {
+            O made = result.of(row, element);
+            if (made != null) {
+                out.accept(made);
+            }
+        } catch (DataException e) {
+            Rejects.take(e, adds);
         }
     }
 }

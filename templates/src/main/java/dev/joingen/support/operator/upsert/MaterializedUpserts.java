@@ -44,7 +44,7 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
         return keyed.transform(
                         "settle by primary key",
                         keyed.getType(),
-                        new UpsertMaterializer<>(serializer, ttl, transactional, eachAtOnce))
+                        new UpsertMaterializer<>(role, serializer, ttl, transactional, eachAtOnce))
                 .uid(role + ".settle");
     }
 }

@@ -1,16 +1,23 @@
 package dev.joingen.support.operator.upsert;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.connector.HeldBackRows;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.apache.flink.api.common.state.StateTtlConfig;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.ListSerializer;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeutils.base.MapSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.VoidNamespace;
 import org.apache.flink.runtime.state.VoidNamespaceSerializer;
@@ -32,24 +39,37 @@ import org.jspecify.annotations.Nullable;
  * that have not been taken back, and shows the newest.
  *
  * <p>After a restart the inputs may interleave otherwise, and a row that was written before it may never be made again,
- * nor so taken back. A key is therefore written only once a complete checkpoint knows that it has changed. Timers say
- * which keys have, and their time is the number of that checkpoint.
+ * nor so taken back. A key is therefore written only once a checkpoint is complete, and as it was at that checkpoint's barrier, which never
+ * falls between the two halves of an update. A timer for each changed key has the checkpoint's number in the high half of its time. The low half
+ * counts up, so that keys are written in the order in which they changed.
  */
 final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
         implements OneInputStreamOperator<Change<T>, Change<T>>, Triggerable<String, VoidNamespace>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
+    private final String role;
     private final TypeSerializer<T> serializer;
     private final @Nullable Duration ttl;
     private final boolean transactional;
     private final boolean eachAtOnce;
     private transient ValueState<List<T>> rows;
-    private transient ValueState<Change<T>> unwritten;
+
+    /** What the key has had at each barrier that is not written yet, by the checkpoint's number. */
+    private transient ValueState<Map<Long, Change<T>>> pending;
+
+    private transient HeldBackRows<T> hidden;
     private transient InternalTimerService<VoidNamespace> changed;
     private transient long nextCheckpoint;
+    private transient int changedKeys;
+    private transient long released;
 
     UpsertMaterializer(
-            TypeSerializer<T> serializer, @Nullable Duration ttl, boolean transactional, boolean eachAtOnce) {
+            String role,
+            TypeSerializer<T> serializer,
+            @Nullable Duration ttl,
+            boolean transactional,
+            boolean eachAtOnce) {
+        this.role = role;
         this.eachAtOnce = eachAtOnce;
         this.serializer = serializer;
         this.ttl = ttl;
@@ -70,9 +90,25 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
             live.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());
         }
         rows = getRuntimeContext().getState(live);
-        unwritten =
-                getRuntimeContext().getState(new ValueStateDescriptor<>("unwritten", Change.serializer(serializer)));
+        pending = getRuntimeContext()
+                .getState(new ValueStateDescriptor<>(
+                        "pending", new MapSerializer<>(LongSerializer.INSTANCE, Change.serializer(serializer))));
         changed = getInternalTimerService("changed", VoidNamespaceSerializer.INSTANCE, this);
+        hidden = new HeldBackRows<>(getRuntimeContext(), role, "a newer one has the same primary_key");
+        migrateUnwritten();
+    }
+
+    /** State formats 1 and 2 have one change for a key, and its timer's time is a checkpoint's number alone. */
+    private void migrateUnwritten() throws Exception {
+        ValueState<Change<T>> unwritten =
+                getRuntimeContext().getState(new ValueStateDescriptor<>("unwritten", Change.serializer(serializer)));
+        changed.forEachEventTimeTimer((namespace, time) -> {
+            Change<T> change = time >>> Integer.SIZE == 0 ? unwritten.value() : null;
+            if (change != null) {
+                pending.update(new HashMap<>(Map.of(0L, change)));
+                unwritten.clear();
+            }
+        });
     }
 
     @Override
@@ -80,9 +116,18 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
         Change<T> change = record.getValue();
         List<T> live = new ArrayList<>(Objects.requireNonNullElse(rows.value(), List.of()));
         if (change.adds()) {
+            if (!live.isEmpty()) {
+                hidden.hold(live.get(live.size() - 1));
+            }
             live.add(change.row());
         } else {
-            live.remove(change.row());
+            int index = live.indexOf(change.row());
+            if (index >= 0) {
+                if (live.size() > 1) {
+                    hidden.release(live.get(Math.min(index, live.size() - 2)));
+                }
+                live.remove(index);
+            }
         }
         rows.update(live.isEmpty() ? null : live);
         Change<T> latest = live.isEmpty()
@@ -91,12 +136,16 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
         // The first half of an update waits even so. Its second half mostly has the same key, which must not be deleted
         // in between.
         if (eachAtOnce && change.kind() != RowKind.UPDATE_BEFORE) {
-            unwritten.clear();
+            pending.clear();
             output.collect(new StreamRecord<>(latest));
             return;
         }
-        unwritten.update(latest);
-        changed.registerEventTimeTimer(VoidNamespace.INSTANCE, nextCheckpoint);
+        Map<Long, Change<T>> atBarriers = Objects.requireNonNullElseGet(pending.value(), () -> new HashMap<>(2));
+        if (atBarriers.put(nextCheckpoint, latest) == null) {
+            changed.registerEventTimeTimer(
+                    VoidNamespace.INSTANCE, (nextCheckpoint << Integer.SIZE) | Integer.toUnsignedLong(changedKeys++));
+        }
+        pending.update(atBarriers);
     }
 
     /** Event time must not fire the timers. */
@@ -109,6 +158,8 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
             release(checkpoint);
         }
         nextCheckpoint = checkpoint + 1;
+        changedKeys = 0;
+        hidden.report();
     }
 
     @Override
@@ -120,19 +171,25 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
     /** The final rows are the same however the inputs interleave. */
     @Override
     public void endInput() throws Exception {
-        release(Long.MAX_VALUE);
+        release(nextCheckpoint);
+        hidden.report();
     }
 
     private void release(long checkpoint) throws Exception {
-        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(checkpoint));
+        released = checkpoint;
+        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(((checkpoint + 1) << Integer.SIZE) - 1));
     }
 
     @Override
     public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws IOException {
-        Change<T> change = unwritten.value();
-        if (change != null) {
-            unwritten.clear();
-            output.collect(new StreamRecord<>(change));
+        Map<Long, Change<T>> atBarriers = pending.value();
+        if (atBarriers != null) {
+            NavigableMap<Long, Change<T>> all = new TreeMap<>(atBarriers);
+            Map.Entry<Long, Change<T>> due = all.floorEntry(released);
+            if (due != null) {
+                pending.update(all.lastKey() <= released ? null : new HashMap<>(all.tailMap(released, false)));
+                output.collect(new StreamRecord<>(due.getValue()));
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.joingen.support.JobException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -137,10 +138,10 @@ public final class Blocks implements AutoCloseable {
             }
             mapped = file.map(FileChannel.MapMode.READ_WRITE, fileBytes, length);
         } catch (IOException e) {
-            throw new IOException(
+            // Without a cause, since Flink and the job's last words both show the innermost one, which has no advice.
+            throw new JobException(
                     "a join's rows outgrow joingen.buffer-size, and its file " + spillFile + " cannot grow beyond "
-                            + fileBytes + " bytes. io.tmp.dirs says where such files go.",
-                    e);
+                            + fileBytes + " bytes: " + e.getMessage() + ". io.tmp.dirs says where such files go.");
         }
         fileBytes += length;
         for (int at = 0; at < length; at += size) {

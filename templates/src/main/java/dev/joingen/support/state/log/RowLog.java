@@ -226,9 +226,14 @@ public abstract class RowLog<K, T extends Timed> {
         }
     }
 
-    /** Completes keyed state, for a checkpoint. Its pages then have no more rows that have expired than rows that have not. */
+    /**
+     * Completes keyed state, for a checkpoint. A small log first sheds its expired rows, if they are most of its pages. A large one does that only
+     * as its rows expire, since a barrier must not wait for all of it to be written again.
+     */
     public final void snapshot() throws Exception {
-        moveSurvivorsWhile(() -> saved.rowsInPages() > 2 * heldRows);
+        if (entries.end() - entries.start() <= SavedLog.MOST_UNSAVED_BYTES) {
+            moveSurvivorsWhile(() -> saved.rowsInPages() > 2 * heldRows);
+        }
         save();
         saved.writeExpiry(expiredThrough);
     }

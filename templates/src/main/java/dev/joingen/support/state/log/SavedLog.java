@@ -328,7 +328,7 @@ final class SavedLog<K, E> {
     /** Returns how many rows the page has. */
     private int restorePage(long generation, Group<K> group, BitSet marked, Appender<E> log) throws Exception {
         int count = 0;
-        for (List<E> page : rows.getAndPack(group.filedUnder, generation)) {
+        for (List<E> page : rows.get(group.filedUnder, generation)) {
             count += page.size();
             for (int place = 0; place < page.size(); place++) {
                 long at = log.append(page.get(place), marked.get(place), group.expiredThrough);

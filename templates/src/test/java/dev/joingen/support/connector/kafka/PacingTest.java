@@ -2,12 +2,7 @@ package dev.joingen.support.connector.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.eventtime.Watermark;
-import org.apache.flink.api.common.eventtime.WatermarkGenerator;
-import org.apache.flink.api.common.eventtime.WatermarkOutput;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -52,45 +47,5 @@ class PacingTest {
         nanos += PaceGroup.PATIENCE.toNanos();
         waits("slow", 10, 100);
         assertThat(waits("fast", 2 * PaceGroup.LEAD, 300)).isFalse();
-    }
-
-    @Test
-    void aPartitionIsIdleOnlyAfterSilenceWhileItsReaderReads() {
-        List<String> heard = new ArrayList<>();
-        WatermarkOutput output = new WatermarkOutput() {
-            @Override
-            public void emitWatermark(Watermark watermark) {}
-
-            @Override
-            public void markIdle() {
-                heard.add("idle at " + nanos);
-            }
-
-            @Override
-            public void markActive() {}
-        };
-        WatermarkGenerator<String> paced = new PacedWatermarks<>(new IdleAtOnce(), Duration.ofNanos(10), () -> nanos);
-        paced.onPeriodicEmit(output);
-        nanos = 9;
-        paced.onPeriodicEmit(output);
-        nanos = 10;
-        paced.onPeriodicEmit(output);
-        assertThat(heard).containsExactly("idle at 10");
-    }
-
-    /** Like Flink's, it says so only once. */
-    private static final class IdleAtOnce implements WatermarkGenerator<String> {
-        private boolean said;
-
-        @Override
-        public void onEvent(String row, long time, WatermarkOutput output) {}
-
-        @Override
-        public void onPeriodicEmit(WatermarkOutput output) {
-            if (!said) {
-                output.markIdle();
-            }
-            said = true;
-        }
     }
 }

@@ -77,21 +77,28 @@ class UsualEventsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void bothWaysAgree(boolean withSchema) throws Exception {
-        DebeziumEvents<List<Object>> events = new DebeziumEvents<>(
-                shape, new Rows(), EventFilter.ALL, DebeziumEvents.Decimals.DETECTED, Conventions.STANDARD);
-        UsualEvents<List<Object>> usual = new UsualEvents<>(events);
+        // Each remembers the keys that have moved, so both get every event.
+        DebeziumEvents<List<Object>> behindUsual = newEvents();
+        DebeziumEvents<List<Object>> plain = newEvents();
+        UsualEvents<List<Object>> usual = new UsualEvents<>(behindUsual);
         int taken = 0;
         for (int i = 0; i < ROUNDS; i++) {
             byte[] event = input.damaged(event(withSchema));
             Object found = usual.read(event, Map.of());
-            if (found != null) {
-                assertThat(found)
-                        .as(new String(event, UTF_8))
-                        .isEqualTo(OddInput.outcome(
-                                () -> events.read(Json.parse(MessageFormat.text(event)), DebeziumEvents.Message.NONE)));
-                taken++;
-            }
+            taken += found == null ? 0 : 1;
+            assertThat(found != null ? found : outcome(behindUsual, event))
+                    .as(new String(event, UTF_8))
+                    .isEqualTo(outcome(plain, event));
         }
         assertThat(taken).isGreaterThan(ROUNDS / 5);
+    }
+
+    private DebeziumEvents<List<Object>> newEvents() {
+        return new DebeziumEvents<>(
+                shape, new Rows(), EventFilter.ALL, DebeziumEvents.Decimals.DETECTED, Conventions.STANDARD);
+    }
+
+    private static Object outcome(DebeziumEvents<List<Object>> events, byte[] event) throws Exception {
+        return OddInput.outcome(() -> events.read(Json.parse(MessageFormat.text(event)), DebeziumEvents.Message.NONE));
     }
 }

@@ -3,6 +3,7 @@ package dev.joingen.support.format.parquet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.joingen.support.Bytes;
 import dev.joingen.support.DataException;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Decoded;
@@ -14,7 +15,11 @@ import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Scalars;
 import dev.joingen.support.format.TimeOfDay;
 import dev.joingen.support.format.ValueType;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +29,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.serialization.BulkWriter;
 import org.apache.flink.core.fs.local.LocalDataInputStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,5 +124,34 @@ class ParquetFilesTest {
         assertThatThrownBy(() -> read(Files.write(dir.resolve("flipped.parquet"), bytes)))
                 .isInstanceOf(DataException.class)
                 .hasMessageStartingWith("flipped.parquet:1: the Parquet file is damaged");
+    }
+
+    @Test
+    void bytesThatNothingMarksAsTextAreTextInAStringField() throws IOException {
+        RowShape<List<Object>> raw = shape(1);
+        add(raw, "name", Scalars.BYTES);
+        Path file = dir.resolve("impala.parquet");
+        BulkWriter<List<Object>> writer = ParquetFiles.writer(Files.newOutputStream(file), raw);
+        writer.addElement(List.of(Bytes.ofUtf8("Zoë")));
+        writer.addElement(List.of(Bytes.of(new byte[] {-1})));
+        writer.finish();
+        assertThat(read(file))
+                .satisfiesExactly(
+                        row -> assertThat(row).contains("\"name\":\"Zoë\""),
+                        row -> assertThat(row).startsWith("2: name: ").contains("UTF-8"));
+    }
+
+    @Test
+    void aRowCountThatIsTooLowIsNamed() throws IOException {
+        byte[] bytes = Files.readAllBytes(written());
+        int end = bytes.length - 2 * Integer.BYTES;
+        int start = end - ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(end);
+        FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, end - start));
+        footer.getRow_groups().get(0).setNum_rows(1);
+        ByteArrayOutputStream damaged = new ByteArrayOutputStream();
+        Util.writeFileMetaData(footer, damaged);
+        System.arraycopy(damaged.toByteArray(), 0, bytes, start, end - start);
+        assertThatThrownBy(() -> read(Files.write(dir.resolve("short.parquet"), bytes)))
+                .hasMessageContaining("a row group claims 1 rows, but has 2");
     }
 }

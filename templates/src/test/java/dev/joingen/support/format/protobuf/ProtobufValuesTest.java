@@ -10,7 +10,11 @@ import com.google.protobuf.Message;
 import com.google.protobuf.StringValue;
 import com.google.protobuf.TextFormat;
 import com.google.protobuf.Timestamp;
+import com.google.protobuf.Value;
 import dev.joingen.support.Bytes;
+import dev.joingen.support.format.MessageFormat;
+import dev.joingen.support.format.Notices;
+import dev.joingen.support.format.Structure;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -80,5 +84,25 @@ class ProtobufValuesTest {
         assertThatThrownBy(() -> ProtobufRows.message(
                         Map.of("tags", Arrays.asList(Bytes.ofUtf8("x"), null)), DynamicMessage.newBuilder(order)))
                 .hasMessageContainingAll("tags", "NULL");
+    }
+
+    @Test
+    void twoMembersOfAOneofAreRefused() {
+        assertThatThrownBy(
+                        () -> ProtobufRows.message(Map.of("string_value", "a", "bool_value", true), Value.newBuilder()))
+                .hasMessageContaining("the oneof kind holds only one");
+    }
+
+    /** Of the messages in its file, StringValue is the eighth. */
+    @Test
+    void aMessageThatItsFramingGivesAnotherTypeIsRefused() throws Exception {
+        MessageFormat.Reader reader = new ProtobufMessages()
+                .message(StringValue.class.getName())
+                .reader(
+                        new Structure.RowOf(List.of(new Structure.Member("value", Structure.Simple.STRING, false))),
+                        Notices.NONE);
+        assertThat(reader.read(new byte[] {0, 0, 0, 0, 1, 2, 14, 10, 1, 'x'})).isEqualTo(Map.of("value", "x"));
+        assertThatThrownBy(() -> reader.read(new byte[] {0, 0, 0, 0, 1, 0, 10, 1, 'x'}))
+                .hasMessageContaining("names the message at [0] of its schema, and this one is at [7]");
     }
 }

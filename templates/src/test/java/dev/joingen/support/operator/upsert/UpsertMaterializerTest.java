@@ -3,7 +3,9 @@ package dev.joingen.support.operator.upsert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.metrics.RowCounter;
 import java.util.List;
+import org.apache.flink.api.common.accumulators.LongCounter;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -21,7 +23,7 @@ class UpsertMaterializerTest {
 
     private void open(boolean transactional, @Nullable OperatorSubtaskState saved) throws Exception {
         settle = new KeyedOneInputStreamOperatorTestHarness<>(
-                new UpsertMaterializer<>(StringSerializer.INSTANCE, null, transactional, eachAtOnce),
+                new UpsertMaterializer<>("output", StringSerializer.INSTANCE, null, transactional, eachAtOnce),
                 change -> change.row().substring(0, 1),
                 Types.STRING);
         settle.setup(Change.serializer(StringSerializer.INSTANCE));
@@ -83,21 +85,56 @@ class UpsertMaterializerTest {
         assertThat(written()).containsExactly("+b1");
     }
 
-    /** The sink has a2, which the restored job never makes. */
     @Test
-    void aRestoreMendsWhatWasWrittenAfterItsCheckpoint() throws Exception {
+    void aKeyIsWrittenAsItWasAtTheBarrierAndNeverBetweenTheHalvesOfAnUpdate() throws Exception {
+        open(false, null);
+        apply("+a1");
+        checkpoint(1);
+        apply("-a1", "+a2");
+        checkpoint(2);
+        apply("-a2");
+        settle.notifyOfCompletedCheckpoint(1);
+        assertThat(written()).containsExactly("+a1");
+        settle.notifyOfCompletedCheckpoint(2);
+        assertThat(written()).containsExactly("+a2");
+    }
+
+    @Test
+    void keysAreWrittenInTheOrderOfTheirChanges() throws Exception {
+        open(true, null);
+        String[] changes = {"+z1", "+b1", "+q1", "+a1", "+m1", "+c1"};
+        apply(changes);
+        checkpoint(1);
+        assertThat(written()).containsExactly(changes);
+    }
+
+    @Test
+    void aRestoreWritesWhatItsCheckpointHadYetToWrite() throws Exception {
         open(false, null);
         apply("+a1", "-a1");
         OperatorSubtaskState saved = checkpoint(1);
         apply("+a2");
-        settle.notifyOfCompletedCheckpoint(1);
-        assertThat(written()).containsExactly("+a2");
         settle.close();
-
         open(false, saved);
         checkpoint(2);
         settle.notifyOfCompletedCheckpoint(2);
         assertThat(written()).containsExactly("-a1");
+    }
+
+    @Test
+    void theOlderOfTwoRowsWithOneKeyIsCountedUntilItComesBack() throws Exception {
+        open(true, null);
+        apply("+a1", "+a2");
+        checkpoint(1);
+        assertThat(written()).containsExactly("+a2");
+        LongCounter held = settle.getOperator()
+                .getRuntimeContext()
+                .getLongCounter(RowCounter.Kind.HELD_BACK.accumulator("output"));
+        assertThat(held.getLocalValue()).isOne();
+        apply("-a2");
+        checkpoint(2);
+        assertThat(written()).containsExactly("+a1");
+        assertThat(held.getLocalValue()).isZero();
     }
 
     @Test
