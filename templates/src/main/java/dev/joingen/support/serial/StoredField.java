@@ -38,21 +38,22 @@ record StoredField(String name, String type, boolean nullable) {
         return copier(type);
     }
 
+    /** Flink's own copy from a view does not let its buffer grow. */
     private static Copier copier(String type) {
         return switch (type.split("[<(]", 2)[0]) {
-            case "boolean" -> (in, out) -> out.write(in, 1);
-            case "short" -> (in, out) -> out.write(in, Short.BYTES);
-            case "int", "float", "date" -> (in, out) -> out.write(in, Integer.BYTES);
-            case "long", "double", "time" -> (in, out) -> out.write(in, Long.BYTES);
+            case "boolean" -> (in, out) -> out.writeByte(in.readByte());
+            case "short" -> (in, out) -> out.writeShort(in.readShort());
+            case "int", "float", "date" -> (in, out) -> out.writeInt(in.readInt());
+            case "long", "double", "time" -> (in, out) -> out.writeLong(in.readLong());
             case "long-sum", "double-sum" ->
                 (in, out) -> {
-                    out.write(in, Long.BYTES);
+                    out.writeLong(in.readLong());
                     Wire.writeArray(Wire.readArray(in), out);
                 };
             case "timestamp" ->
                 type.contains("(")
                         ? (in, out) -> Wire.writeFineTimestamp(Wire.readFineTimestamp(in), out)
-                        : (in, out) -> out.write(in, Long.BYTES);
+                        : (in, out) -> out.writeLong(in.readLong());
             case "string" -> StringValue::copyString;
             case "bytes" -> (in, out) -> Wire.writeArray(Wire.readArray(in), out);
             case "decimal" -> (in, out) -> Wire.writeDecimal(Wire.readDecimal(in), out);
