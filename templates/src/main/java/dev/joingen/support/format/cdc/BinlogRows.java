@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Makes an input's changes of the rows in Canal's or Maxwell's events. For one thread. */
@@ -111,8 +110,7 @@ final class BinlogRows<R> {
         putColumns(event, written, row);
         putValuesBefore(event, operation, written, old, row);
         if (operation == Operation.DELETE && !filter.readsPlainEvents()) {
-            return List.of(
-                    new Change<>(RowKind.DELETE, keyOnlyDeletions.requireWhole(oldRow(row), written, () -> null), at));
+            return updates.deletion(keyOnlyDeletions.requireWhole(oldRow(row), written, () -> null), at);
         }
         if (operation == Operation.UPDATE && old == null && deletesByValues()) {
             throw new BadValue(
@@ -122,7 +120,7 @@ final class BinlogRows<R> {
         R after = shape.read(row, conventions);
         keyOnlyDeletions.noteAdded(after);
         if (operation == Operation.INSERT || filter.readsPlainEvents()) {
-            return List.of(Change.insert(after));
+            return updates.insertion(after);
         }
         if (old != null) {
             putColumns(event, Nested.object(old), row);

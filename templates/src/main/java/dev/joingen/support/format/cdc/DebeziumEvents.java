@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Debezium's change events, with or without their schema's envelope. */
@@ -134,9 +133,9 @@ public final class DebeziumEvents<R> {
             return List.of(Change.insert(row(event, event.operation() == Operation.DELETE ? "before" : "after")));
         }
         return switch (event.operation()) {
-            case INSERT -> List.of(Change.insert(row(event, "after")));
+            case INSERT -> updates.insertion(row(event, "after"));
             case UPDATE -> update(event);
-            case DELETE -> List.of(new Change<>(RowKind.DELETE, deleted(event), event.at()));
+            case DELETE -> updates.deletion(deleted(event), event.at());
         };
     }
 
@@ -151,10 +150,10 @@ public final class DebeziumEvents<R> {
             keyOnlyDeletions.noteAdded(row);
         }
         if (filter.readsPlainEvents() || operation == Operation.INSERT) {
-            return List.of(Change.insert(row));
+            return updates.insertion(row);
         }
         if (operation == Operation.DELETE) {
-            return keyOnlyDeletions.possibleKey(row) != null ? null : List.of(new Change<>(RowKind.DELETE, row, at));
+            return keyOnlyDeletions.possibleKey(row) != null ? null : updates.deletion(row, at);
         }
         return before == null && !updates.replaceByKey() ? null : updates.of(before, row, at);
     }
@@ -191,7 +190,7 @@ public final class DebeziumEvents<R> {
                             "a tombstone came without its deletion and is ignored, since its key does not give the input's primary_key.",
                             "");
         }
-        return row == null ? List.of() : List.of(new Change<>(RowKind.DELETE, row, event.at()));
+        return row == null ? List.of() : updates.deletion(row, event.at());
     }
 
     private List<Change<R>> update(Event event) {

@@ -40,10 +40,28 @@ final class Updates<R> {
         return hasPrimaryKey || input.has(Input.Trait.VERSIONS);
     }
 
+    /** A row that comes or goes ends what a move has told of its key. */
+    List<Change<R>> insertion(R row) {
+        forget(row);
+        return List.of(Change.insert(row));
+    }
+
+    List<Change<R>> deletion(R row, @Nullable Instant at) {
+        forget(row);
+        return List.of(new Change<>(RowKind.DELETE, row, at));
+    }
+
+    private void forget(R row) {
+        if (!moved.isEmpty()) {
+            moved.remove(identity(row));
+        }
+    }
+
     /** The time is that of the change, if it is known. */
     List<Change<R>> of(@Nullable R before, R after, @Nullable Instant at) {
         Change<R> update = new Change<>(RowKind.UPDATE_AFTER, after);
         if (before == null) {
+            forget(after);
             return List.of(update);
         }
         if (!replaceByKey()) {
@@ -61,13 +79,19 @@ final class Updates<R> {
         }
         // Where a transaction swaps or shifts keys, another row has taken this one's key before this one leaves it.
         R successor = moved.remove(from);
-        boolean wasReplaced =
-                successor != null && !TableColumns.of(successor, shape).equals(TableColumns.of(before, shape));
+        boolean wasReplaced = successor != null && isAnotherRow(before, successor);
         if (moved.size() == MOST_MOVES) {
             moved.remove(moved.keySet().iterator().next());
         }
         moved.put(to, after);
         return wasReplaced ? List.of(update) : List.of(new Change<>(RowKind.DELETE, before, at), update);
+    }
+
+    /** An old row may have only its key, so a blank column tells nothing. */
+    private boolean isAnotherRow(R before, R other) {
+        return TableColumns.in(shape).stream()
+                .anyMatch(column ->
+                        !column.isBlank(before) && !Objects.equals(column.value(before), column.value(other)));
     }
 
     /** A temporal join's versions are those of its key. */
