@@ -66,7 +66,7 @@ public final class AwkwardNamesJoin {
         // Holds each row once, and pairs a window's rows when the watermark reaches its end.
         return TumblingJoinOperator.join(
                 inputs,
-                Windows.localDays(ZoneId.of("Europe/Paris"), Duration.ZERO));
+                Windows.tumbling(Duration.ofDays(1), Duration.ZERO).in(ZoneId.of("Europe/Paris")));
     }
 
     /**

@@ -3,6 +3,7 @@ package generated;
 
 import generated.support.Change;
 import generated.support.connector.jdbc.JdbcOutput;
+import generated.support.connector.kafka.FreshStart;
 import generated.support.connector.kafka.KafkaCluster;
 import generated.support.connector.kafka.KafkaInput;
 import generated.support.connector.kafka.KafkaOutput;
@@ -11,6 +12,7 @@ import generated.support.format.avro.ConfluentMessages;
 import generated.support.format.avro.SchemaRegistry;
 import generated.support.format.cdc.DebeziumJson;
 import generated.support.format.json.JsonMessages;
+import generated.support.job.Console;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
@@ -32,6 +34,7 @@ public final class OnKafkaJob {
      * Runs the job to its end, and throws if it fails. {@code --help} lists the flags.
      */
     public static void main(String[] args) throws Exception {
+        Console.reportFailuresPlainly();
         Flags flags = Flags.parse(args);
         if (flags.help()) {
             System.out.print(Flags.usage("OnKafkaJob", "KAFKA", "REGISTRY", "KAFKA_PASSWORD", "DB_PASSWORD"));
@@ -52,6 +55,7 @@ public final class OnKafkaJob {
         DataStream<OnKafkaOrders> orders = new KafkaInput(kafka, "orders")
                 .group("joins")
                 .format(new ConfluentMessages(registry))
+                .freshStart(FreshStart.EARLIEST)
                 .read(job, OnKafkaStep1.LEFT, OnKafkaShapes::ofOrders);
         // Reads prices.
         DataStream<Change<OnKafkaPrices>> prices = new KafkaInput(kafka, "shop.public.prices")

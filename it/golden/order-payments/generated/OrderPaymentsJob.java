@@ -5,6 +5,8 @@ import generated.support.connector.file.FileInput;
 import generated.support.connector.file.FileOutput;
 import generated.support.format.csv.CsvFiles;
 import generated.support.format.json.JsonFiles;
+import generated.support.job.Console;
+import generated.support.job.FailedExpressions;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
@@ -25,6 +27,7 @@ public final class OrderPaymentsJob {
      * Runs the job to its end, and throws if it fails. {@code --help} lists the flags.
      */
     public static void main(String[] args) throws Exception {
+        Console.reportFailuresPlainly();
         Flags flags = Flags.parse(args);
         if (flags.help()) {
             System.out.print(Flags.usage("OrderPaymentsJob", "in", "out", "checkpoints"));
@@ -61,6 +64,8 @@ public final class OrderPaymentsJob {
                 OrderPaymentsShapes::ofOrders);
         job.reportLate(OrderPaymentsStep.RIGHT, joined.latePaymentsWithWatermark(),
                 OrderPaymentsShapes::ofPayments);
+        // Sends the rows on which an expression throws to the rejects too.
+        FailedExpressions.reportIn(job);
         job.run();
     }
 }

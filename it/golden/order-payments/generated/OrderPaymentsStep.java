@@ -2,6 +2,7 @@
 package generated;
 
 import generated.support.DataException;
+import generated.support.Rejects;
 import generated.support.expr.Decimals;
 import generated.support.expr.Strings;
 import generated.support.expr.Times;
@@ -51,21 +52,31 @@ final class OrderPaymentsStep {
 
         @Override
         public boolean matches(Long key, Left orders, Right payments) {
-            return payments.amount() != null && orders.total() != null
-                    && payments.amount().compareTo(orders.total()) <= 0;
+            try {
+                return payments.amount() != null && orders.total() != null
+                        && payments.amount().compareTo(orders.total()) <= 0;
+            } catch (DataException failure) {
+                Rejects.take(failure);
+                return false;
+            }
         }
 
         @Override
         public OrderPaymentsRow result(Long key, Left orders, Right payments, long windowStart,
                 long windowEnd) {
-            return new OrderPaymentsRow(
-                    key,
-                    orders.customer() == null ? null : Strings.upper(orders.customer()),
-                    payments != null && payments.amount() != null ? payments.amount()
-                            : new BigDecimal("0.00"),
-                    share(key, orders, payments),
-                    payments == null ? null : Times.between(Instant.ofEpochMilli(orders.time()),
-                            Instant.ofEpochMilli(payments.time()), 1000));
+            try {
+                return new OrderPaymentsRow(
+                        key,
+                        orders.customer() == null ? null : Strings.upper(orders.customer()),
+                        payments != null && payments.amount() != null ? payments.amount()
+                                : new BigDecimal("0.00"),
+                        share(key, orders, payments),
+                        payments == null ? null : Times.between(Instant.ofEpochMilli(orders.time()),
+                                Instant.ofEpochMilli(payments.time()), 1000));
+            } catch (DataException failure) {
+                Rejects.take(failure);
+                return null;
+            }
         }
 
         /**
@@ -80,7 +91,7 @@ final class OrderPaymentsStep {
                 throw DataException.inExpression(
                         "order-payments.yaml:31: amount / total AS share",
                         e,
-                        "key " + key + ", orders " + orders + ", payments " + payments);
+                        "key " + key + ", orders " + orders + ", payments " + payments).reading("payments, orders");
             }
         }
     }

@@ -4,6 +4,7 @@ package generated;
 import generated.support.connector.file.FileInput;
 import generated.support.connector.file.FileOutput;
 import generated.support.format.json.JsonFiles;
+import generated.support.job.Console;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.PrintOutput;
@@ -24,6 +25,7 @@ public final class WholeJobJob {
      * Runs the job to its end, and throws if it fails. {@code --help} lists the flags.
      */
     public static void main(String[] args) throws Exception {
+        Console.reportFailuresPlainly();
         Flags flags = Flags.parse(args);
         if (flags.help()) {
             System.out.print(Flags.usage("WholeJobJob"));

@@ -7,6 +7,7 @@ import generated.support.connector.jdbc.JdbcInput;
 import generated.support.format.cdc.DebeziumJson;
 import generated.support.format.csv.CsvFiles;
 import generated.support.format.json.JsonFiles;
+import generated.support.job.Console;
 import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
@@ -27,6 +28,7 @@ public final class WideOrdersJob {
      * Runs the job to its end, and throws if it fails. {@code --help} lists the flags.
      */
     public static void main(String[] args) throws Exception {
+        Console.reportFailuresPlainly();
         Flags flags = Flags.parse(args);
         if (flags.help()) {
             System.out.print(Flags.usage("WideOrdersJob", "DB", "DB_PASSWORD"));

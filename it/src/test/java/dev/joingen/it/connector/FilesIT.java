@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.generate.Starter;
+import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Jobs;
 import dev.joingen.it.fixture.Program;
 import dev.joingen.it.fixture.Project;
@@ -163,5 +164,17 @@ class FilesIT {
             }
         }
         assertThat(start(project, "-Xmx128m").succeeded()).contains("RocksDB", "249,999 matched, 250,001 written");
+    }
+
+    @Test
+    void aBadValueEndsTheJarWithItsMessageAlone() throws Exception {
+        Build.write(dir.resolve("orders/1.csv"), CSV.replace("12.5", "cheap"));
+        Build.write(dir.resolve("notes/1.jsonl"), JSON);
+        try (Program job = start(project)) {
+            assertThat(job.output())
+                    .contains("1.csv:2: total: 'cheap' is not a decimal(6,2)")
+                    .doesNotContain("Exception");
+            assertThat(job.process().exitValue()).isOne();
+        }
     }
 }

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.it.fixture.Build;
+import dev.joingen.it.fixture.Checkpoint;
 import dev.joingen.it.fixture.Jobs;
 import dev.joingen.it.fixture.Kafka;
 import dev.joingen.it.fixture.LocalCluster;
-import dev.joingen.it.fixture.Metrics;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,6 +57,8 @@ class KafkaDefaultsTest {
                 WINDOWS,
                 "FreshCommitted",
                 WINDOWS.replace("group: '", "start: committed, group: '"),
+                "FreshTransactions",
+                WINDOWS.replace("rows', ", "rows', delivery: exactly-once, "),
                 "FreshUpserts",
                 INPUTS
                         + "output: {from: l, group: {by: [id], ttl: forever}, select: [id, COUNT(*) n], primary_key: [id], "
@@ -170,7 +172,11 @@ class KafkaDefaultsTest {
             writer.commitTransaction();
         }
         try (Jobs.Running job = Jobs.start("FreshUpserts", dir, topics.flags())) {
-            job.await("a checkpoint after the marker", () -> topics.committed(Map.of(first("l"), 2L)));
+            job.await("a checkpoint after the row", () -> topics.committed(Map.of(first("l"), 1L)));
+            long seen = Checkpoint.newestIn(dir).number();
+            job.await(
+                    "checkpoints for longer than idle",
+                    () -> Checkpoint.newestIn(dir).number() > seen + 15);
         }
         kafka.admin()
                 .deleteRecords(Map.of(first("l"), RecordsToDelete.beforeOffset(2)))
@@ -189,13 +195,12 @@ class KafkaDefaultsTest {
         String savepoint;
         try (LocalCluster cluster = new LocalCluster();
                 Jobs.Running job = Jobs.start(
-                        "FreshCommitted",
+                        "FreshTransactions",
                         dir,
                         topics.flags(
-                                Metrics.flag(),
                                 "--conf=execution.checkpointing.interval=1min",
                                 "--conf=execution.checkpointing.min-pause=1min"))) {
-            job.await("the first day", () -> Metrics.sum("output.written") == 1);
+            job.await("the first day", () -> topics.ends("rows").containsValue(1L));
             savepoint = cluster.savepoint(job, dir.resolve("savepoints"));
         }
         kafka.admin()
@@ -205,7 +210,7 @@ class KafkaDefaultsTest {
                         .toList())
                 .all()
                 .get();
-        assertThatThrownBy(() -> Jobs.run("FreshCommitted", dir, topics.flags("--restore", savepoint)))
+        assertThatThrownBy(() -> Jobs.run("FreshTransactions", dir, topics.flags("--restore", savepoint)))
                 .hasMessageContainingAll("cannot be committed", "transaction.timeout.ms");
     }
 }

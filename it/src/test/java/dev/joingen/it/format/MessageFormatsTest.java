@@ -150,7 +150,7 @@ class MessageFormatsTest {
                 .addOptions(Option.newBuilder().setName("packed"))
                 .build();
         for (byte[] framing : List.of(
-                new byte[0], new byte[] {0, 0, 0, 0, 9, 0}, new byte[] {0, 0, 0, 1, 9, 4, 2, 0}, new byte[] {0x0f})) {
+                new byte[0], new byte[] {0, 0, 0, 0, 9, 2, 2}, new byte[] {0, 0, 0, 1, 9, 2, 2}, new byte[] {0x0f})) {
             topics.putBytes(
                     "l",
                     0,

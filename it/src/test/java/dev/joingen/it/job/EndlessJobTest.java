@@ -3,8 +3,8 @@ package dev.joingen.it.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.it.fixture.Build;
+import dev.joingen.it.fixture.Checkpoint;
 import dev.joingen.it.fixture.Jobs;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -126,36 +126,17 @@ class EndlessJobTest {
             }
         }
         job.await("the late rows", () -> Jobs.lines(dir.resolve("late")).size() == 2 * batches);
-        long seen = newestCheckpoint().number();
-        job.await("two more checkpoints", () -> newestCheckpoint().number() >= seen + 2);
+        long seen = Checkpoint.newestIn(dir.resolve("checkpoints")).number();
+        job.await(
+                "two more checkpoints",
+                () -> Checkpoint.newestIn(dir.resolve("checkpoints")).number() >= seen + 2);
     }
 
     private long checkpointSize() throws IOException {
         Checkpoint newest;
         do {
-            newest = newestCheckpoint();
+            newest = Checkpoint.newestIn(dir.resolve("checkpoints"));
         } while (newest.bytes() == 0);
         return newest.bytes();
-    }
-
-    private record Checkpoint(long number, long bytes) {}
-
-    /** A checkpoint that is deleted while it is measured has no bytes. */
-    private Checkpoint newestCheckpoint() throws IOException {
-        Checkpoint newest = new Checkpoint(0, 0);
-        for (Path run : Jobs.parts(dir.resolve("checkpoints"))) {
-            for (Path folder : Jobs.parts(run)) {
-                File metadata = folder.resolve("_metadata").toFile();
-                File[] files = folder.toFile().listFiles();
-                long number = metadata.exists()
-                        ? Long.parseLong(folder.getFileName().toString().substring("chk-".length()))
-                        : 0;
-                if (files != null && number > newest.number()) {
-                    long bytes = Stream.of(files).mapToLong(File::length).sum();
-                    newest = new Checkpoint(number, metadata.exists() ? bytes : 0);
-                }
-            }
-        }
-        return newest;
     }
 }

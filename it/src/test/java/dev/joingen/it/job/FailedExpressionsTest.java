@@ -31,7 +31,7 @@ class FailedExpressionsTest {
                 source: {file: '${dir}/b.csv'}
             views:
               pairs:
-                join: {left: a, right: b, keys: [{left: a.k / j, right: b.k}], condition: v / p > 0, window: {type: tumbling, size: 1s}, strategy: %s}
+                join: {left: a, right: b, keys: {a.k / j: b.k}, condition: v / p > 0, window: {type: tumbling, size: 1s}, strategy: %s}
                 select: [id, g, v / s AS share]
             outputs:
               rows: {from: pairs, select: [id], sink: {file: '${dir}/rows'}}

@@ -120,37 +120,45 @@ class SafeDefaultsTest {
 
     @Test
     void aWatchedFolderForgetsAFileThatIsGone() throws Exception {
-        write("a/gone.csv", "2020-01-01 00:00:01");
+        write("a/shop=x/gone.csv", "2020-01-01 00:00:01");
         try (Jobs.Running job = Jobs.start("DefaultsEndless", dir, Metrics.flag())) {
             job.await("the first file", () -> Metrics.read("a") == 1);
-            Files.delete(dir.resolve("a/gone.csv"));
-            write("a/next.csv", "2020-01-01 00:00:30");
+            Files.delete(dir.resolve("a/shop=x/gone.csv"));
+            write("a/shop=x/next.csv", "2020-01-01 00:00:30");
             job.await("the second file", () -> Metrics.read("a") == 2);
-            write("a/gone.csv", "2020-01-01 00:00:31");
+            write("a/shop=x/gone.csv", "2020-01-01 00:00:31");
             job.await("another file of the first one's name", () -> Metrics.read("a") == 3);
         }
     }
 
     @Test
     void aJobWithTheChangelogBackendRestores() throws Exception {
-        String changelog = "--conf=state.changelog.enabled=true";
-        write("a/1.csv", "2020-01-01 00:00:01", "2020-01-01 00:00:11");
+        String[] changelog = {
+            "--conf=state.changelog.enabled=true",
+            "--conf=state.changelog.storage=filesystem",
+            "--conf=state.changelog.dstl.dfs.base-path="
+                    + dir.resolve("changelog").toUri()
+        };
+        write("a/shop=x/1.csv", "2020-01-01 00:00:01", "2020-01-01 00:00:11");
         try (Jobs.Running job = Jobs.start("DefaultsEndless", dir, changelog)) {
             job.await("the first window", () -> counts().size() == 1);
         }
-        write("a/2.csv", "2020-01-01 00:00:12", "2020-01-01 00:00:21");
-        try (Jobs.Running job =
-                Jobs.start("DefaultsEndless", dir, changelog, "--restore=" + dir.resolve("checkpoints"))) {
+        write("a/shop=x/2.csv", "2020-01-01 00:00:12", "2020-01-01 00:00:21");
+        try (Jobs.Running job = Jobs.start(
+                "DefaultsEndless",
+                dir,
+                Stream.concat(Stream.of(changelog), Stream.of("--restore=" + dir.resolve("checkpoints")))
+                        .toArray(String[]::new))) {
             job.await("the second window", () -> counts().size() == 2);
         }
-        assertThat(counts()).containsExactlyInAnyOrder("null,1", "null,2");
+        assertThat(counts()).containsExactlyInAnyOrder("x,1", "x,2");
     }
 
     @Test
     @EnabledOnOs(OS.LINUX)
     void anEmbeddedJobListensOnLoopbackAlone() throws Exception {
         Set<String> before = listeningAddresses();
-        write("a/1.csv", "2020-01-01 00:00:01");
+        write("a/shop=x/1.csv", "2020-01-01 00:00:01");
         try (Jobs.Running job = Jobs.start("DefaultsEndless", dir, Metrics.flag())) {
             job.await("the row", () -> Metrics.read("a") == 1);
             assertThat(listeningAddresses())

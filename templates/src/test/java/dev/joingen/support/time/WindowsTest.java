@@ -50,8 +50,8 @@ class WindowsTest {
     void windowsFitTheirBucketsWhereTheClocksChange(ZoneId zone, Instant change) {
         Random random = new Random(3);
         for (int round = 0; round < 300; round++) {
-            Duration step = Duration.ofMinutes(10L + 10 * random.nextInt(15));
-            Duration size = step.multipliedBy(1 + random.nextInt(4));
+            Duration step = Duration.ofMinutes(10 + 10L * random.nextInt(15));
+            Duration size = step.multipliedBy(1L + random.nextInt(4));
             Duration offset = Duration.ofMinutes(random.nextInt(10));
             Windows windows = (random.nextBoolean()
                             ? Windows.sliding(size.plusMinutes(5L * random.nextInt(2)), step, offset)
