@@ -215,6 +215,7 @@
             <joingen.repository>${settings.localRepository}</joingen.repository>
             <flink.version>${flink.version}</flink.version>
             <flink.lts.version>${flink.lts.version}</flink.lts.version>
+            <kafka-connector.lts.version>${kafka-connector.lts.version}</kafka-connector.lts.version>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>

@@ -37,7 +37,7 @@ class ArchitectureTest {
         format   | template
         function | diagnostic model support
         relation | diagnostic format model
-        plan     | diagnostic format model relation
+        plan     | diagnostic format model relation template
         explain  | diagnostic model plan relation template
         compat   | diagnostic model plan relation spec
         emit     | diagnostic format model plan relation spec template

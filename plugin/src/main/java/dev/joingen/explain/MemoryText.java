@@ -1,6 +1,7 @@
 package dev.joingen.explain;
 
 import dev.joingen.model.Setting;
+import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
 
 /** How much heap joingen's own operators take. The defaults are those of the template {@code BufferSize}. */
@@ -8,7 +9,7 @@ record MemoryText(Plan plan, StateSize size) {
     private static final String OPTION = "joingen.buffer-size";
 
     Topic topic() {
-        if (plan.nodes().stream().noneMatch(node -> node.accept(new HasBuffer()))) {
+        if (plan.nodes().stream().noneMatch(Node::hasBuffer)) {
             return new Topic("Memory");
         }
         String heap = plan.spec().job().get("config") instanceof Setting.Pairs config

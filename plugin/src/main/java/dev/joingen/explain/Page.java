@@ -38,7 +38,7 @@ public final class Page {
                 page.append("<h2>")
                         .append(Svg.escaped(ofStep.headline()))
                         .append("</h2>\n")
-                        .append(Timeline.of(plan, step))
+                        .append(TimelinePicture.of(plan, step))
                         .append(list(ofStep.topics()));
             }
             page.append(plan.steps().size() > 1 ? "<h2>The join as a whole</h2>\n" : "")

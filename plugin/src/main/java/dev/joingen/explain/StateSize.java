@@ -4,6 +4,7 @@ import dev.joingen.model.Bound;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.JoinOperator;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
@@ -142,10 +143,7 @@ public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredByte
     }
 
     private static int nativeOverhead(JoinNode step, SidePlan side) {
-        boolean isInLog = step.bound() instanceof Bound.Temporal
-                ? side.role() != SidePlan.Role.VERSIONS
-                : step.isPlainTumbling() || (step.bound() instanceof Bound.Interval && step.each() == null);
-        return isInLog ? LOG_OVERHEAD : CELL_OVERHEAD;
+        return step.storeOf(side) == JoinOperator.Store.ROW_LOG ? LOG_OVERHEAD : CELL_OVERHEAD;
     }
 
     private long bytes(Type type) {

@@ -67,4 +67,9 @@ public record AggregateNode(
     public <R> R accept(Visitor<R> visitor) {
         return visitor.aggregate(this);
     }
+
+    @Override
+    public boolean hasBuffer() {
+        return true;
+    }
 }

@@ -64,6 +64,7 @@ final class ChainPlanner {
         String variable = chain.size() == 1 ? "joined" : "step" + number;
         JoinNode node = add(new JoinNode(
                 step,
+                JoinOperator.of(step, left, right, each != null),
                 leftNode,
                 rightNode,
                 left,

@@ -43,4 +43,9 @@ public record DedupeNode(Node input, Dedupe relation, InputPlan side, String var
     public <R> R accept(Visitor<R> visitor) {
         return visitor.dedupe(this);
     }
+
+    @Override
+    public boolean hasBuffer() {
+        return true;
+    }
 }

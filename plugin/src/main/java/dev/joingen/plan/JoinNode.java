@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JoinNode(
         Join relation,
+        JoinOperator operator,
         Node leftNode,
         Node rightNode,
         SidePlan left,
@@ -115,9 +116,13 @@ public record JoinNode(
         return relation.sharesWindow();
     }
 
-    /** Whether it has tumbling windows of its own, and takes every partner in them. On {@code native}, such a step needs no cells. */
-    public boolean isPlainTumbling() {
-        return bound() instanceof Bound.Tumbling && !sharesWindow() && match() == Match.ALL;
+    public JoinOperator.Store storeOf(SidePlan side) {
+        return side.equals(left) ? operator.left() : operator.right();
+    }
+
+    @Override
+    public boolean hasBuffer() {
+        return operator.hasBuffer();
     }
 
     /** Whether its left rows are a changelog. */
@@ -159,7 +164,7 @@ public record JoinNode(
 
     /** Whether it is a lookup that keeps what each left row has found, to take that back with the row. */
     public boolean remembersAnswers() {
-        return bound() instanceof Bound.Lookup && takesChanges() && strategy() == Strategy.NATIVE;
+        return bound() instanceof Bound.Lookup && operator.left() == JoinOperator.Store.TABLE_BY_FIELDS;
     }
 
     @Override
@@ -189,18 +194,12 @@ public record JoinNode(
                 + (each == null ? "" : " A left row gives one result, with aggregates of its pairs.");
     }
 
-    /** A native lookup does not save its table. Where equal rows are counted, or a lookup remembers their partners, a row is found by its fields, so those cannot change. */
     @Override
     public List<Stored> stored() {
-        boolean sql = strategy() == Strategy.SQL;
         return Stream.of(left, right)
-                .filter(side -> sql || side.role() != SidePlan.Role.TABLE)
+                .filter(side -> storeOf(side) != JoinOperator.Store.UNSAVED)
                 .map(side -> new Stored(
-                        side.input(),
-                        side.keptFields(),
-                        !sql
-                                && !(remembersAnswers() && side.equals(left))
-                                && !(bound().isUnbounded() && side.retention().layout() == SidePlan.Layout.COUNTED)))
+                        side.input(), side.keptFields(), storeOf(side).migrates()))
                 .toList();
     }
 

@@ -74,6 +74,11 @@ public sealed interface Node
         return Optional.empty();
     }
 
+    /** Whether it has an operator that takes a share of {@code joingen.buffer-size}. */
+    default boolean hasBuffer() {
+        return false;
+    }
+
     default List<Stored> stored() {
         return List.of();
     }

@@ -45,4 +45,9 @@ public record NormalizeNode(
     public <R> R accept(Visitor<R> visitor) {
         return visitor.normalize(this);
     }
+
+    @Override
+    public boolean hasBuffer() {
+        return true;
+    }
 }

@@ -59,4 +59,9 @@ public record TopNode(
     public <R> R accept(Visitor<R> visitor) {
         return visitor.top(this);
     }
+
+    @Override
+    public boolean hasBuffer() {
+        return true;
+    }
 }

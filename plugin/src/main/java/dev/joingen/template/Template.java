@@ -99,7 +99,7 @@ public enum Template {
     DEDUPE_OPERATOR("operator.dedupe"),
     LATE_ROW_FILTER("operator.gate"),
     INTERVAL_JOIN_OPERATOR("operator.interval"),
-    EARLY_INTERVAL_OPERATOR("operator.interval"),
+    EARLY_INTERVAL_JOIN("operator.interval"),
     NEAREST_MATCH_OPERATOR("operator.interval"),
     SINGLE_MATCH_OPERATOR("operator.interval"),
     CHANGELOG_LOOKUP("operator.lookup"),

@@ -8,8 +8,13 @@ import dev.joingen.it.fixture.Jobs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,5 +86,28 @@ class TotalsTest {
     @Test
     void aTotalOfNoRowsHasItsRowToo() throws Exception {
         assertThat(after("total")).containsExactly("0,null,null,0");
+    }
+
+    /** Most values are in pages, and the extremes are deleted again. */
+    @Test
+    void aGroupFarLargerThanItsBufferHasTheRightExtremesAndCount() throws Exception {
+        Build.compile(
+                Map.of(
+                        "LargeTotals",
+                        SPEC.replaceFirst(
+                                "(?s)outputs:.*",
+                                "output: {from: a, group: {ttl: forever}, select: [MIN(id) least, MAX(id) most, COUNT(DISTINCT id / 2) pairs], sink: {file: '\\${dir}/total'}}")));
+        List<Integer> ids = new ArrayList<>(IntStream.range(0, 60_000).boxed().toList());
+        Collections.shuffle(ids, new Random(6));
+        Files.write(
+                dir.resolve("a.jsonl"),
+                Stream.concat(
+                                ids.stream().map(id -> event("insert", "items", id, "0")),
+                                ids.stream()
+                                        .filter(id -> id < 10_000 || id >= 50_000)
+                                        .map(id -> event("delete", "items", id, "0")))
+                        .toList());
+        Jobs.run("LargeTotals", dir, "--conf=joingen.buffer-size=256kb");
+        assertThat(Changelog.applied(Jobs.rows(dir.resolve("total")))).containsExactly("10000,49999,20000");
     }
 }

@@ -70,7 +70,10 @@ class ImportPropertyTest {
                     !row.path("_op").asText().startsWith("-"),
                     Stream.of("x", "y", "z").map(column -> row.get(column).asText()));
         }
-        assertThat(rows).as("%s\n%s", random.query(), spec).containsExactlyInAnyOrderElementsOf(byFlink(random));
+        assertThat(rows)
+                .as("%s\n%s", random.query(), spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(byFlink(random));
     }
 
     @Tag("slow")

@@ -137,7 +137,10 @@ class ChangelogPropertyTest {
             }
             result.addAll(own);
         }
-        assertThat(result).as(test.spec()).containsExactlyInAnyOrderElementsOf(oracle(test, lefts, rights));
+        assertThat(result)
+                .as(test.spec())
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(oracle(test, lefts, rights));
     }
 
     /** Writes inserts, duplicates, updates that move a row to another key, and deletions of rows never seen. Returns the table. */

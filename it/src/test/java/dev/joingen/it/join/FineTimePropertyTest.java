@@ -99,6 +99,7 @@ class FineTimePropertyTest {
             }
             assertThat(Jobs.rows(dir.resolve("firsts")))
                     .map(row -> row.get("id").asInt())
+                    .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(withoutRepeats(lefts));
         }
     }

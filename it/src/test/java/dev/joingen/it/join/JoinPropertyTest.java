@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,8 +33,10 @@ class JoinPropertyTest {
         }
     }
 
+    /** Every bound with every type, on every strategy that runs it. Further rounds add other keys, conditions and rows. */
     static Stream<Case> cases() {
-        return Seeds.of(7)
+        return IntStream.concat(IntStream.range(0, RandomJoin.COMBINATIONS), Seeds.of(5))
+                .distinct()
                 .mapToObj(RandomJoin::of)
                 .flatMap(join -> STRATEGIES.stream().filter(join::runsOn).map(strategy -> new Case(join, strategy)));
     }
@@ -44,13 +47,13 @@ class JoinPropertyTest {
                 cases().collect(Collectors.toMap(Case::name, one -> one.join().spec(one.strategy()))));
     }
 
-    /** Each job is run with flowing watermarks, which asks more of it. Every third is also run without. */
-    static Stream<Case> everyThird() {
-        return cases().filter(one -> one.join().seed() % 3 == 0);
+    /** Each job is run with flowing watermarks, which asks more of it. One seed in seven is also run without. */
+    static Stream<Case> someCases() {
+        return cases().filter(one -> one.join().seed() % 7 == 0);
     }
 
     @ParameterizedTest
-    @MethodSource("everyThird")
+    @MethodSource("someCases")
     void heldBackTheResultIsTheSqlJoin(Case test, @TempDir Path dir) throws Exception {
         assertThat(check(test, dir)).isEmpty();
     }
@@ -93,6 +96,7 @@ class JoinPropertyTest {
                 join.rows(1).stream().filter(row -> !late.contains(row.id())).toList());
         assertThat(Jobs.rows(dir.resolve("rows")).stream().map(RandomJoin::shown))
                 .as(join.spec(test.strategy()))
+                .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(expected);
         return late;
     }

@@ -98,6 +98,7 @@ class MatchPropertyTest {
             Jobs.run(test.name(), dir, "--as-stream", "--parallelism", "2", "--conf=joingen.buffer-size=2kb");
             assertThat(Jobs.rows(dir.resolve("rows")))
                     .map(row -> row.get("id") + "-" + row.get("r_id"))
+                    .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(joined(lefts, rights, test));
         }
     }

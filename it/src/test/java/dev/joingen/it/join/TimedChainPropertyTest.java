@@ -140,6 +140,7 @@ class TimedChainPropertyTest {
         List<JsonNode> rows = Jobs.rows(dir.resolve("rows"));
         assertThat(rows.stream().map(RandomJoin::shown))
                 .as(test.spec(strategy))
+                .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(expected(test, inputs));
     }
 
@@ -161,6 +162,7 @@ class TimedChainPropertyTest {
         }
         Jobs.run("HeldBackChain", dir, "--conf", "pipeline.auto-watermark-interval=1ms");
         assertThat(Jobs.rows(dir.resolve("rows")).stream().map(RandomJoin::shown))
+                .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(expected(test, inputs));
     }
 

@@ -142,6 +142,7 @@ class VariantPropertyTest {
             assertThat(written.get(0).has("_op"))
                     .isEqualTo(test.changing().contains("l") || test.step().matches(".*(early|forever).*"));
             assertThat(Changelog.applied(written))
+                    .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(SqlOracle.on(
                             lefts, rights, SqlOracle.select(test.type(), "l.id, l.k, l.n", ", r.id, r.v", test.on())));
         }

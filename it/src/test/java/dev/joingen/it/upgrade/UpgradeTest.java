@@ -73,6 +73,16 @@ class UpgradeTest {
                     SPEC.formatted("lookup: {}")
                             .replace("  l:\n", "  l:\n    primary_key: [id]\n")
                             .replace("/r', watch: 50ms", "/r'")),
+            Map.entry("cumulative", SPEC.formatted("window: {type: cumulative, size: 10s, step: 10s}")),
+            Map.entry("first", SPEC.formatted("interval: {from: 0s, to: 10s}, match: first")),
+            Map.entry("nearest", SPEC.formatted("interval: {from: 0s, to: 10s}, match: nearest")),
+            Map.entry("early", SPEC.formatted("interval: {from: 0s, to: 10s}, emit: early")),
+            Map.entry(
+                    "each",
+                    SPEC.formatted("interval: {from: 0s, to: 10s}")
+                            .replace(
+                                    "select: [l.id, deep, note, rid]",
+                                    "group: {each: l}, select: [l.id, deep, note, MAX(rid) AS rid]")),
             Map.entry("counted", SPEC.formatted("unbounded: {ttl: 1000d}")),
             Map.entry("cogroup", SPEC.formatted("window: {type: tumbling, size: 10s}, strategy: cogroup")),
             Map.entry(
@@ -206,6 +216,11 @@ class UpgradeTest {
             unbounded | rocksdb | deep, note           | extra, note
             unbounded | hashmap | deep, note           | extra, note
             cogroup   | rocksdb | deep, note           | extra, note
+            cumulative | hashmap | deep, note          | extra, note
+            first     | rocksdb | deep, note           | extra, note
+            nearest   | hashmap | deep, note           | extra, note
+            early     | rocksdb | deep, note           | extra, note
+            each      | hashmap | deep, note           | extra, note
             interval  | rocksdb | from: 0s, to: 10s    | from: 0s, to: 10400ms
             interval  | hashmap | string not null      | string
             interval  | hashmap | extra: string        | other: int
@@ -253,8 +268,8 @@ class UpgradeTest {
             temporal  | deep, note           | deep, extra, note           | extra is not null, but saved rows may have no value
             interval  | job: {               | job: {max_parallelism: 64,  | Max parallelism mismatch
             unbounded | forever              | 1d                          |
-            lookup    | deep, note           | deep, extra, note           | a lookup finds what its changing left rows have given by their fields
-            counted   | deep, note           | deep, extra, note           | the key schema has changed
+            lookup    | deep, note           | deep, extra, note           | changing left are found by their fields
+            counted   | deep, note           | deep, extra, note           | the rows of l are found by their fields
             """)
     void aChangeThatIsStoppedWouldFailOrGiveWrongRows(String name, String from, String to, String failure)
             throws Exception {

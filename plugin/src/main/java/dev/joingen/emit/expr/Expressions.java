@@ -71,6 +71,9 @@ public final class Expressions {
             "elements",
             "keepsLast",
             "onlyKey",
+            "pagedValues",
+            "valuesInResult",
+            "measureAgain",
             "concerns");
 
     private final JavaTypes types;

@@ -42,8 +42,12 @@ record AggregateEmitter(JavaTypes types, AggregateNode node) implements NodeEmit
     @Override
     public List<TypeSpec.Builder> classes() {
         GroupsCode groups = groups();
-        AccumulatorClass accumulators =
-                new AccumulatorClass(types, groups.self(), node.relation().calls(), node.takesChanges());
+        AccumulatorClass accumulators = new AccumulatorClass(
+                types,
+                groups.self(),
+                node.relation().calls(),
+                node.takesChanges(),
+                node.grouping().kind() == Grouping.Kind.CHANGELOG);
         ParameterSpec accumulator =
                 ParameterSpec.builder(accumulators.name(), "accumulator").build();
         Expressions ofRow = Expressions.ofRow(types, node.from());
@@ -92,6 +96,7 @@ record AggregateEmitter(JavaTypes types, AggregateNode node) implements NodeEmit
                         accumulators,
                         ofRow));
         return List.of(type.addMethods(accumulators.methods())
+                .addMethods(accumulators.pagingMethods())
                 .addMethods(ofRow.methods())
                 .addType(accumulators.emit("accumulator of " + node.name().name())));
     }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import javax.lang.model.element.Modifier;
 
@@ -29,8 +30,9 @@ import javax.lang.model.element.Modifier;
  * The code for one call in an accumulator class. The call has one field, which is a count, a sum, an extreme, or the values with their copies.
  *
  * @param retracts whether rows can be taken back
+ * @param overAllTime whether the group is that of a changelog, which keeps many values in pages
  */
-record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
+record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts, boolean overAllTime) {
     String name() {
         return JavaNames.lowerCamel(call.result().name());
     }
@@ -56,9 +58,23 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
         return switch (call.kind()) {
             case COUNT, SUM -> false;
             // Only their order knows that 0.0 and -0.0 are one value.
-            case COUNT_DISTINCT, SUM_DISTINCT -> hasFloatingPart(valueType());
+            case COUNT_DISTINCT, SUM_DISTINCT -> hasFloatingPart(valueType()) || isPaged();
             case MIN, MAX, ARRAY, ARRAY_DISTINCT -> true;
         };
+    }
+
+    /** Whether its result needs only the first of its values, or their number. */
+    boolean isPaged() {
+        return overAllTime
+                && keepsValues()
+                && Set.of(AggregateCall.Kind.MIN, AggregateCall.Kind.MAX, AggregateCall.Kind.COUNT_DISTINCT)
+                        .contains(call.kind());
+    }
+
+    /** Its values, beginning with the one that its result needs. */
+    CodeBlock pagedValues(String accumulator) {
+        return CodeBlock.of(
+                "$L.$L$L", accumulator, name(), call.kind() == AggregateCall.Kind.MAX ? ".descendingMap()" : "");
     }
 
     private static boolean hasFloatingPart(Type type) {
@@ -142,6 +158,22 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
                 : CodeBlock.of("$T.hashed($L)", multisets(), name());
     }
 
+    private CodeBlock sizer() {
+        return new Footprints(types).sizer(valueType(), 1);
+    }
+
+    /** The heap that its values take, measured one by one. */
+    CodeBlock measuredBytes() {
+        return CodeBlock.of("$T.footprint($L, $L)", multisets(), name(), sizer());
+    }
+
+    /** The heap that its one value takes, if that is an extreme whose size varies. */
+    Optional<CodeBlock> bytesOfExtreme(String accumulator) {
+        return isOrdered() && !keepsValues() && Footprints.varies(valueType())
+                ? Optional.of(new Footprints(types).size(valueType(), accumulator + "." + name(), 1))
+                : Optional.empty();
+    }
+
     /** The method that takes one row's value. A count has none. */
     Optional<MethodSpec> adding() {
         if (call.value() == null) {
@@ -173,7 +205,8 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
 
     private CodeBlock addition() {
         if (keepsValues()) {
-            return CodeBlock.of("$T.add($L, value, $L)", multisets(), name(), retracts ? "sign" : "1");
+            return CodeBlock.of(
+                    "valueBytes += $T.add($L, value, $L, $L)", multisets(), name(), retracts ? "sign" : "1", sizer());
         }
         if (isOrdered()) {
             return CodeBlock.of("$L = value", name());
@@ -186,7 +219,7 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts) {
     /** The statement that adds what the accumulator {@code more} has. */
     CodeBlock merging() {
         if (keepsValues()) {
-            return CodeBlock.of("$1T.merge($2L, more.$2L)", multisets(), name());
+            return CodeBlock.of("valueBytes += $1T.merge($2L, more.$2L, $3L)", multisets(), name(), sizer());
         }
         if (isOrdered()) {
             return CodeBlock.of("$L(more.$L)", adder(), name());

@@ -2,9 +2,11 @@ package dev.joingen.emit.record;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
 import dev.joingen.emit.expr.Access;
 import dev.joingen.emit.expr.Expressions;
 import dev.joingen.emit.java.JavaTypes;
@@ -17,6 +19,7 @@ import dev.joingen.template.Template;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
@@ -34,12 +37,13 @@ public final class AccumulatorClass {
     private final List<AccumulatedValue> values;
 
     /** The class is nested in its owner. */
-    public AccumulatorClass(JavaTypes types, ClassName owner, List<AggregateCall> calls, boolean retracts) {
+    public AccumulatorClass(
+            JavaTypes types, ClassName owner, List<AggregateCall> calls, boolean retracts, boolean overAllTime) {
         this.types = types;
         this.self = owner.nestedClass("Accumulator");
         this.retracts = retracts;
         this.values = calls.stream()
-                .map(call -> new AccumulatedValue(types, call, retracts))
+                .map(call -> new AccumulatedValue(types, call, retracts, overAllTime))
                 .toList();
     }
 
@@ -79,6 +83,20 @@ public final class AccumulatorClass {
             value.sumClass().ifPresent(sum -> sums.put(value.name(), sum));
             merge.addStatement(value.merging());
         }
+        if (keepsValues()) {
+            type.addField(FieldSpec.builder(long.class, "valueBytes")
+                    .addJavadoc("About how much heap the kept values take.\n")
+                    .build());
+            constructor.addStatement("measure()");
+            type.addMethod(MethodSpec.methodBuilder("measure")
+                    .addStatement(
+                            "valueBytes = $L",
+                            values.stream()
+                                    .filter(AccumulatedValue::keepsValues)
+                                    .map(AccumulatedValue::measuredBytes)
+                                    .collect(CodeBlock.joining("$W+ ")))
+                    .build());
+        }
         return type.addMethod(constructor.build())
                 .addMethods(values.stream()
                         .flatMap(value -> value.adding().stream())
@@ -88,16 +106,22 @@ public final class AccumulatorClass {
                 .build();
     }
 
+    private boolean keepsValues() {
+        return values.stream().anyMatch(AccumulatedValue::keepsValues);
+    }
+
     /** The methods by which an operator makes, weighs and stores accumulators. */
     public List<MethodSpec> methods() {
         List<CodeBlock> nothing = Stream.concat(
                         Stream.of(CodeBlock.of("0")), values.stream().map(AccumulatedValue::nothing))
                 .toList();
         CodeBlock.Builder bytes = CodeBlock.builder().add("$L", OBJECT + FIELD * values.size());
+        if (keepsValues()) {
+            bytes.add(" + accumulator.valueBytes");
+        }
         values.stream()
-                .filter(AccumulatedValue::keepsValues)
-                .forEach(value ->
-                        bytes.add("$W+ $T.footprint(accumulator.$L)", types.support(Template.MULTISETS), value.name()));
+                .flatMap(value -> value.bytesOfExtreme("accumulator").stream())
+                .forEach(size -> bytes.add("$W+ $L", size));
         return List.of(
                 Snippets.override("create", self)
                         .addCode("return new $T($L);\n", self, Snippets.arguments(nothing))
@@ -159,5 +183,26 @@ public final class AccumulatorClass {
                         && ref.field().equals(value.call().result()))
                 .findFirst()
                 .map(value -> value.result(accumulator));
+    }
+
+    /** The methods by which a changelog keeps a large group's values in pages, if it has any such. */
+    public List<MethodSpec> pagingMethods() {
+        List<CodeBlock> paged = values.stream()
+                .filter(AccumulatedValue::isPaged)
+                .map(value -> value.pagedValues("accumulator"))
+                .toList();
+        TypeName map = JavaTypes.of(
+                ClassName.get(NavigableMap.class), WildcardTypeName.subtypeOf(Object.class), ClassName.get(Long.class));
+        return paged.isEmpty()
+                ? List.of()
+                : List.of(
+                        Snippets.override("pagedValues", JavaTypes.of(ClassName.get(List.class), map))
+                                .addParameter(self, "accumulator")
+                                .addCode("return $T.of($L);\n", List.class, Snippets.arguments(paged))
+                                .build(),
+                        Snippets.override("measureAgain", TypeName.VOID)
+                                .addParameter(self, "accumulator")
+                                .addStatement("accumulator.measure()")
+                                .build());
     }
 }

@@ -36,12 +36,6 @@ public final class Serializers {
     private static final ClassName INPUT = JavaTypes.flink("core.memory", "DataInputView");
     private static final ClassName OUTPUT = JavaTypes.flink("core.memory", "DataOutputView");
 
-    // Bytes of heap, on the high side.
-    private static final int RECORD = 16;
-    private static final int SLOT = 8;
-    private static final int BOX = 24;
-    private static final int DECIMAL = 112;
-
     private final JavaTypes types;
     private final ClassName record;
     private final String role;
@@ -84,7 +78,7 @@ public final class Serializers {
                 .addMethod(Snippets.override("layout", ParameterizedTypeName.get(List.class, String.class))
                         .addCode("return $T.of($L);\n", List.class, Snippets.arguments(layout))
                         .build())
-                .addMethod(footprint())
+                .addMethod(new Footprints(types).method(record, components))
                 .build();
     }
 
@@ -212,49 +206,9 @@ public final class Serializers {
         return CodeBlock.of("$L -> $L", in, read(type, in, depth + 1));
     }
 
-    private MethodSpec footprint() {
-        long fixed = RECORD;
-        List<CodeBlock> terms = new ArrayList<>();
-        for (RecordPlan.Component one : components) {
-            fixed += SLOT + (one.isPrimitive() || varies(one.type()) ? 0 : fixedSize(one.type()));
-            if (varies(one.type())) {
-                terms.add(size(one.type(), "row." + one.javaName(), 1));
-            }
-        }
-        terms.add(0, CodeBlock.of("$L", fixed));
-        return Snippets.override("footprint", TypeName.LONG)
-                .addParameter(record, "row")
-                .addStatement("return $L", CodeBlock.join(terms, "$W+ "))
-                .build();
-    }
-
-    private CodeBlock size(Type type, String value, int depth) {
-        ClassName footprint = types.support(Template.FOOTPRINT);
-        return type.match(
-                simple -> varies(simple) ? CodeBlock.of("$T.of($L)", footprint, value) : CodeBlock.of("$L", BOX),
-                decimal -> CodeBlock.of("$L", DECIMAL),
-                array -> CodeBlock.of("$T.ofList($L, $L)", footprint, value, sizer(array.element(), depth)),
-                map -> CodeBlock.of(
-                        "$T.ofMap($L, $L, $L)", footprint, value, sizer(map.key(), depth), sizer(map.value(), depth)),
-                row -> CodeBlock.of("$T.ofRow($L, $T.SERIALIZER::footprint)", footprint, value, types.boxed(row)));
-    }
-
     /** The class that writes and reads a value which is no primitive. */
     private ClassName codec(Type scalar) {
         return scalar == Simple.BYTES ? types.support(Template.FIELDS) : wire;
-    }
-
-    private CodeBlock sizer(Type type, int depth) {
-        String value = numbered("part", depth);
-        return CodeBlock.of("$L -> $L", value, size(type, value, depth + 1));
-    }
-
-    private static boolean varies(Type type) {
-        return type.isNested() || type == Simple.STRING || type == Simple.BYTES;
-    }
-
-    private static int fixedSize(Type type) {
-        return type instanceof Type.Decimal ? DECIMAL : BOX;
     }
 
     private boolean isPrimitive(Type type) {
@@ -267,7 +221,7 @@ public final class Serializers {
                 : type.isFineTimestamp() ? "FineTimestamp" : JavaNames.upperCamel(type.toString());
     }
 
-    private static String numbered(String name, int depth) {
+    static String numbered(String name, int depth) {
         return depth == 1 ? name : name + depth;
     }
 }

@@ -20,6 +20,11 @@ public record StepCode(JavaTypes types, JoinNode step) {
         return types.step(step.left());
     }
 
+    /** A comment on what the step's operator does. */
+    CodeBlock purpose() {
+        return Snippets.comment(step.operator().purpose());
+    }
+
     /** A name for a variable of the method that wires the step. */
     String local(String name) {
         return new Names(step.left().variable(), step.right().variable()).distinct(name);
@@ -80,15 +85,7 @@ public record StepCode(JavaTypes types, JoinNode step) {
 
     /** A whole unbounded step on this class, which may take more arguments. */
     CodeBlock unbounded(Template join, CodeBlock... more) {
-        return unbounded(
-                step.givesChanges()
-                        ? "Keeps both inputs' rows in state, and takes a result back when one of its rows goes."
-                        : "Keeps both inputs' rows in state. No row goes, so no result is taken back.",
-                join,
-                more);
-    }
 
-    CodeBlock unbounded(String comment, Template join, CodeBlock... more) {
         Stream<CodeBlock> arguments = Stream.of(
                 definition(),
                 changes(step.left(), step.takesChanges()),
@@ -100,7 +97,7 @@ public record StepCode(JavaTypes types, JoinNode step) {
                 "$T.of($L)",
                 types.support(join),
                 Snippets.arguments(Stream.concat(arguments, Stream.of(more)).toList()));
-        CodeBlock.Builder code = CodeBlock.builder().add(Snippets.comment(comment));
+        CodeBlock.Builder code = CodeBlock.builder().add(purpose());
         if (step.givesChanges()) {
             return code.add("return $L;\n", changes).build();
         }
@@ -114,10 +111,7 @@ public record StepCode(JavaTypes types, JoinNode step) {
     CodeBlock lookup(Bound.Lookup lookup, CodeBlock join) {
         return CodeBlock.builder()
                 .add(declareLookupOptions(lookup))
-                .add(Snippets.comment(
-                        lookup.followed()
-                                ? "Loads the table, follows its changes, and finds each row's partners in it."
-                                : "Finds each row's partners in the table."))
+                .add(purpose())
                 .addStatement(
                         "return $L$Z.$L($L)",
                         join,

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * copies that the group's own accumulator has.
  */
 public final class Multisets {
-    /** An entry of a hash table or a tree, with its count and a small value. */
-    private static final long ENTRY_BYTES = 144;
+    /** An entry of a hash table or a tree, with its count, and without its value. */
+    private static final long ENTRY_BYTES = 80;
 
     private Multisets() {}
 
@@ -36,12 +37,34 @@ public final class Multisets {
         copies.merge(value, sign, (had, more) -> had + more == 0 ? null : had + more);
     }
 
-    /** No number stays below 1. A group that has expired in between can be asked to take back what it does not have. */
+    /** The same, and returns by how many bytes the footprint has grown. */
+    public static <T> long add(Map<T, Long> copies, T value, long sign, ToLongFunction<T> size) {
+        int before = copies.size();
+        add(copies, value, sign);
+        return copies.size() == before ? 0 : (copies.size() - before) * footprintOf(value, size);
+    }
+
+    /** The same for {@link #merge(Map, Map)}. */
+    public static <T> long merge(Map<T, Long> copies, Map<T, Long> more, ToLongFunction<T> size) {
+        long bytes = 0;
+        for (Map.Entry<T, Long> change : more.entrySet()) {
+            int before = copies.size();
+            merge(copies, change.getKey(), change.getValue());
+            bytes += copies.size() == before ? 0 : (copies.size() - before) * footprintOf(change.getKey(), size);
+        }
+        return bytes;
+    }
+
     public static <T> void merge(Map<T, Long> copies, Map<T, Long> more) {
-        more.forEach((value, change) -> copies.compute(value, (same, had) -> {
+        more.forEach((value, change) -> merge(copies, value, change));
+    }
+
+    /** No number stays below 1. A group that has expired in between can be asked to take back what it does not have. */
+    public static <T> void merge(Map<T, Long> copies, T value, long change) {
+        copies.compute(value, (same, had) -> {
             long now = (had == null ? 0 : had) + change;
             return now > 0 ? now : null;
-        }));
+        });
     }
 
     public static <T> @Nullable T first(NavigableMap<T, Long> copies) {
@@ -52,12 +75,29 @@ public final class Multisets {
         return copies.isEmpty() ? null : copies.lastKey();
     }
 
-    public static long footprint(Map<?, Long> copies) {
-        return ENTRY_BYTES * copies.size();
+    /** About how much heap the values take. It looks at each of them. */
+    public static <T> long footprint(Map<T, Long> copies, ToLongFunction<T> size) {
+        return copies.keySet().stream()
+                .mapToLong(value -> footprintOf(value, size))
+                .sum();
     }
 
+    private static <T> long footprintOf(@Nullable T value, ToLongFunction<T> size) {
+        return ENTRY_BYTES + (value == null ? 0 : size.applyAsLong(value));
+    }
+
+    /** The number of distinct values, with those in pages. A map that has a {@link PagePointer} ends in one. */
     public static long count(Map<?, Long> copies) {
-        return copies.size();
+        if (!(copies instanceof NavigableMap<?, Long> sorted)
+                || sorted.isEmpty()
+                || sorted.lastEntry().getValue() > 0) {
+            return copies.size();
+        }
+        long count = 0;
+        for (long entry : copies.values()) {
+            count += entry > 0 ? 1 : PagePointer.of(entry).values();
+        }
+        return count;
     }
 
     public static LongSum sumOfLongs(Map<Long, Long> copies) {

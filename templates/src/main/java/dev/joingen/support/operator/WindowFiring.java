@@ -10,7 +10,7 @@ import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
 public final class WindowFiring {
     private static final long ROWS_OF_A_SLICE = 100_000;
 
-    /** A mail would not do in the place of a timer: the task runs all its mail before it reads any input. */
+    /** The pause needs a timer. A mailbox action would give none, since the task runs all of those before it reads any input. */
     private static final long PAUSE_MILLIS = 20;
 
     /** Emits windows that are due, until they have had about so many rows. Returns whether that was all. */
@@ -41,7 +41,7 @@ public final class WindowFiring {
         }
     }
 
-    /** For before the output goes idle, since time then goes on downstream without it. */
+    /** Emits all that is due. Call it before the output goes idle, since downstream time then goes on without this operator. */
     public void finish() throws Exception {
         if (isPaused) {
             fire(Long.MAX_VALUE);

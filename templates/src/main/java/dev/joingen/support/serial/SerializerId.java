@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public enum SerializerId {
     CHANGE("change", "Change$Serializer", "Change$Serializer"),
-    CHUNK("chunk", "state.cell.ChunkSerializer", "state.ChunkSerializer"),
+    CHUNK("chunk", "state.ChunkSerializer", "state.ChunkSerializer"),
     DELTA("delta", "operator.changelog.Delta$Serializer", "changing.Delta$Serializer"),
     KEYED("keyed", "operator.Keyed$Serializer", "join.Keyed$Serializer"),
     KEYED_ENTRY("keyed-entry", "state.KeyedEntry$Serializer", "state.Parked$Serializer"),
@@ -19,7 +19,7 @@ public enum SerializerId {
     PAIR("pair", "operator.stock.Pair$Serializer", "stock.Pair$Serializer"),
     STORED_ROW("stored-row", "operator.changelog.StoredRow$Serializer", "changing.Stored$Serializer"),
     TAGGED("tagged", "operator.stock.Tagged$Serializer", "stock.Tagged$Serializer"),
-    UNSAVED_CHANGE("unsaved-change", "operator.unbounded.UnsavedChange$Serializer", "changing.Unsaved$Serializer"),
+    UNSAVED_CHANGE("unsaved-change", "released.UnsavedChange$Serializer", "changing.Unsaved$Serializer"),
     PARTIAL("partial", "operator.aggregate.Partial$Serializer", null),
     OPEN_ROW("open-row", "operator.each.OpenRow$Serializer", null),
     RANKING("ranking", "operator.top.Ranking$Serializer", null),

@@ -51,6 +51,11 @@ public sealed interface Windows extends Timing {
     /** The end of the first window that starts in the bucket. */
     long firstEnd(long bucket);
 
+    /** Whether all windows of a bucket share their start, so that each has the rows of the one before. */
+    default boolean areCumulative() {
+        return false;
+    }
+
     /** Whether a window can reach into the next bucket. */
     default boolean spanBuckets() {
         return false;
@@ -132,6 +137,11 @@ public sealed interface Windows extends Timing {
         public long firstEnd(long bucket) {
             return bucket * size + offset + step;
         }
+
+        @Override
+        public boolean areCumulative() {
+            return true;
+        }
     }
 
     /**
@@ -174,6 +184,11 @@ public sealed interface Windows extends Timing {
         @Override
         public boolean spanBuckets() {
             return local.spanBuckets();
+        }
+
+        @Override
+        public boolean areCumulative() {
+            return local.areCumulative();
         }
 
         /** The latest time that the clocks have shown by then, in milliseconds as if they were in UTC. */

@@ -10,7 +10,6 @@ import dev.joingen.support.time.Windows;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +25,6 @@ class TumblingJoinTest {
         return IntStream.range(0, 12 * Integer.getInteger("joingen.seeds", 1));
     }
 
-    /** The first rows go into cells, where 0.1.0 has them. */
     @ParameterizedTest
     @MethodSource("seeds")
     void busyKeysGiveWhatCellsDoWithRestartsBetweenTheSlices(int seed) throws Exception {
@@ -34,14 +32,10 @@ class TumblingJoinTest {
         Step<Event, Event, String, Event, Event, String> step =
                 Subtasks.step(List.of(JoinType.values()).get(seed % 6));
         BufferSize buffer = BufferSize.of(List.of(2_000, 200_000, 10_000_000).get(random.nextInt(3)));
-        AtomicBoolean upgraded = new AtomicBoolean();
+
         try (Subtasks cells =
                         new Subtasks(() -> new WindowJoinOperator<>(step, WINDOWS, BufferSize.of(1 << 24)), false);
-                Subtasks logs = new Subtasks(
-                        () -> upgraded.get()
-                                ? new TumblingJoinOperator<>(step, WINDOWS, buffer)
-                                : new WindowJoinOperator<>(step, WINDOWS, buffer),
-                        seed % 5 == 0)) {
+                Subtasks logs = new Subtasks(() -> new TumblingJoinOperator<>(step, WINDOWS, buffer), seed % 5 == 0)) {
             for (int i = 0; i < ROWS; i++) {
                 // Few rows match, so that there are many comparisons and few results.
                 int id = 7 * i + (random.nextInt(300) == 0 ? 1 : 0);
@@ -51,7 +45,7 @@ class TumblingJoinTest {
                     Subtasks unused = isLeft ? join.left(row) : join.right(row);
                 }
                 if (i == ROWS / 3) {
-                    upgraded.set(true);
+
                     logs.restart(2);
                 }
             }

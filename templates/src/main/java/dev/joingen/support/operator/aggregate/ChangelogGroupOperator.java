@@ -6,6 +6,7 @@ import dev.joingen.support.Rejects;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.log.BlockPool;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +30,34 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     private final @Nullable Duration ttl;
     private transient @Nullable RowCounter expired;
 
+    /** Both are null if the groups keep no values that pages can hold. */
+    private transient @Nullable PageCache<K, A> pages;
+
+    private transient @Nullable ValueTrees<K, A> trees;
+
     /** Without a ttl, a group stays until its last row goes. A total without {@code by} stays for ever. */
     ChangelogGroupOperator(String name, Fold<?, K, A, O> fold, @Nullable Duration ttl, BufferSize bufferSize) {
         super(name, fold, bufferSize);
         this.ttl = fold.onlyKey() == null ? ttl : null;
+    }
+
+    @Override
+    long openOwnStores(long bytes, BlockPool blocks) throws Exception {
+        if (fold.pagedValues(fold.create()).isEmpty()) {
+            return 0;
+        }
+        long forPages = bytes / 3;
+        pages = new PageCache<>(this, fold, forPages, blocks);
+        trees = new ValueTrees<>(fold, pages);
+        return forPages;
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        if (pages != null) {
+            pages.snapshot();
+        }
     }
 
     /** Flink cancels the timer when the task ends. */
@@ -65,10 +91,16 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
             before = results(key, group(cell).accumulator, false);
         }
         Partial<A> group = group(cell);
-        merge(cell, group, change);
+        if (trees == null) {
+            merge(cell, group, change);
+        } else {
+            long bytes = footprint(group);
+            trees.merge(key, group.accumulator, change.accumulator);
+            store.grow(cell, footprint(group) - bytes);
+        }
         // A group that has expired can be asked to take back rows that it no longer has. It then stays empty.
         if (fold.isEmpty(group.accumulator)) {
-            store.delete(cell);
+            delete(cell);
             emitDifference(
                     before,
                     fold.onlyKey() == null ? List.of() : results(key, group(start(key)).accumulator, true),
@@ -86,7 +118,7 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
 
     private Cell<K, Partial<A>, Partial<A>> start(K key) throws Exception {
         Cell<K, Partial<A>, Partial<A>> cell = store.forNew(key, 0);
-        store.addLeft(cell, new Partial<>(0, 0, 0, fold.create()), false);
+        store.addLeft(cell, new Partial<>(0, 0, 0, fold.create()));
         return cell;
     }
 
@@ -172,6 +204,13 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     /** What the group has emitted is not taken back. */
     private void expire(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
         Objects.requireNonNull(expired).add();
+        delete(cell);
+    }
+
+    private void delete(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
+        if (trees != null) {
+            trees.delete(cell.key(), group(cell).accumulator);
+        }
         store.delete(cell);
     }
 

@@ -2,6 +2,7 @@ package dev.joingen.support.operator.aggregate;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.NavigableMap;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,21 @@ public interface Fold<I, K, A, O> extends Serializable {
 
     /** About how much heap the accumulator takes. It must not take longer for a large one. */
     long footprint(A accumulator);
+
+    /**
+     * The accumulator's maps from values to their copies that a changelog may move into pages. The group's results read only the first
+     * {@link #valuesInResult} values of each, or its count.
+     */
+    default List<NavigableMap<?, Long>> pagedValues(A accumulator) {
+        return List.of();
+    }
+
+    default int valuesInResult() {
+        return 1;
+    }
+
+    /** Brings the {@link #footprint} up to date after entries of {@link #pagedValues} have come or gone. */
+    default void measureAgain(A accumulator) {}
 
     TypeInformation<K> keyType();
 

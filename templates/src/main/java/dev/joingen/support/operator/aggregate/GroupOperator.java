@@ -7,7 +7,7 @@ import dev.joingen.support.state.HeldRowsGauge;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.CellStore;
 import dev.joingen.support.state.cell.Measured;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import java.util.Objects;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.metrics.Counter;
@@ -17,8 +17,6 @@ import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the operators that merge a group's partials share: the store, its timers and its checkpoints. They use the joins' store, with
@@ -42,7 +40,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
 
     private transient Measured<Partial<A>> measured;
     private transient HeldRowsGauge held;
-    private transient @Nullable Blocks blocks;
+
     private transient Counter out;
     private transient StreamRecord<T> record;
 
@@ -53,6 +51,11 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     }
 
     abstract void add(K key, Partial<A> partial) throws Exception;
+
+    /** Lets a subclass open stores of its own. Returns the part of the heap for objects that they take. */
+    long openOwnStores(long bytes, BlockPool blocks) throws Exception {
+        return 0;
+    }
 
     /** Emits all that is final in the cell by now, and then schedules or deletes it. */
     abstract void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception;
@@ -67,11 +70,12 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     public void open() throws Exception {
         super.open();
         long bytes = bufferSize.bytes(this);
-        long forCells = bufferSize.partForCells(bytes);
+        long forObjects = bufferSize.partForCells(bytes);
         reached = Long.MIN_VALUE;
         record = new StreamRecord<>(null);
+        BlockPool blocks = closedWithOperator(BlockPool.of(this, bytes - forObjects));
+        long forCells = forObjects - openOwnStores(forObjects, blocks);
         measured = Partial.measured(fold, forCells / LARGEST_SHARE);
-        blocks = Blocks.of(this, bytes - forCells);
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
@@ -79,7 +83,8 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
                 measured,
                 forCells,
                 blocks,
-                held);
+                held,
+                restoresRelease());
         out = getMetricGroup().addGroup("joingen").addGroup(name).counter("out");
     }
 
@@ -87,6 +92,10 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
     public final void processElement(StreamRecord<Keyed<K, Partial<A>>> element) throws Exception {
         add(Objects.requireNonNull(element.getValue().key()), element.getValue().row());
         store.trim();
+    }
+
+    final long footprint(Partial<A> partial) {
+        return measured.footprint(partial);
     }
 
     /** Merges a partial into one of the cell's, which must not be saved. */
@@ -107,7 +116,7 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         wakeDue(Long.MAX_VALUE);
     }
 
-    /** Returns whether that was all. */
+    /** Wakes the cells that are due, until they have had about so many partials. Returns whether none is left. */
     final boolean wakeDue(long mostPartials) throws Exception {
         return store.wakeDue(reached, mostPartials, getTimeServiceManager().orElseThrow(), this::wake);
     }
@@ -124,14 +133,9 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
 
     /** The operators before this one keep the watermarks. */
     @Override
-    public final void snapshotState(StateSnapshotContext context) throws Exception {
+    public void snapshotState(StateSnapshotContext context) throws Exception {
         store.snapshot();
         super.snapshotState(context);
         held.save();
-    }
-
-    @Override
-    public final void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
     }
 }

@@ -14,7 +14,7 @@ import java.util.concurrent.ThreadLocalRandom;
 abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     private static final long serialVersionUID = 1L;
 
-    /** A saved cell is read and merged on one in so many returns to the buffer. That bounds its size without a read on each. */
+    /** A spilled cell gets a further partial each time it returns to the buffer. Compacting it on one return in this many bounds its size. */
     private static final int RETURNS_PER_MERGE = 16;
 
     TimedGroupOperator(String name, Fold<?, K, A, O> fold, BufferSize bufferSize) {
@@ -30,7 +30,7 @@ abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
                 && !partials.get(last).isSaved()) {
             merge(cell, partials.get(last).row(), partial);
         } else {
-            store.addLeft(cell, partial, false);
+            store.addLeft(cell, partial);
             if (cell.isSaved() && ThreadLocalRandom.current().nextInt(RETURNS_PER_MERGE) == 0) {
                 compact(Objects.requireNonNull(store.find(cell.key(), cell.bucket())));
             }
@@ -49,7 +49,7 @@ abstract class TimedGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
             if (previous != null && previous.time() == partial.time()) {
                 merge(cell, previous, partial);
             } else {
-                store.addLeft(cell, partial, false);
+                store.addLeft(cell, partial);
                 previous = partial;
             }
         }

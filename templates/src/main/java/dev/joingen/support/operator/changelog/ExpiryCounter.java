@@ -18,7 +18,7 @@ import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerial
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the rows of one input that expire. A state backend drops them without a word, so this class tallies the rows by when they
+ * Counts the rows of one input that expire. A table removes them lazily, and Flink SQL without a word, so this class tallies the rows by when they
  * were written, and counts a tally once its time is up. After a rescale only the sum over the subtasks is right.
  */
 public final class ExpiryCounter {

@@ -12,8 +12,10 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.OperatorNames;
 import dev.joingen.support.operator.Stamped;
+import dev.joingen.support.released.ReleasedDedupe;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.StateFormat;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.LateRowOperator;
 import dev.joingen.support.time.Timed;
@@ -42,14 +44,14 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
     private final long within;
     private final BufferSize bufferSize;
 
-    private transient @Nullable Blocks blocks;
+    private transient @Nullable BlockPool blocks;
     private transient Timeline<String, Stamped<Keyed<Long, I>>> waiting;
 
     /** With {@code keep: last}, each holds its latest row. */
     private transient Runs<Keyed<Long, I>> runs;
 
     private transient Counter dropped;
-    private transient boolean restored;
+    private transient boolean restoresRelease;
 
     private DedupeOperator(Deduplicated<I> input, boolean lateRows, BufferSize bufferSize) {
         super(input, Timing.instants(), lateRows);
@@ -105,20 +107,24 @@ public final class DedupeOperator<I> extends LateRowOperator<I, Keyed<Long, I>> 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        restored = context.isRestored();
+        restoresRelease = StateFormat.restoresRelease(context);
     }
 
     @Override
     public void open() throws Exception {
         super.open();
         TypeSerializer<Keyed<Long, I>> rows = Keyed.serializer(LongSerializer.INSTANCE, input.serializer());
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        blocks = BlockPool.of(this, bufferSize.bytes(this));
         waiting = Timeline.open(this, "waiting", new Stamped.Serializer<>(rows), blocks);
         runs = new Runs<>(this, new Stamped.Serializer<>(rows), within, blocks, this::emit);
         dropped = getMetricGroup().addGroup("joingen").addGroup(input.name()).counter("duplicates");
-        if (restored) {
-            new DedupeMigration<>(this, rows, waiting, runs)
-                    .run(this, getTimeServiceManager().orElseThrow());
+        if (restoresRelease) {
+            ReleasedDedupe.moveRowsAndRuns(
+                    this,
+                    getTimeServiceManager().orElseThrow(),
+                    rows,
+                    waiting,
+                    (key, start) -> runs.add(key, new Stamped<>(start, null), null));
         }
     }
 

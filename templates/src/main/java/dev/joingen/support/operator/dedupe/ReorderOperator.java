@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.Stamped;
+import dev.joingen.support.released.ReleasedDedupe;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.StateFormat;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Timeline;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -23,8 +26,10 @@ final class ReorderOperator<I> extends AbstractStreamOperator<I> implements OneI
 
     private final TypeSerializer<I> rows;
     private final BufferSize bufferSize;
-    private transient @Nullable Blocks blocks;
+    private transient @Nullable BlockPool blocks;
     private transient Timeline<String, Stamped<Keyed<Long, I>>> waiting;
+
+    private transient boolean restoresRelease;
 
     ReorderOperator(TypeSerializer<I> rows, BufferSize bufferSize) {
         this.rows = rows;
@@ -32,13 +37,20 @@ final class ReorderOperator<I> extends AbstractStreamOperator<I> implements OneI
     }
 
     @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        restoresRelease = StateFormat.restoresRelease(context);
+    }
+
+    @Override
     public void open() throws Exception {
         super.open();
         TypeSerializer<Keyed<Long, I>> numbered = Keyed.serializer(LongSerializer.INSTANCE, rows);
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        blocks = BlockPool.of(this, bufferSize.bytes(this));
         waiting = Timeline.open(this, "waiting", new Stamped.Serializer<>(numbered), blocks);
-        new ReorderMigration<>(this, numbered, waiting)
-                .run(this, getTimeServiceManager().orElseThrow());
+        if (restoresRelease) {
+            ReleasedDedupe.moveRowsToReorder(this, getTimeServiceManager().orElseThrow(), numbered, waiting);
+        }
     }
 
     @Override

@@ -1,13 +1,13 @@
 package dev.joingen.support.operator.dedupe;
 
 import dev.joingen.support.operator.Stamped;
-import dev.joingen.support.state.log.Blocks;
-import dev.joingen.support.state.log.TableLog;
+import dev.joingen.support.state.log.BlockPool;
+import dev.joingen.support.state.log.Table;
+import dev.joingen.support.state.log.TableEntry;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.Timed;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ final class Runs<T> {
     private final Consumer<T> onEnd;
 
     /** By key: when its run ends, and the row that it holds. */
-    private final TableLog<String, String, Stamped<T>> open;
+    private final Table<String, String, Stamped<T>> open;
 
     private final Timeline<String, Stamped<T>> ends;
 
@@ -26,12 +26,12 @@ final class Runs<T> {
             AbstractStreamOperator<?> operator,
             TypeSerializer<Stamped<T>> rows,
             long within,
-            Blocks blocks,
+            BlockPool blocks,
             Consumer<T> onEnd)
             throws Exception {
         this.within = within;
         this.onEnd = onEnd;
-        this.open = new TableLog<>(operator, "runs", StringSerializer.INSTANCE, rows, false, blocks);
+        this.open = Table.withoutNames(operator, "runs", rows, blocks);
         this.ends = Timeline.open(operator, "ends", rows, blocks);
     }
 
@@ -40,16 +40,15 @@ final class Runs<T> {
         Stamped<T> run = runOf(key);
         if (run != null && !Timed.isAfter(row, run)) {
             if (held != null) {
-                open.replace(open.first(), "", 0, new Stamped<>(run.time(), run.nanosOfMillisecond(), held));
-                open.tidy();
+                open.put(key, 0, "", 0, new Stamped<>(run.time(), run.nanosOfMillisecond(), held));
             }
             return false;
         }
         if (run != null) {
-            end(run);
+            end(key, run);
         }
-        open.add("", 0, new Stamped<>(row.time() + within, row.nanosOfMillisecond(), held));
-        open.tidy();
+        open.put(key, 0, "", 0, new Stamped<>(row.time() + within, row.nanosOfMillisecond(), held));
+
         ends.add(key, new Stamped<>(row.time() + within, null), false);
         return true;
     }
@@ -59,19 +58,19 @@ final class Runs<T> {
         while (ends.advance(time)) {
             Stamped<T> run = runOf(ends.key());
             if (run != null && run.time() <= time) {
-                end(run);
+                end(ends.key(), run);
             }
         }
         ends.expire(time, null);
     }
 
     private @Nullable Stamped<T> runOf(String key) throws Exception {
-        long at = open.seek(key, 0);
-        return at == TableLog.NONE ? null : open.read(at).value();
+        TableEntry<String, String, Stamped<T>> entry = open.get(key, 0, "");
+        return entry == null ? null : entry.value();
     }
 
-    private void end(Stamped<T> run) throws Exception {
-        open.remove(open.first());
+    private void end(String key, Stamped<T> run) throws Exception {
+        open.remove(key, 0, "");
         if (run.row() != null) {
             onEnd.accept(run.row());
         }

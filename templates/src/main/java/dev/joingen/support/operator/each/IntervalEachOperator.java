@@ -17,7 +17,7 @@ import java.time.Duration;
 /**
  * An interval join that folds each pair into its left row as the pair is found, and emits that row once no partner can come.
  *
- * <p>Cells are laid out as in the plain interval join: a bucket is as wide as the interval, and the left rows' cells have even numbers.
+ * <p>A bucket of time is as wide as the interval, and has two cells for each key: an even one for the left rows, and an odd one for the right.
  * A left cell's progress is the time up to which its rows have been emitted.
  */
 public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Timed, C, O>
@@ -97,7 +97,7 @@ public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Time
         }
         if (last > clock.right()) {
             Cell<K, OpenRow<L, C>, R> cell = store.forAdding(key, 2 * bucket(row.time()));
-            store.addLeft(cell, open, false);
+            store.addLeft(cell, open);
             store.schedule(cell, last);
         } else {
             emit(key, open);
@@ -126,7 +126,7 @@ public final class IntervalEachOperator<A, B, K, L extends Timed, R extends Time
         }
         if (last > clock.left()) {
             Cell<K, OpenRow<L, C>, R> cell = store.forAdding(key, 2 * bucket(row.time()) + 1);
-            store.addRight(cell, row, false);
+            store.addRight(cell, row);
             store.schedule(cell, last);
         }
     }

@@ -43,9 +43,4 @@ abstract class IntervalBoundOperator<A, B, K, L extends Timed, R extends Timed, 
     final void unmatchedRight(K key, R row) {
         results.unmatchedRight(key, row, 0, 0, row.time());
     }
-
-    final void expire(long leftsThrough, long rightsThrough) throws Exception {
-        lefts().expire(leftsThrough, step.type().countsUnmatchedLeft() ? this::unmatchedLeft : null);
-        rights().expire(rightsThrough, step.type().emitsUnmatchedRight() ? this::unmatchedRight : null);
-    }
 }

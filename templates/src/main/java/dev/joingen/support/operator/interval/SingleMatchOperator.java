@@ -14,7 +14,7 @@ import java.time.Duration;
  * An interval join in which a left row picks one of its matches, once the watermark shows that no better one can come.
  *
  * <p>It goes through the rows of both inputs in time order, up to the watermark. A left row is marked when it has its partner, and a right row
- * when it is taken for good. A row without a mark that comes by a second time finds no more than it did before.
+ * when it is taken for good. Replaying an unmatched row is idempotent.
  */
 public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed, O>
         extends QueueingOperator<A, B, K, L, R, O> {
@@ -44,7 +44,10 @@ public final class SingleMatchOperator<A, B, K, L extends Timed, R extends Timed
         } else {
             pickEarliest(watermark);
         }
-        expire(leftsThrough, TimestampAdjuster.moved(watermark, -rightLife));
+        lefts.expire(leftsThrough, step.type().countsUnmatchedLeft() ? this::unmatchedLeft : null);
+        rights.expire(
+                TimestampAdjuster.moved(watermark, -rightLife),
+                step.type().emitsUnmatchedRight() ? this::unmatchedRight : null);
     }
 
     /** Answers the left rows whose interval is complete. For each, the right rows are queued up to the interval's end and no further. */

@@ -5,7 +5,7 @@ import dev.joingen.support.lookup.LookupTable;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.RowTable;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +27,7 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     private final LookupOptions options;
     private final TypeSerializer<K> keys;
     private final BufferSize bufferSize;
-    private transient @Nullable Blocks blocks;
+    private transient @Nullable BlockPool blocks;
     private transient RowTable<K, R> byKey;
 
     /** Without keys a left row meets many rows, so they are kept as objects. */
@@ -51,7 +51,7 @@ final class PreloadedLookup<B, K, L, R> extends AbstractStreamOperator<LookupRes
     @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        blocks = BlockPool.of(this, bufferSize.bytes(this));
         byKey = new RowTable<>(keys, step.right().keptSerializer(), blocks);
         keyless = HeapTable.of(step.logic());
         load();

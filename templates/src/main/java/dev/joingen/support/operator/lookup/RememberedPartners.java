@@ -2,42 +2,30 @@ package dev.joingen.support.operator.lookup;
 
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
-import dev.joingen.support.serial.UnreadableStateException;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.Blocks;
-import dev.joingen.support.state.log.TableLog;
+import dev.joingen.support.state.FixedFields;
+import dev.joingen.support.state.log.BlockPool;
+import dev.joingen.support.state.log.Table;
+import dev.joingen.support.state.log.TableEntry;
 import java.util.List;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.ListSerializer;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
-import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
-import org.jspecify.annotations.Nullable;
 
-/** Keeps the partners that each left row has found, and gives them to its retraction. One of a row that it does not know keeps its own. */
+/** Keeps the partners that each left row has found, and gives them to its retraction. A retraction with no stored entry uses the partners that were just looked up. */
 final class RememberedPartners<K, L, R> extends SelfKeyedOperator<LookupResult<K, L, R>>
         implements OneInputStreamOperator<LookupResult<K, L, R>, LookupResult<K, L, R>> {
     private static final long serialVersionUID = 1L;
-
-    /** More than a change appends, so that the sweep comes round. */
-    private static final int SWEPT_FOR_A_CHANGE = 4;
-
-    private static final int SWEPT_AT_A_CHECKPOINT = 200_000;
 
     private final RowIdentity<K, L> identity;
     private final TypeSerializer<R> partners;
     private final RetentionPolicy retention;
     private final BufferSize bufferSize;
 
-    private transient @Nullable Blocks blocks;
-
     /** Equal rows have an entry each. */
-    private transient TableLog<String, String, List<R>> given;
+    private transient Table<String, String, List<R>> given;
 
     RememberedPartners(
             RowIdentity<K, L> identity, TypeSerializer<R> partners, RetentionPolicy retention, BufferSize bufferSize) {
@@ -48,58 +36,44 @@ final class RememberedPartners<K, L, R> extends SelfKeyedOperator<LookupResult<K
     }
 
     @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        ListState<String> saved = context.getOperatorStateStore()
-                .getListState(new ListStateDescriptor<>("left fields", StringSerializer.INSTANCE));
-        for (String fields : saved.get()) {
-            if (!fields.equals(identity.fields())) {
-                throw new UnreadableStateException(
-                        "a lookup finds what its changing left rows have given by their fields, which were " + fields
-                                + ", and are now " + identity.fields());
-            }
-        }
-        saved.update(List.of(identity.fields()));
-    }
-
-    @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, bufferSize.bytes(this));
-        given = new TableLog<>(
-                this, "partners", StringSerializer.INSTANCE, new ListSerializer<>(partners), false, blocks);
+        FixedFields.require(getOperatorStateBackend(), "left", "a lookup's changing left", identity.rows());
+        given = Table.withoutNames(
+                this,
+                "partners",
+                new ListSerializer<>(partners),
+                closedWithOperator(BlockPool.of(this, bufferSize.bytes(this))));
     }
 
     @Override
     public void processElement(StreamRecord<LookupResult<K, L, R>> record) throws Exception {
         LookupResult<K, L, R> found = record.getValue();
-        long newest = given.seek(identity.getKey(found.left()), 0);
+        String row = identity.getKey(found.left());
+        long now = advanceClock();
         if (found.left().after() != null) {
-            given.add("", retention.now(getProcessingTimeService()), found.rights());
-        } else if (newest != TableLog.NONE) {
-            found = new LookupResult<>(found.left(), given.read(newest).value());
-            given.remove(newest);
+            given.add(row, 0, "", now, found.rights());
+        } else {
+            TableEntry<String, String, List<R>> earlier = given.get(row, 0, "");
+            if (earlier != null) {
+                found = new LookupResult<>(found.left(), earlier.value());
+                given.remove(row, 0, "");
+            }
         }
         output.collect(record.replace(found));
-        sweep(SWEPT_FOR_A_CHANGE);
-        given.tidy();
     }
 
-    private void sweep(int count) throws Exception {
-        if (retention.ttl() != null) {
-            given.sweep(retention.expiredThrough(retention.now(getProcessingTimeService())), count);
-        }
+    /** Lets the entries expire whose TTL is over, and returns the time. */
+    private long advanceClock() {
+        long now = retention.now(getProcessingTimeService());
+        given.expireThrough(retention.expiredThrough(now));
+        return now;
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        sweep(SWEPT_AT_A_CHECKPOINT);
+        advanceClock();
         given.snapshot();
-    }
-
-    @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
     }
 }

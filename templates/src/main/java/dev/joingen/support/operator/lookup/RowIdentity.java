@@ -14,16 +14,16 @@ final class RowIdentity<K, L> implements KeySelector<Delta<K, L>, String> {
 
     private final TypeSerializer<Keyed<K, L>> serializer;
 
-    private final String fields;
+    private final RowSerializer<L> rows;
 
     RowIdentity(TypeSerializer<K> keys, RowSerializer<L> rows) {
         this.serializer = Keyed.serializer(keys, rows);
-        this.fields = String.join(", ", rows.layout());
+        this.rows = rows;
     }
 
     /** With other fields, the same row would have another text. */
-    String fields() {
-        return fields;
+    RowSerializer<L> rows() {
+        return rows;
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Timeline;
 import java.util.List;
 import org.apache.flink.api.common.state.BroadcastState;
@@ -24,7 +24,6 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +49,6 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     final TypeSerializer<K> keys;
     private final BufferSize bufferSize;
 
-    private transient @Nullable Blocks blocks;
     private transient BroadcastState<String, Boolean> progress;
     transient HeldRowsGauge held;
 
@@ -67,7 +65,7 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
         this.bufferSize = bufferSize;
     }
 
-    abstract void openTable(Blocks memory) throws Exception;
+    abstract void openTable(BlockPool memory) throws Exception;
 
     abstract void apply(Delta<K, R> change) throws Exception;
 
@@ -90,7 +88,7 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
         waiting = Timeline.open(
                 this,
                 "waiting",
@@ -174,7 +172,7 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
         processWatermarkStatus2(WatermarkStatus.IDLE);
     }
 
-    /** The table's own source may have said since that it is active. */
+    /** The table's source may have marked itself active again, so its input is set idle once more. */
     @Override
     public void processWatermark1(Watermark mark) throws Exception {
         if (isJoining) {
@@ -202,10 +200,5 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
         super.snapshotState(context);
         waiting.snapshot();
         held.save();
-    }
-
-    @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
     }
 }

@@ -91,10 +91,10 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
         }
     }
 
-    private void addVersion(K key, R version) {
+    private void addVersion(K key, R version) throws Exception {
         Cell<K, L, R> cell = store.forAdding(key, 0);
         store.schedule(cell, version.time());
-        store.addRight(cell, version, false);
+        store.addRight(cell, version);
     }
 
     private void answer(K key, L left, @Nullable Cell<K, L, R> cell) {
@@ -149,10 +149,10 @@ public final class TemporalJoinOperator<A, B, K, L extends Timed, R extends Time
         Cell<K, L, R> cell = store.renew(old);
         store.schedule(cell, due);
         for (int i = firstLeft; i < old.left().size(); i++) {
-            store.addLeft(cell, old.left().get(i).row(), false);
+            store.addLeft(cell, old.left().get(i).row());
         }
         for (int i = firstVersion; i < old.right().size(); i++) {
-            store.addRight(cell, old.right().get(i).row(), false);
+            store.addRight(cell, old.right().get(i).row());
         }
     }
 }

@@ -1,14 +1,12 @@
 package dev.joingen.support.operator.timed;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.HeldRowsGauge;
 import dev.joingen.support.state.cell.Cell;
 import dev.joingen.support.state.cell.CellStore;
 import dev.joingen.support.state.cell.Measured;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Timing;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -17,11 +15,9 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What the native operators for timed joins share: the store, its timers and its checkpoints.
+ * A timed join that keeps its rows in a {@link CellStore}, whose timers and checkpoints this class drives.
  *
  * @param <S> what is stored for a left row
  */
@@ -33,7 +29,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
 
     protected transient CellStore<K, S, R> store;
     protected transient HeldRowsGauge held;
-    private transient @Nullable Blocks blocks;
+    private transient BlockPool blocks;
 
     protected StoringJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, BufferSize bufferSize) {
         super(step, timing);
@@ -50,8 +46,8 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         return watermark;
     }
 
-    protected final Blocks blocks() {
-        return requireNonNull(blocks);
+    protected final BlockPool blocks() {
+        return blocks;
     }
 
     @Override
@@ -72,15 +68,16 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         super.open();
         long bytes = bufferSize.bytes(this);
         long forCells = bufferSize.partForCells(bytes);
-        blocks = Blocks.of(this, bytes - forCells);
+        blocks = closedWithOperator(BlockPool.of(this, bytes - forCells));
         store = new CellStore<>(
                 this,
                 getInternalTimerService("due", LongSerializer.INSTANCE, this),
                 storedLefts(),
                 Measured.of(step.right().keptSerializer()),
                 forCells,
-                blocks(),
-                held);
+                blocks,
+                held,
+                restoresRelease());
     }
 
     @Override
@@ -101,7 +98,7 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
         emitWatermark(heldBack(watermark));
     }
 
-    /** Returns whether that was all. */
+    /** Wakes the cells that are due, until they have had about so many rows. Returns whether none is left. */
     protected final boolean wakeDue(long mostRows) throws Exception {
         long watermark = clock.watermark();
         return store.wakeDue(watermark, mostRows, getTimeServiceManager().orElseThrow(), cell -> wake(cell, watermark));
@@ -115,10 +112,5 @@ public abstract class StoringJoinOperator<A, B, K, L extends Timed, R extends Ti
     @Override
     public void onProcessingTime(InternalTimer<K, Long> timer) {
         throw new IllegalStateException("the join sets no processing-time timer");
-    }
-
-    @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
     }
 }

@@ -79,6 +79,16 @@ public abstract class TopRows<I, K, O> implements Fold<I, K, Ranking<I>, O> {
         return first;
     }
 
+    @Override
+    public final List<NavigableMap<?, Long>> pagedValues(Ranking<I> ranking) {
+        return retracts ? List.of(ranking.sorted(order())) : List.of();
+    }
+
+    @Override
+    public final int valuesInResult() {
+        return limit;
+    }
+
     /** Any one row stands for all. */
     @Override
     public final long footprint(Ranking<I> ranking) {

@@ -14,7 +14,7 @@ import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -22,7 +22,6 @@ import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     private final TypeSerializer<K> keys;
     private final RowSerializer<S> rows;
     private final BufferSize bufferSize;
-    private transient @Nullable Blocks blocks;
+
     private transient @Nullable ExpiryCounter expiry;
     private transient RowStore<String, Delta<K, S>> current;
     private transient StreamRecord<Delta<K, S>> record;
@@ -106,7 +105,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                         getOperatorStateBackend(),
                         retention.now(getProcessingTimeService()),
                         expired -> {});
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
         current = new RowStore<>(
                 this,
                 "tracked",
@@ -116,27 +115,20 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     }
 
     @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
-    }
-
-    @Override
     public void processElement(StreamRecord<Delta<K, S>> element) throws Exception {
         Delta<K, S> next = element.getValue();
-        long now = retention.now(getProcessingTimeService());
-        current.seek(next.id(), now);
-        StoredRow<Delta<K, S>> old = current.get("");
+        long now = current.advanceClock();
+        StoredRow<Delta<K, S>> old = current.get(next.id(), "");
         int copies = retention.layout() == RetentionPolicy.Layout.COUNTED
                 ? count(old, next)
                 : replace(old == null ? null : old.row(), next);
         StoredRow<Delta<K, S>> updated = copies > 0 ? new StoredRow<>(kept(next), copies, 0, now) : null;
         if (!Objects.equals(updated, old)) {
-            current.put(updated);
+            current.put(next.id(), "", updated);
         }
         if (expiry != null) {
             expiry.replace(old, updated, now);
         }
-        current.tidy();
     }
 
     /** The row itself is needed only to take it back from a join that does not have it. */

@@ -1,7 +1,5 @@
 package dev.joingen.support.operator.unbounded;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.joingen.support.Change;
 import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.metrics.RowCounter;
@@ -17,14 +15,13 @@ import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import java.util.function.Predicate;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An unbounded join with {@code match: once}. A row takes the oldest match that waits, or else waits itself. Its changelog only adds. */
@@ -37,7 +34,6 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
     private final RetentionPolicy keepRight;
     private final BufferSize bufferSize;
 
-    private transient @Nullable Blocks blocks;
     private transient Side<L> left;
     private transient Side<R> right;
     private transient RowCounter matched;
@@ -84,11 +80,11 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
     @Override
     public void open() throws Exception {
         super.open();
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
         matched = step.countMatched(getRuntimeContext());
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
-        left = new Side<>("left", step.left(), keepLeft);
-        right = new Side<>("right", step.right(), keepRight);
+        left = new Side<>("left", step.left(), keepLeft, blocks);
+        right = new Side<>("right", step.right(), keepRight, blocks);
     }
 
     @Override
@@ -135,11 +131,6 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
         held.save();
     }
 
-    @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
-    }
-
     /** One input's waiting rows, with their counts. */
     private final class Side<S> {
         private final WaitingRows<K, S> rows;
@@ -148,10 +139,9 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
         private long clock;
         private long candidates;
 
-        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention) throws Exception {
+        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, BlockPool blocks) throws Exception {
             this.retention = retention;
-            this.rows = new WaitingRows<>(
-                    OnceJoinOperator.this, position, retention, side.keptSerializer(), requireNonNull(blocks));
+            this.rows = new WaitingRows<>(OnceJoinOperator.this, position, side.keptSerializer(), blocks);
             this.clock = rows.latest();
             this.expiry = ExpiryCounter.of(
                     retention,
@@ -159,51 +149,49 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
                     side.name(),
                     getRuntimeContext(),
                     getOperatorStateBackend(),
-                    now(),
+                    advanceClock(),
                     expired -> held.add(-expired));
         }
 
-        /** It never goes back, not even on another machine, so that rows expire in the order of their queues. */
-        private long now() {
+        /** Lets rows expire, and returns the time. That never goes back, not even on another machine, so rows expire in the order of their queues. */
+        private long advanceClock() {
             clock = Math.max(clock, retention.now(getProcessingTimeService()));
+            rows.expireThrough(retention.expiredThrough(clock));
             return clock;
         }
 
         void add(K key, S row) throws Exception {
-            long now = now();
+            long now = advanceClock();
             rows.add(key, row, now);
             held.add(1);
             if (expiry != null) {
                 expiry.replace(null, new StoredRow<>(row, 1, 0, now), now);
             }
-            rows.tidy(now);
         }
 
         @Nullable
         S take(K key, Predicate<S> matches) throws Exception {
-            long now = now();
+            long now = advanceClock();
             candidates = 0;
-            StoredRow<S> taken = rows.take(
-                    key,
-                    row -> {
-                        candidates++;
-                        return matches.test(row);
-                    },
-                    now);
+            StoredRow<S> taken = rows.take(key, row -> {
+                candidates++;
+                return matches.test(row);
+            });
             busyKeys.onRow(key);
             busyKeys.onCompared(key, candidates);
             held.add(taken == null ? 0 : -1);
             if (expiry != null) {
                 expiry.replace(taken, null, now);
             }
-            rows.tidy(now);
+
             return taken == null ? null : taken.row();
         }
 
         void snapshot() throws Exception {
-            rows.snapshot(now());
+            long now = advanceClock();
+            rows.snapshot();
             if (expiry != null) {
-                expiry.snapshot(now());
+                expiry.snapshot(now);
             }
         }
     }

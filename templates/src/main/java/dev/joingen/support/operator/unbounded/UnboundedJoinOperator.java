@@ -15,16 +15,15 @@ import dev.joingen.support.operator.changelog.ExpiryCounter;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.FixedFields;
 import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.log.Blocks;
-import java.io.IOException;
+import dev.joingen.support.state.log.BlockPool;
 import java.util.Objects;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.types.RowKind;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +39,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
     private final RetentionPolicy keepRight;
     private final boolean folds;
     private final BufferSize bufferSize;
-    private transient @Nullable Blocks blocks;
+
     private transient Side<L, R> left;
     private transient Side<R, L> right;
     private transient FoldedChanges<K, L> foldedLefts;
@@ -82,11 +81,11 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         super.open();
         JoinLogic<K, L, R, O> logic = step.logic();
         JoinType type = step.type();
-        blocks = Blocks.of(this, bufferSize.bytes(this));
+        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
         record = new StreamRecord<>(null);
         matched = step.countMatched(getRuntimeContext());
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
-        left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI) {
+        left = new Side<>("left", step.left(), keepLeft, type.emitsUnmatchedLeft() || type == JoinType.SEMI, blocks) {
             @Override
             boolean matches(K key, L own, R other) {
                 return logic.matches(key, own, other);
@@ -98,7 +97,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 return logic.result(key, own, other, 0, 0);
             }
         };
-        right = new Side<>("right", step.right(), keepRight, type.emitsUnmatchedRight()) {
+        right = new Side<>("right", step.right(), keepRight, type.emitsUnmatchedRight(), blocks) {
             @Override
             boolean matches(K key, R own, L other) {
                 return logic.matches(key, other, own);
@@ -112,11 +111,6 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         };
         foldedLefts = new FoldedChanges<>(getProcessingTimeService(), delta -> left.apply(delta, right));
         foldedRights = new FoldedChanges<>(getProcessingTimeService(), delta -> right.apply(delta, left));
-    }
-
-    @Override
-    public void close() throws Exception {
-        IOUtils.closeAll(super::close, blocks);
     }
 
     @Override
@@ -179,9 +173,12 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         /** How many rows it has been compared with. */
         private long candidates;
 
-        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, boolean emitsAlone) throws Exception {
-            this.rows = new RowStore<>(
-                    UnboundedJoinOperator.this, position, retention, side.keptSerializer(), requireNonNull(blocks));
+        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, boolean emitsAlone, BlockPool blocks)
+                throws Exception {
+            if (retention.layout() == RetentionPolicy.Layout.COUNTED) {
+                FixedFields.require(getOperatorStateBackend(), position, side.name(), side.keptSerializer());
+            }
+            this.rows = new RowStore<>(UnboundedJoinOperator.this, position, retention, side.keptSerializer(), blocks);
             this.retention = retention;
             this.expiry = ExpiryCounter.of(
                     retention,
@@ -207,13 +204,14 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                 return;
             }
             busyKeys.onRow(key);
-            long now = seek(key);
+            long now = rows.advanceClock();
+            others.rows.advanceClock();
             // Counted rows have no identity, so there a change either adds a copy or removes one.
             boolean counted = retention.layout() == RetentionPolicy.Layout.COUNTED;
             Object name = counted ? delta.row() : delta.id().isEmpty() ? "" : delta.id();
             boolean tellsPresence = step.logic().goesByPresence() && alone == null;
-            boolean wasPresent = tellsPresence && rows.hasAny();
-            StoredRow<S> old = rows.get(name);
+            boolean wasPresent = tellsPresence && rows.hasAny(key);
+            StoredRow<S> old = rows.get(key, name);
             S goes = old == null || (counted && delta.after() != null) ? null : old.row();
             S comes = delta.after();
             int matches = old == null ? 0 : old.matches();
@@ -231,38 +229,24 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
                         : copies == 0
                                 ? null
                                 : new StoredRow<>(requireNonNull(old).row(), copies, matches, old.written());
-                rows.put(updated);
+                rows.put(key, name, updated);
                 held.add(copies - (old == null ? 0 : old.copies()));
                 if (expiry != null) {
                     expiry.replace(old, updated, now);
                 }
             }
-            if (tellsPresence && rows.hasAny() != wasPresent) {
+            if (tellsPresence && rows.hasAny(key) != wasPresent) {
                 others.setMatches(key, wasPresent ? 0 : 1);
             }
-            rows.tidy();
-            others.rows.tidy();
         }
 
-        /** Returns the time by which the key's rows are seen. */
-        private long seek(K key) throws IOException {
-            long now = retention.now(getProcessingTimeService());
-            rows.seek(key, now);
-            return now;
-        }
-
-        /** In the place of a left row's count of matches, where it only matters whether that is 0. */
+        /** Stands in for a left row's count of matches where only presence counts: 1 if the key has a right row, else 0. */
         private int presence(K key, Side<T, S> others) throws Exception {
-            if (alone == null) {
-                return 0;
-            }
-            others.seek(key);
-            return others.rows.hasAny() ? 1 : 0;
+            return alone != null && others.rows.hasAny(key) ? 1 : 0;
         }
 
         private void setMatches(K key, int matches) throws Exception {
-            seek(key);
-            rows.update(stored -> {
+            rows.update(key, stored -> {
                 if ((stored.matches() == 0) == (matches == 0)) {
                     return stored;
                 }
@@ -283,8 +267,7 @@ final class UnboundedJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change<O
         private int pairAll(K key, @Nullable S goes, @Nullable S comes, Side<T, S> others) throws Exception {
             partners = 0;
             candidates = 0;
-            others.seek(key);
-            others.rows.update(other -> pair(key, goes, comes, other, others));
+            others.rows.update(key, other -> pair(key, goes, comes, other, others));
             busyKeys.onCompared(key, candidates);
             return partners;
         }

@@ -2,6 +2,8 @@ package dev.joingen.support.operator.upsert;
 
 import dev.joingen.support.Change;
 import dev.joingen.support.connector.HeldBackRows;
+import dev.joingen.support.released.ReleasedUpserts;
+import dev.joingen.support.state.StateFormat;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -62,6 +64,7 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
     private transient long nextCheckpoint;
     private transient int changedKeys;
     private transient long released;
+    private transient boolean restoresRelease;
 
     UpsertMaterializer(
             String role,
@@ -79,6 +82,7 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
+        restoresRelease = StateFormat.restoresRelease(context);
         nextCheckpoint = context.getRestoredCheckpointId().orElse(0) + 1;
     }
 
@@ -95,20 +99,13 @@ final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
                         "pending", new MapSerializer<>(LongSerializer.INSTANCE, Change.serializer(serializer))));
         changed = getInternalTimerService("changed", VoidNamespaceSerializer.INSTANCE, this);
         hidden = new HeldBackRows<>(getRuntimeContext(), role, "a newer one has the same primary_key");
-        migrateUnwritten();
-    }
-
-    /** State formats 1 and 2 have one change for a key, and its timer's time is a checkpoint's number alone. */
-    private void migrateUnwritten() throws Exception {
-        ValueState<Change<T>> unwritten =
-                getRuntimeContext().getState(new ValueStateDescriptor<>("unwritten", Change.serializer(serializer)));
-        changed.forEachEventTimeTimer((namespace, time) -> {
-            Change<T> change = time >>> Integer.SIZE == 0 ? unwritten.value() : null;
-            if (change != null) {
-                pending.update(new HashMap<>(Map.of(0L, change)));
-                unwritten.clear();
-            }
-        });
+        if (restoresRelease) {
+            ReleasedUpserts.move(
+                    getRuntimeContext(),
+                    changed,
+                    serializer,
+                    change -> pending.update(new HashMap<>(Map.of(0L, change))));
+        }
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import org.apache.flink.streaming.api.operators.Output;
 
-/** Flink 1.20 gives an operator with two inputs no other way to learn that it goes idle than to watch its own output. */
+/** Tells an operator with two inputs that it is about to go idle. In Flink 1.20, it can learn that only by watching its own output. */
 final class FiringOutput {
     private FiringOutput() {}
 

@@ -78,16 +78,16 @@ public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed
     }
 
     @Override
-    protected void left(K key, L row) {
-        store.addLeft(cellFor(key, row.time()), row, false);
+    protected void left(K key, L row) throws Exception {
+        store.addLeft(cellFor(key, row.time()), row);
     }
 
     @Override
-    protected void right(K key, R row) {
-        store.addRight(cellFor(key, row.time()), row, false);
+    protected void right(K key, R row) throws Exception {
+        store.addRight(cellFor(key, row.time()), row);
     }
 
-    private Cell<K, L, R> cellFor(K key, long time) {
+    private Cell<K, L, R> cellFor(K key, long time) throws Exception {
         Cell<K, L, R> cell = store.forAdding(key, Math.floorDiv(time, gap + 1));
         store.schedule(cell, time + gap);
         return cell;

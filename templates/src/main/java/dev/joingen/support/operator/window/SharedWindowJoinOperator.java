@@ -29,16 +29,18 @@ public final class SharedWindowJoinOperator<A, B, K, L extends Timed, R extends 
     }
 
     @Override
-    protected void left(K key, L row) {
-        store.addLeft(cellFor(key, row.time() + 1), row, false);
+    protected void left(K key, L row) throws Exception {
+        store.addLeft(cellFor(key, row.time() + 1), row);
     }
 
     @Override
-    protected void right(K key, R row) {
-        windows.alone(row.time(), (start, end, stamp) -> store.addRight(cellFor(key, end), row, false));
+    protected void right(K key, R row) throws Exception {
+        for (long end = windows.end(row.time()); windows.start(end) <= row.time(); end = windows.end(end)) {
+            store.addRight(cellFor(key, end), row);
+        }
     }
 
-    private Cell<K, L, R> cellFor(K key, long end) {
+    private Cell<K, L, R> cellFor(K key, long end) throws Exception {
         Cell<K, L, R> cell = store.forAdding(key, end);
         store.schedule(cell, end - 1);
         return cell;

@@ -15,7 +15,6 @@ import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.Windows;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.apache.flink.streaming.api.operators.Output;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -23,7 +22,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Joins in windows that do not overlap, without {@code match}. When a window is due, each of its left rows looks for partners among the right
- * ones, and then those expire. So a key's rows need not fit in the heap. A left row's mark says that it has had its turn.
+ * ones, and then those expire. So a key's rows need not fit in the heap. A left row's mark says that its results have been emitted.
  */
 public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
         extends LogJoinOperator<A, B, K, L, R, O> {
@@ -161,8 +160,7 @@ public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Time
             for (R right = partners.next(); right != null; right = partners.next()) {
                 candidates.add(right);
             }
-            // A sum of floating-point numbers depends on their order.
-            candidates.sort(Comparator.comparingLong(Timed::time));
+
             results.window(key, List.of(left), candidates, start, end, end - 1);
             return compared(key, candidates.size());
         } catch (OutOfMemoryError e) {

@@ -37,13 +37,13 @@ public final class WindowJoinOperator<A, B, K, L extends Timed, R extends Timed,
     }
 
     @Override
-    protected void left(K key, L row) {
-        store.addLeft(cells.cellFor(key, row.time()), row, false);
+    protected void left(K key, L row) throws Exception {
+        store.addLeft(cells.cellFor(key, row.time()), row);
     }
 
     @Override
-    protected void right(K key, R row) {
-        store.addRight(cells.cellFor(key, row.time()), row, false);
+    protected void right(K key, R row) throws Exception {
+        store.addRight(cells.cellFor(key, row.time()), row);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.joingen.support.state.cell;
 
+import dev.joingen.support.state.Chunk;
 import dev.joingen.support.time.Timed;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +75,12 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
         return due;
     }
 
-    void addLeft(L row, boolean matched) {
-        left = left.with(row, matched);
+    void addLeft(L row) {
+        left = left.with(row);
     }
 
-    void addRight(R row, boolean matched) {
-        right = right.with(row, matched);
+    void addRight(R row) {
+        right = right.with(row);
     }
 
     boolean hasChanges() {
@@ -89,7 +90,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     /** What the table lacks, if anything. */
     @Nullable
     Chunk<L, R> changes() {
-        return hasChanges() ? new Chunk<>(left.changes(), right.changes(), progress) : null;
+        return hasChanges() ? Chunk.of(left.unsaved(), right.unsaved(), progress) : null;
     }
 
     int size() {
@@ -100,7 +101,7 @@ public final class Cell<K, L extends Timed, R extends Timed> extends BufferEntry
     Chunk<L, R> whole() {
         left.markUnsaved();
         right.markUnsaved();
-        return new Chunk<>(left.changes(), right.changes(), progress);
+        return Chunk.of(left.unsaved(), right.unsaved(), progress);
     }
 
     void markUnsaved() {

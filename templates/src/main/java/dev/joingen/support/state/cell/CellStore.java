@@ -2,13 +2,16 @@ package dev.joingen.support.state.cell;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.support.released.ReleasedCells;
 import dev.joingen.support.row.Footprint;
 import dev.joingen.support.state.BufferSnapshot;
+import dev.joingen.support.state.Chunk;
+import dev.joingen.support.state.ChunkSerializer;
 import dev.joingen.support.state.HeldRowsGauge;
 import dev.joingen.support.state.KeyGroupLists;
 import dev.joingen.support.state.KeyOutgrewHeapException;
 import dev.joingen.support.state.KeyedEntry;
-import dev.joingen.support.state.log.Blocks;
+import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.time.Timed;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,8 +58,9 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
             Measured<L> leftRows,
             Measured<R> rightRows,
             long bufferBytes,
-            Blocks blocks,
-            HeldRowsGauge held)
+            BlockPool blocks,
+            HeldRowsGauge held,
+            boolean restoresRelease)
             throws Exception {
         this.name = operator.getOperatorConfig().getOperatorName();
         this.leftRows = leftRows;
@@ -65,6 +69,9 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         this.held = held;
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(leftRows.serializer(), rightRows.serializer());
         chunks = new SavedCells<>(operator, serializer, blocks);
+        if (restoresRelease) {
+            ReleasedCells.<K, Chunk<L, R>>moveChunks(operator, serializer, chunks::add);
+        }
         sharedTimers = new SharedTimers<>(new KeyGroupLists<>(operator, "alarms", serializer), timers);
         snapshot = new BufferSnapshot<>(operator, "buffer", serializer);
         snapshot.restore(this::restore);
@@ -72,13 +79,13 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     }
 
     /** The cell, to add rows and timers to. It reads nothing, so it may lack the rows that were saved. */
-    public Cell<K, L, R> forAdding(K key, long bucket) {
+    public Cell<K, L, R> forAdding(K key, long bucket) throws Exception {
         Cell<K, L, R> cell = resident(key, bucket);
         cell.changed |= !cell.complete || !cell.saved;
         return cell;
     }
 
-    private Cell<K, L, R> resident(K key, long bucket) {
+    private Cell<K, L, R> resident(K key, long bucket) throws Exception {
         Cell<K, L, R> cell = cells.get(key, bucket);
         return cell != null ? cell : admit(key, bucket, chunks.has(key, bucket));
     }
@@ -116,14 +123,14 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
         return cell;
     }
 
-    public void addLeft(Cell<K, L, R> cell, L row, boolean matched) {
-        cell.addLeft(row, matched);
+    public void addLeft(Cell<K, L, R> cell, L row) {
+        cell.addLeft(row);
         held.add(1);
         cells.grow(cell, HELD_BYTES + leftRows.footprint(row));
     }
 
-    public void addRight(Cell<K, L, R> cell, R row, boolean matched) {
-        cell.addRight(row, matched);
+    public void addRight(Cell<K, L, R> cell, R row) {
+        cell.addRight(row);
         held.add(1);
         cells.grow(cell, HELD_BYTES + rightRows.footprint(row));
     }
@@ -281,7 +288,8 @@ public final class CellStore<K, L extends Timed, R extends Timed> {
     /** A cell is replaced whole where that is cheap, so that it is read in one piece. */
     private void write(Cell<K, L, R> cell) throws Exception {
         if (!cell.saved || (cell.complete && cell.size() <= MOST_ROWS_REWRITTEN)) {
-            chunks.replace(cell.key(), cell.bucket(), cell.whole());
+            chunks.clear(cell.key(), cell.bucket());
+            chunks.add(cell.key(), cell.bucket(), cell.whole());
         } else {
             chunks.add(cell.key(), cell.bucket(), requireNonNull(cell.changes()));
         }

@@ -31,7 +31,7 @@ public final class CellWindows<K, L extends Timed, R extends Timed> {
     }
 
     /** The cell that a row of this time is to be added to. The row's first window will be emitted when it is due. */
-    public Cell<K, L, R> cellFor(K key, long time) {
+    public Cell<K, L, R> cellFor(K key, long time) throws Exception {
         long bucket = windows.bucket(time);
         long end = windows.end(time);
         if (windows.spanBuckets() && end < windows.firstEnd(bucket)) {

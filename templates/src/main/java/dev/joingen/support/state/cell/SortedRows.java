@@ -1,5 +1,6 @@
 package dev.joingen.support.state.cell;
 
+import dev.joingen.support.state.Chunk;
 import dev.joingen.support.time.Timed;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +22,7 @@ public final class SortedRows<T extends Timed> {
     private HeldRow<T>[] rows;
     private int size;
     private boolean sorted = true;
-    private int saved;
+
     private boolean changed;
 
     @SuppressWarnings("unchecked")
@@ -82,11 +83,6 @@ public final class SortedRows<T extends Timed> {
         }
     }
 
-    public void markMatched(HeldRow<T> row) {
-        changed |= !row.matched;
-        row.matched = true;
-    }
-
     long firstTimeAt(long time) {
         int index = indexAt(time);
         return index < size ? rows[index].time() : Long.MAX_VALUE;
@@ -97,11 +93,9 @@ public final class SortedRows<T extends Timed> {
     }
 
     /** Adds the row. Returns this instance, or a new one if this is the shared empty one. */
-    SortedRows<T> with(T row, boolean matched) {
+    SortedRows<T> with(T row) {
         SortedRows<T> grown = size == 0 ? new SortedRows<>(2) : this;
-        HeldRow<T> held = new HeldRow<>(row);
-        held.matched = matched;
-        grown.insert(held);
+        grown.insert(new HeldRow<>(row));
         grown.changed = true;
         return grown;
     }
@@ -125,46 +119,34 @@ public final class SortedRows<T extends Timed> {
         return changed;
     }
 
-    /** What the state backend lacks: new rows, and marks on any row. */
-    Chunk.Part<T> changes() {
+    /** The rows that the table lacks. */
+    List<T> unsaved() {
         if (!changed) {
-            return Chunk.Part.empty();
+            return List.of();
         }
-        if (size == 1 && saved == 0) {
-            return new Chunk.Part<>(List.of(rows[0].row()), rows[0].matched ? List.of(0) : List.of());
-        }
-        List<T> added = new ArrayList<>(size - saved);
-        List<Integer> marks = new ArrayList<>(0);
+        List<T> unsaved = new ArrayList<>(size);
         for (int i = 0; i < size; i++) {
-            HeldRow<T> held = rows[i];
-            boolean isNew = held.position == HeldRow.UNSAVED;
-            if (held.matched && !held.matchSaved) {
-                marks.add(isNew ? added.size() : held.position - saved);
-            }
-            if (isNew) {
-                added.add(held.row());
+            if (!rows[i].saved) {
+                unsaved.add(rows[i].row());
             }
         }
-        return new Chunk.Part<>(added, marks);
+        return unsaved;
     }
 
-    /** The backend now has what {@link #changes} gave. */
+    /** The table now has what {@link #unsaved} gave. */
     void markSaved() {
         for (int i = 0; changed && i < size; i++) {
-            rows[i].position = rows[i].position == HeldRow.UNSAVED ? saved++ : rows[i].position;
-            rows[i].matchSaved = rows[i].matched;
+            rows[i].saved = true;
         }
         changed = false;
     }
 
-    /** Makes {@link #changes} give all rows. */
+    /** Makes {@link #unsaved} give all rows. */
     void markUnsaved() {
         for (int i = 0; i < size; i++) {
-            rows[i].position = HeldRow.UNSAVED;
-            rows[i].matchSaved = false;
+            rows[i].saved = false;
             changed = true;
         }
-        saved = 0;
     }
 
     /** The saved rows, followed by the rows of this instance, which arrived since. */
@@ -181,7 +163,7 @@ public final class SortedRows<T extends Timed> {
             all.append(parts.apply(chunk));
         }
         System.arraycopy(rows, 0, all.rows, count, size);
-        all.saved = count;
+
         all.size += size;
         all.sorted = all.size == 1;
         all.changed = changed;
@@ -189,15 +171,9 @@ public final class SortedRows<T extends Timed> {
     }
 
     private void append(Chunk.Part<T> part) {
-        int base = size;
         for (T row : part.rows()) {
             rows[size] = new HeldRow<>(row);
-            rows[size].position = size;
-            size++;
-        }
-        for (int mark : part.marks()) {
-            rows[base + mark].matched = true;
-            rows[base + mark].matchSaved = true;
+            rows[size++].saved = true;
         }
     }
 

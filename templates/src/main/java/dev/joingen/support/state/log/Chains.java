@@ -16,7 +16,7 @@ final class Chains {
     private final Slots newest;
 
     /** The buckets must not overlap. */
-    Chains(Blocks blocks, Entries<?> entries, Windows buckets) throws IOException {
+    Chains(BlockPool blocks, Entries<?> entries, Windows buckets) throws IOException {
         this.entries = entries;
         this.buckets = buckets;
         this.newest = new Slots(blocks);

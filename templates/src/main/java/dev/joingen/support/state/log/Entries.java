@@ -47,7 +47,7 @@ final class Entries<E> {
         }
     }
 
-    Entries(Blocks blocks, TypeSerializer<E> serializer) {
+    Entries(BlockPool blocks, TypeSerializer<E> serializer) {
         this.marks = new Marks(blocks);
         this.bytes = blocks.newPagesForRows();
         this.serializer = serializer;
@@ -169,7 +169,7 @@ final class Entries<E> {
         return bytes.isOnHeap(at);
     }
 
-    /** What a mark means is the log's affair. */
+    /** In a row log, a mark says that the row has matched. In a table log, it says that the entry is removed. */
     boolean isMarked(long at) {
         return marks.get(at);
     }

@@ -7,7 +7,7 @@ import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
 /**
- * Addresses of entries by their hash, in {@link Blocks}. A hash's first bits choose a segment, which is one block with open addressing. A full
+ * Addresses of entries by their hash, in {@link BlockPool}. A hash's first bits choose a segment, which is one block with open addressing. A full
  * segment is split in two, so the index grows without ever pausing for long.
  */
 final class HashIndex {
@@ -16,7 +16,7 @@ final class HashIndex {
 
     private static final int GOLDEN_RATIO = 0x9E3779B9;
 
-    private final Blocks blocks;
+    private final BlockPool blocks;
     private final int capacity;
 
     /** By the first {@link #bits} of a hash. A segment that goes by fewer is at several neighbouring places. */
@@ -24,7 +24,7 @@ final class HashIndex {
 
     private int bits;
 
-    HashIndex(Blocks blocks) throws IOException {
+    HashIndex(BlockPool blocks) throws IOException {
         this.blocks = blocks;
         this.capacity = blocks.size() / SLOT_BYTES;
         this.directory = new Segment[] {new Segment(0)};

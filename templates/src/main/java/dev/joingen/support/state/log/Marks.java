@@ -12,7 +12,7 @@ final class Marks {
 
     private final PagedBytes words;
 
-    Marks(Blocks blocks) {
+    Marks(BlockPool blocks) {
         this.words = blocks.newPagesForIndex();
     }
 

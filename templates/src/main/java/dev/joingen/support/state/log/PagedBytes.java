@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.flink.util.function.SupplierWithException;
 
-/** Bytes at addresses that only grow, in {@link Blocks}. A number's address must be a multiple of its size. */
+/** Bytes at addresses that only grow, in {@link BlockPool}. A number's address must be a multiple of its size. */
 final class PagedBytes {
-    private final Blocks blocks;
+    private final BlockPool blocks;
     private final SupplierWithException<ByteBuffer, IOException> newBlock;
     private final int shift;
     private final int mask;
@@ -20,7 +20,7 @@ final class PagedBytes {
     /** No block below this one is on the heap. */
     private long firstOnHeap;
 
-    PagedBytes(Blocks blocks, SupplierWithException<ByteBuffer, IOException> newBlock) {
+    PagedBytes(BlockPool blocks, SupplierWithException<ByteBuffer, IOException> newBlock) {
         this.blocks = blocks;
         this.newBlock = newBlock;
         this.shift = Integer.numberOfTrailingZeros(blocks.size());

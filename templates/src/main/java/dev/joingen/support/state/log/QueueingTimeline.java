@@ -32,7 +32,7 @@ public final class QueueingTimeline<K, T extends Timed> extends Timeline<K, T> {
     private long found;
 
     /** Opens the log, with the rows that the operator's keyed state has under this name. */
-    public QueueingTimeline(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks)
+    public QueueingTimeline(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, BlockPool blocks)
             throws Exception {
         super(operator, name, rows, blocks);
         this.earliest = new Slots(blocks);

@@ -32,7 +32,7 @@ public abstract class RowLog<K, T extends Timed> {
     /** Whether any row has had digits below a millisecond. */
     boolean hasFineTimes;
 
-    /** With those that have expired, and are not dropped yet. */
+    /** The number of rows, including those that have expired and are not dropped yet. */
     private long allRows;
 
     /** Takes a row that has expired without a mark. It may search another log. */
@@ -40,7 +40,7 @@ public abstract class RowLog<K, T extends Timed> {
         void accept(K key, T row) throws IOException;
     }
 
-    RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
+    RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, BlockPool blocks) throws Exception {
         TypeSerializer<KeyedEntry<K, T>> serializer =
                 KeyedEntry.serializer(operator.<K>getKeyedStateBackend().getKeySerializer(), rows);
         this.entries = new Entries<>(blocks, serializer);
@@ -72,7 +72,7 @@ public abstract class RowLog<K, T extends Timed> {
     /** Entries have been copied to the end, and dropped where they were. */
     void onMoved() throws IOException {}
 
-    /** If so, no entry is moved unless all are. */
+    /** Whether entries must stay in their order of arrival, so that compaction moves either all of them or none. */
     boolean keepsArrivalOrder() {
         return false;
     }
@@ -139,7 +139,7 @@ public abstract class RowLog<K, T extends Timed> {
         return entries.time(at) <= expiredThrough;
     }
 
-    /** A time through which about so many more rows would expire, if they have come about in order. It is later than all that has expired. */
+    /** The time through which about this many further rows would expire. The estimate assumes that rows arrive roughly in time order. */
     public final long timeOfNext(long rows) {
         long left = rows;
         for (Stretch stretch : stretches) {
@@ -191,7 +191,7 @@ public abstract class RowLog<K, T extends Timed> {
         return allRows > 2 * heldRows + stretchBytes / 8;
     }
 
-    /** One row that is dated far ahead would keep all that came after it, so it is moved to the end. */
+    /** Compacts the log. It drops rows only from its start, so one row that is dated far ahead would keep all that came after it. */
     private void moveSurvivorsWhile(BooleanSupplier wasteful) throws Exception {
         if (!wasteful.getAsBoolean()) {
             return;

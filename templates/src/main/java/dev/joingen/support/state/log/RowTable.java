@@ -11,13 +11,13 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 
-/** Rows by their key, in {@link Blocks}, so that there may be more of them than the heap holds. They are not in any checkpoint. */
+/** Rows by their key, in {@link BlockPool}, so that there may be more of them than the heap holds. They are not in any checkpoint. */
 public final class RowTable<K, T> {
     private final Entries<KeyedEntry<K, T>> entries;
     private final Chains chains;
     private long count;
 
-    public RowTable(TypeSerializer<K> keys, TypeSerializer<T> rows, Blocks blocks) throws IOException {
+    public RowTable(TypeSerializer<K> keys, TypeSerializer<T> rows, BlockPool blocks) throws IOException {
         this.entries = new Entries<>(blocks, KeyedEntry.serializer(keys, rows));
         this.chains = new Chains(blocks, entries, Windows.tumbling(Duration.ofMillis(1), Duration.ZERO));
     }

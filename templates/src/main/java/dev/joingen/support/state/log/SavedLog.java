@@ -33,8 +33,8 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 /**
  * A log as keyed state has it. Each write is a <em>generation</em>, with a page for each key group. A page has the group's new rows, and
  * the new marks of its rows, be they new or older. It is written once, and deleted whole when the log has dropped its generation.
- * All of a group is filed under one of its keys, so a rescale moves it with the rest of them. So is the time through which its rows have
- * expired, since a page goes on holding those.
+ * All of a group is filed under one of its keys, so a rescale moves it with the rest of them. The expiry time is stored there too, because
+ * pages still contain expired rows.
  */
 final class SavedLog<K, E> {
     /** The most that keyed state lags behind, and so about the most that a checkpoint has to write at its barrier. */
@@ -107,7 +107,7 @@ final class SavedLog<K, E> {
             Function<E, K> keyOf,
             Entries<E> entries,
             Mark meaning,
-            Blocks blocks)
+            BlockPool blocks)
             throws Exception {
         this.operator = operator;
         this.nameOfExpiry = name + " expiry";
@@ -195,7 +195,7 @@ final class SavedLog<K, E> {
         rowsInPages += generation.rows();
     }
 
-    /** With those that have expired since. */
+    /** The number of saved rows, including those that have expired since. */
     long rowsInPages() {
         return rowsInPages;
     }

@@ -16,7 +16,7 @@ public final class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
      * @param buckets tumbling windows that are as long as a search; keyed state does not depend on them
      */
     public SearchableLog(
-            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Windows buckets, Blocks blocks)
+            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Windows buckets, BlockPool blocks)
             throws Exception {
         super(operator, name, rows, blocks);
         this.chains = new Chains(blocks, entries, buckets);

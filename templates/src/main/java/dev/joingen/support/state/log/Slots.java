@@ -9,11 +9,11 @@ final class Slots {
     /** A smaller table is not worth shrinking. */
     private static final int BITS_OF_A_LARGE_TABLE = 20;
 
-    private final Blocks blocks;
+    private final BlockPool blocks;
     private PagedBytes addresses;
     private int bits;
 
-    Slots(Blocks blocks) throws IOException {
+    Slots(BlockPool blocks) throws IOException {
         this.blocks = blocks;
         this.addresses = blocks.newPagesForIndex();
         this.bits = Integer.numberOfTrailingZeros(blocks.size() / Long.BYTES);

@@ -41,7 +41,7 @@ final class TableIndex {
     private int listHash;
     private long newest;
 
-    TableIndex(Blocks blocks, Entries<?> entries, boolean byName) throws IOException {
+    TableIndex(BlockPool blocks, Entries<?> entries, boolean byName) throws IOException {
         this.entries = entries;
         this.lists = new HashIndex(blocks);
         this.names = byName ? new HashIndex(blocks) : null;

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Like Flink's state it has a current key, which {@link #seek} sets. Entries are known by addresses, which hold until {@link #tidy}. A list is
  * in no particular order.
  */
-public final class TableLog<K, N, V> {
+final class TableLog<K, N, V> {
     /** The address of no entry. */
-    public static final long NONE = Entries.NONE;
+    static final long NONE = Entries.NONE;
 
-    /** For each byte that is appended, so many may be moved. That is more than a log needs to keep its size, and spreads the work. */
+    /** Compaction may move this many bytes for each that is appended. That keeps the log's size, and spreads the work. */
     private static final int MOVED_FOR_EACH_APPENDED = 4;
 
     private static final long MOVED_AT_A_CHECKPOINT = 16 << 20;
@@ -52,13 +52,13 @@ public final class TableLog<K, N, V> {
      *
      * @param byName whether {@link #find} is to work, which costs a second index
      */
-    public TableLog(
+    TableLog(
             AbstractStreamOperator<?> operator,
             String name,
             TypeSerializer<N> names,
             TypeSerializer<V> values,
             boolean byName,
-            Blocks blocks)
+            BlockPool blocks)
             throws Exception {
         this.serializer =
                 new TableEntry.Serializer<>(operator.<K>getKeyedStateBackend().getKeySerializer(), names, values);
@@ -78,17 +78,17 @@ public final class TableLog<K, N, V> {
         return append(entry.name(), entry.stamp(), entry.value());
     }
 
-    public boolean isEmpty() {
+    boolean isEmpty() {
         return liveBytes == 0;
     }
 
     /** No entry has a greater one. */
-    public long greatestStamp() {
+    long greatestStamp() {
         return greatestStamp;
     }
 
     /** Makes a list the current one, and returns its {@link #first} entry. */
-    public long seek(K wanted, long wantedBucket) throws IOException {
+    long seek(K wanted, long wantedBucket) throws IOException {
         key = wanted;
         bucket = wantedBucket;
         bytes.clear();
@@ -98,17 +98,17 @@ public final class TableLog<K, N, V> {
     }
 
     /** {@link #NONE} if the current list is empty. */
-    public long first() {
+    long first() {
         return index.newest();
     }
 
     /** {@link #NONE} at the list's end. The given entry may just have been replaced or removed. */
-    public long next(long at) {
+    long next(long at) {
         return index.older(at);
     }
 
     /** The current list's entry of this name, or {@link #NONE}. */
-    public long find(N name) throws IOException {
+    long find(N name) throws IOException {
         if (first() == NONE) {
             return NONE;
         }
@@ -116,17 +116,17 @@ public final class TableLog<K, N, V> {
         return index.find(bytes);
     }
 
-    public long stamp(long at) {
+    long stamp(long at) {
         return entries.time(at);
     }
 
     /** The entry must be in the current list. So must those that are replaced or removed. */
-    public TableEntry<K, N, V> read(long at) throws IOException {
+    TableEntry<K, N, V> read(long at) throws IOException {
         return serializer.readAfterList(requireNonNull(key), bucket, entries.contentAfter(at, index.listLength()));
     }
 
     /** Adds an entry to the current list. A table that finds by name must not have the name there yet. */
-    public void add(N name, long stamp, V value) throws Exception {
+    void add(N name, long stamp, V value) throws Exception {
         append(name, stamp, value);
         saveIfBehind();
     }
@@ -141,7 +141,7 @@ public final class TableLog<K, N, V> {
     }
 
     /** The name must be the entry's. */
-    public void replace(long old, N name, long stamp, V value) throws Exception {
+    void replace(long old, N name, long stamp, V value) throws Exception {
         writeName(name);
         writeRest(stamp, value);
         if (!entries.overwrite(old, stamp, bytes.getSharedBuffer(), bytes.length())) {
@@ -150,7 +150,7 @@ public final class TableLog<K, N, V> {
         }
     }
 
-    public void remove(long at) throws Exception {
+    void remove(long at) throws Exception {
         index.remove(at);
         markRemoved(at);
     }
@@ -179,8 +179,8 @@ public final class TableLog<K, N, V> {
         saveIfBehind();
     }
 
-    /** Looks at so many more entries of any list, round and round, and removes those whose stamp is no greater than the given one. No list is current afterwards. */
-    public void sweep(long throughStamp, int count) throws Exception {
+    /** Scans so many more entries of any list, and removes those whose stamp is no greater than the given one. At the log's end it starts over. No list is current afterwards. */
+    void sweep(long throughStamp, int count) throws Exception {
         key = null;
         swept = Math.max(swept, entries.start());
         for (int i = 0; i < count && swept < entries.end(); i++, swept = entries.after(swept)) {
@@ -192,8 +192,8 @@ public final class TableLog<K, N, V> {
         swept = swept == entries.end() ? NONE : swept;
     }
 
-    /** Drops some waste, if there is much. Call it between changes: no list is current afterwards. */
-    public void tidy() throws Exception {
+    /** Compacts a part of the log, if much of it is waste. Call it between changes: no list is current afterwards. */
+    void tidy() throws Exception {
         key = null;
         // A little more waste is allowed here than at a checkpoint, so that a small table is not moved all the time.
         while (movableBytes > 0 && excessWaste() > saved.allowedLag() / 4) {
@@ -229,7 +229,7 @@ public final class TableLog<K, N, V> {
     }
 
     /** Completes keyed state, for a checkpoint. No list is current afterwards. */
-    public void snapshot() throws Exception {
+    void snapshot() throws Exception {
         key = null;
         if (isEmpty()) {
             dropBelow(entries.end());

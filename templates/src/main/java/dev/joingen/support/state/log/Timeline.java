@@ -26,13 +26,15 @@ public class Timeline<K, T extends Timed> extends RowLog<K, T> {
     /** The address of the row that it has advanced to. */
     long current;
 
-    Timeline(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
+    Timeline(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, BlockPool blocks)
+            throws Exception {
         super(operator, name, rows, blocks);
     }
 
     /** Opens the log, with the rows that the operator's keyed state has under this name. */
     public static <K, T extends Timed> Timeline<K, T> open(
-            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, Blocks blocks) throws Exception {
+            AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, BlockPool blocks)
+            throws Exception {
         Timeline<K, T> timeline = new Timeline<>(operator, name, rows, blocks);
         timeline.restore();
         return timeline;

@@ -33,7 +33,7 @@ class TableLogTest {
 
     private record Subtask(
             KeyedOneInputStreamOperatorTestHarness<String, String, String> harness,
-            Blocks blocks,
+            BlockPool blocks,
             TableLog<String, Integer, String> table) {}
 
     private record Place(String key, long bucket) {}
@@ -207,7 +207,7 @@ class TableLogTest {
                         state, KEY_GROUPS, before, parallelism, index));
             }
             harness.open();
-            Blocks blocks = Blocks.of(harness.getOperator(), budget);
+            BlockPool blocks = BlockPool.of(harness.getOperator(), budget);
             subtasks.add(new Subtask(
                     harness,
                     blocks,

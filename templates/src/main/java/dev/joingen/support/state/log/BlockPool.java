@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Memory in blocks of one size: on the heap up to a budget, and beyond that in a mapped file, of which the operating system keeps in memory
- * what it has room for. The file is of no use after a restart. Blocks are used again and never unmapped, which Java 17 cannot do.
+ * what it has room for. The file is of no use after a restart. Freed blocks are reused, since Java 17 cannot unmap them.
  *
- * <p>Indexes come first on the heap. They change all over, so in the file they are written to the disk again and again, and rows only once.
+ * <p>Indexes come first on the heap. An index changes at random places, so the operating system would write it to the disk again and again. A row is written once.
  */
-public final class Blocks implements AutoCloseable {
+public final class BlockPool implements AutoCloseable {
     private static final int SMALLEST = 1 << 7;
     private static final int LARGEST = 1 << 17;
     private static final int SMALLEST_MAPPING = 1 << 16;
@@ -47,8 +47,8 @@ public final class Blocks implements AutoCloseable {
     private long fileBytes;
 
     /** Its file is in the task's folder for temporary files. It gives the operator the metrics {@code bufferedBytes} and {@code spilledBytes}. */
-    public static Blocks of(AbstractStreamOperator<?> operator, long budget) {
-        Blocks blocks = new Blocks(
+    public static BlockPool of(AbstractStreamOperator<?> operator, long budget) {
+        BlockPool blocks = new BlockPool(
                 budget,
                 operator.getContainingTask()
                         .getEnvironment()
@@ -63,7 +63,7 @@ public final class Blocks implements AutoCloseable {
     }
 
     /** The file is made only when the budget is used up. */
-    private Blocks(long budget, Path spillFile) {
+    private BlockPool(long budget, Path spillFile) {
         this.budget = budget;
         this.size = (int) Long.highestOneBit(Math.max(SMALLEST, Math.min(LARGEST, budget / 32)));
         this.spillFile = spillFile;
@@ -94,7 +94,7 @@ public final class Blocks implements AutoCloseable {
         return new PagedBytes(this, this::takeForIndex);
     }
 
-    /** A block may hold anything. */
+    /** The block is not cleared. */
     private ByteBuffer takeForRows() throws IOException {
         if (free.isEmpty() && heapBytes + size <= budget) {
             heapBytes += size;

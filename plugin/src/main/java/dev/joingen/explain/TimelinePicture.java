@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Draws a step's bound to scale, around one left row. Times are milliseconds from an origin that each bound chooses. */
-final class Timeline {
+final class TimelinePicture {
     private static final int LABELS = 120;
     private static final int WIDTH = 690;
     private static final int LANE = 44;
@@ -34,13 +34,13 @@ final class Timeline {
 
     private record Dot(int lane, double time, String kind, String text) {}
 
-    private Timeline(JoinNode step) {
+    private TimelinePicture(JoinNode step) {
         lanes.add(step.left().input().name());
         lanes.add(step.right().input().name());
     }
 
     static String of(Plan plan, JoinNode step) {
-        Timeline timeline = new Timeline(step);
+        TimelinePicture timeline = new TimelinePicture(step);
         double delay = Holding.delay(plan, step).toMillis();
         Bound bound = step.bound();
         Runnable shapes = bound.match(

@@ -1,4 +1,4 @@
-package dev.joingen.support.operator.unbounded;
+package dev.joingen.support.released;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.joingen.support.state.cell;
+package dev.joingen.support.state;
 
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializerId;
@@ -10,7 +10,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** The format of a join's keyed state. */
+/** The stored form of a {@link Chunk}. */
 public final class ChunkSerializer<L, R> extends NestingSerializer<Chunk<L, R>> {
     private static final long serialVersionUID = 1L;
 

@@ -8,14 +8,14 @@ import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.Test;
 
 @SuppressWarnings("try")
-class BlocksTest {
+class BlockPoolTest {
     private static final int BUDGET = 1 << 14;
 
     @Test
     void theOldestRowsLeaveTheHeapToAnIndexAndStayWhole() throws Exception {
         try (var harness = new OneInputStreamOperatorTestHarness<String, String>(new StreamMap<>(row -> row))) {
             harness.open();
-            try (Blocks blocks = Blocks.of(harness.getOperator(), BUDGET)) {
+            try (BlockPool blocks = BlockPool.of(harness.getOperator(), BUDGET)) {
                 PagedBytes rows = blocks.newPagesForRows();
                 rows.extendTo(BUDGET);
                 addressesBelow(BUDGET).forEach(at -> rows.putLong(at, at));

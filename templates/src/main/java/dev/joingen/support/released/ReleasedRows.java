@@ -1,4 +1,4 @@
-package dev.joingen.support.operator.unbounded;
+package dev.joingen.support.released;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,35 +25,33 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a side's rows out of state format 1, which has a value or a map for each key, and apart from those the changes that were in its buffer.
- *
- * <p>Every job declares that state, though it stays empty. So RocksDB goes on refusing a savepoint whose counted rows have other fields, and
- * which their retractions would no longer find.
+ * Reads a side's rows in state format 1: a value or a map for each key, and then the changes that were still in the buffer.
  */
-final class RowMigration<K, S> {
+public final class ReleasedRows<K, S> {
     private final AbstractStreamOperator<?> operator;
     private final @Nullable Duration ttl;
     private final Target<K, S> target;
 
-    interface Target<K, S> {
+    /** Takes each row with its key and its name. */
+    public interface Target<K, S> {
         /** Null removes the row. */
         void put(K key, Object name, @Nullable StoredRow<S> stored) throws Exception;
     }
 
-    private RowMigration(AbstractStreamOperator<?> operator, @Nullable Duration ttl, Target<K, S> target) {
+    private ReleasedRows(AbstractStreamOperator<?> operator, @Nullable Duration ttl, Target<K, S> target) {
         this.operator = operator;
         this.ttl = ttl;
         this.target = target;
     }
 
-    static <K, S> void run(
+    public static <K, S> void move(
             AbstractStreamOperator<?> operator,
             String side,
             RetentionPolicy retention,
             TypeSerializer<S> rows,
             Target<K, S> target)
             throws Exception {
-        RowMigration<K, S> migration = new RowMigration<>(operator, retention.ttl(), target);
+        ReleasedRows<K, S> migration = new ReleasedRows<>(operator, retention.ttl(), target);
         TypeSerializer<StoredRow<S>> entries = new StoredRow.Serializer<>(rows);
         switch (retention.layout()) {
             case ONE_ROW -> migration.drainValues(new ValueStateDescriptor<>(side + " row", entries));
