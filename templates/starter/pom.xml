@@ -117,6 +117,29 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>@compiler-plugin.version@</version>
+        <!-- The support classes are compiled apart, and so not again when you edit a spec. -->
+        <executions>
+          <execution>
+            <id>support</id>
+            <phase>process-resources</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>${joingen.supportFolder}/**/*.java</include>
+              </includes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>${joingen.supportFolder}/**/*.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

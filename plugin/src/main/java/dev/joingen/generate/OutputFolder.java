@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
@@ -26,8 +29,8 @@ public final class OutputFolder {
     private final Path root;
     private final Path manifest;
 
-    /** How many files a sync touched. */
-    public record Changes(int written, int removed) {}
+    /** The files that a sync has written, and how many it has removed. */
+    public record Changes(Set<String> written, int removed) {}
 
     public OutputFolder(Path root, String owner) {
         this.root = root.toAbsolutePath().normalize();
@@ -43,14 +46,23 @@ public final class OutputFolder {
         }
         if (files.isEmpty()) {
             Files.deleteIfExists(manifest);
-            return new Changes(0, removed);
+            return new Changes(Set.of(), removed);
         }
         write(manifest, String.join("\n", files.keySet()) + "\n");
-        int written = 0;
+        Set<String> written = new TreeSet<>();
         for (Map.Entry<String, String> file : files.entrySet()) {
-            written += write(root.resolve(file.getKey()), file.getValue()) ? 1 : 0;
+            if (write(root.resolve(file.getKey()), file.getValue())) {
+                written.add(file.getKey());
+            }
         }
         return new Changes(written, removed);
+    }
+
+    /** Has the compiler see these files as changed. */
+    public void touch(List<String> files) throws IOException {
+        for (String file : files) {
+            Files.setLastModifiedTime(root.resolve(file), FileTime.from(Instant.now()));
+        }
     }
 
     private Set<String> stale(Set<String> current) throws IOException {

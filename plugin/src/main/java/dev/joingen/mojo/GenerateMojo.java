@@ -16,6 +16,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -102,8 +103,7 @@ public final class GenerateMojo extends SpecMojo {
                 JavaTarget.check(project);
             }
             Schema.writeTo(buildFolder());
-            OutputFolder.Changes changes =
-                    new OutputFolder(outputDirectory.toPath(), owner).sync(encoded(generated.sources()));
+            OutputFolder.Changes changes = writeSources(generated, new OutputFolder(outputDirectory.toPath(), owner));
             new OutputFolder(resourceDirectory.toPath(), owner).sync(generated.resources());
             getLog().info(
                             generated.plans().isEmpty()
@@ -113,19 +113,34 @@ public final class GenerateMojo extends SpecMojo {
                                                     generated.plans().size() == 1
                                                             ? "1 spec"
                                                             : generated.plans().size() + " specs",
-                                                    changes.written(),
-                                                    generated.sources().size() - changes.written(),
+                                                    changes.written().size(),
+                                                    generated.sources().size() - changes.written().size(),
                                                     changes.removed()));
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot write to " + outputDirectory + ": " + e, e);
         }
-        describeJar(generated);
+        setProperties(generated);
     }
 
-    /** Sets the properties for the job jar's manifest, unless the project does. */
-    private void describeJar(Generator.Generated generated) {
+    /** A build that compiles the support classes apart does not see that the others depend on them. */
+    private OutputFolder.Changes writeSources(Generator.Generated generated, OutputFolder folder) throws IOException {
+        OutputFolder.Changes changes = folder.sync(encoded(generated.sources()));
+        String support = supportFolder(generated).orElse("") + "/";
+        if (changes.written().stream().anyMatch(file -> file.startsWith(support))) {
+            folder.touch(generated.sources().keySet().stream().filter(file -> !file.startsWith(support)).toList());
+        }
+        return changes;
+    }
+
+    private static Optional<String> supportFolder(Generator.Generated generated) {
+        return generated.plans().stream().findFirst().map(plan -> plan.supportPackage().replace('.', '/'));
+    }
+
+    /** Sets the properties that the starter's pom uses, unless the project does. */
+    private void setProperties(Generator.Generated generated) {
         Properties properties = project.getProperties();
         generated.jobs().stream().findFirst().ifPresent(job -> properties.putIfAbsent("joingen.mainClass", job));
+        supportFolder(generated).ifPresent(folder -> properties.putIfAbsent("joingen.supportFolder", folder));
         String provided = project.getArtifacts().stream()
                 .filter(artifact -> Artifact.SCOPE_PROVIDED.equals(artifact.getScope()) && artifact.getFile() != null)
                 .map(artifact -> "flink-lib/" + artifact.getFile().getName())

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -111,7 +112,7 @@ class GeneratorTest {
         Files.writeString(root.resolve("Edited.java"), "// mine now");
         Files.writeString(root.resolve("Foreign.java"), text);
 
-        assertThat(one.sync(new TreeMap<>())).isEqualTo(new OutputFolder.Changes(0, 1));
+        assertThat(one.sync(new TreeMap<>())).isEqualTo(new OutputFolder.Changes(Set.of(), 1));
         assertThat(root.toFile().list())
                 .containsExactlyInAnyOrder(".joingen", "Shared.java", "Edited.java", "Foreign.java");
     }

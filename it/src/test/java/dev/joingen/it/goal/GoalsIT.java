@@ -8,6 +8,7 @@ import dev.joingen.it.fixture.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
@@ -78,6 +79,30 @@ class GoalsIT {
         assertThat(project.maven("generate-sources").output())
                 .contains(blocks("lock.md").get(1), "BUILD FAILURE");
         project.maven("joingen:lock", "generate-sources").succeeded();
+    }
+
+    @Test
+    void supportClassesAreCompiledAgainOnlyWhenTheyChange() throws Exception {
+        Project project = starter(dir.resolve("app"));
+        Path spec = project.folder().resolve("src/main/joins/names-ages.yaml");
+        Path job = project.folder().resolve("target/classes/com/acme/joins/NamesAgesJob.class");
+        Path support = job.resolveSibling("support/Bytes.class");
+        project.maven("compile").succeeded();
+        FileTime jobTime = Files.getLastModifiedTime(job);
+        FileTime supportTime = Files.getLastModifiedTime(support);
+
+        Files.writeString(spec, Files.readString(spec).replace("type: left", "type: inner"));
+        project.maven("compile").succeeded();
+        assertThat(Files.getLastModifiedTime(support)).isEqualTo(supportTime);
+        assertThat(Files.getLastModifiedTime(job)).isGreaterThan(jobTime);
+
+        jobTime = Files.getLastModifiedTime(job);
+        Files.writeString(
+                project.folder().resolve("target/generated-sources/joingen/com/acme/joins/support/Bytes.java"),
+                "// As another version of the plugin wrote it.");
+        project.maven("compile").succeeded();
+        assertThat(Files.getLastModifiedTime(support)).isGreaterThan(supportTime);
+        assertThat(Files.getLastModifiedTime(job)).isGreaterThan(jobTime);
     }
 
     @Test
