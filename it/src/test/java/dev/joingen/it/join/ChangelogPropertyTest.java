@@ -157,7 +157,8 @@ class ChangelogPropertyTest {
                     0);
             RandomJoin.Row old =
                     table.isEmpty() || random.nextInt(5) == 0 ? row : table.get(random.nextInt(table.size()));
-            int action = random.nextInt(10);
+            // Without deletions at its end, the table is sure to have rows.
+            int action = random.nextInt(i < 280 ? 10 : 6);
             if (action >= 4) {
                 remove(kind, table, old);
             }
