@@ -114,7 +114,8 @@ public final class GenerateMojo extends SpecMojo {
                                                             ? "1 spec"
                                                             : generated.plans().size() + " specs",
                                                     changes.written().size(),
-                                                    generated.sources().size() - changes.written().size(),
+                                                    generated.sources().size()
+                                                            - changes.written().size(),
                                                     changes.removed()));
         } catch (IOException e) {
             throw new MojoExecutionException("Cannot write to " + outputDirectory + ": " + e, e);
@@ -127,13 +128,17 @@ public final class GenerateMojo extends SpecMojo {
         OutputFolder.Changes changes = folder.sync(encoded(generated.sources()));
         String support = supportFolder(generated).orElse("") + "/";
         if (changes.written().stream().anyMatch(file -> file.startsWith(support))) {
-            folder.touch(generated.sources().keySet().stream().filter(file -> !file.startsWith(support)).toList());
+            folder.touch(generated.sources().keySet().stream()
+                    .filter(file -> !file.startsWith(support))
+                    .toList());
         }
         return changes;
     }
 
     private static Optional<String> supportFolder(Generator.Generated generated) {
-        return generated.plans().stream().findFirst().map(plan -> plan.supportPackage().replace('.', '/'));
+        return generated.plans().stream()
+                .findFirst()
+                .map(plan -> plan.supportPackage().replace('.', '/'));
     }
 
     /** Sets the properties that the starter's pom uses, unless the project does. */

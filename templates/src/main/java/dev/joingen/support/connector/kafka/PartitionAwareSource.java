@@ -3,10 +3,8 @@ package dev.joingen.support.connector.kafka;
 import dev.joingen.support.job.SourceRecord;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
-import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Flink's Kafka source, in which a reader without a partition does not hold time back. A reader cannot tell by itself
- * whether its partitions are still to come, so the enumerator says when they have all been dealt.
+ * whether its partitions are still to come, so it asks the enumerator.
  */
 record PartitionAwareSource<T>(
         KafkaSource<SourceRecord<T>> kafka,
@@ -33,8 +31,6 @@ record PartitionAwareSource<T>(
         @Nullable InitialLoad load,
         @Nullable QuietPartitions quiet)
         implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
-    private static final long POLL_MILLIS = 250;
-
     /** How the source keeps in step with the job's others. */
     record Pacing(UUID job, Properties connection, ReaderPace<?> reader) implements Serializable {
         /** The connection's properties hold secrets. */
@@ -43,9 +39,6 @@ record PartitionAwareSource<T>(
             return "Pacing[" + job + "]";
         }
     }
-
-    /** The reader has all the partitions that it is to get for now. */
-    record Dealt() implements SourceEvent {}
 
     @Override
     public Boundedness getBoundedness() {
@@ -65,7 +58,9 @@ record PartitionAwareSource<T>(
         if (quiet != null) {
             quiet.open();
         }
-        return new PartitionReader<>(kafka.createReader(context), group, pace, load, quiet);
+        // In a finite source, a reader without a partition ends by itself.
+        Dealing dealing = new Dealing(context, getBoundedness() != Boundedness.BOUNDED);
+        return new PartitionReader<>(kafka.createReader(context), dealing, group, pace, load, quiet);
     }
 
     @Override
@@ -83,12 +78,7 @@ record PartitionAwareSource<T>(
     private SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> dealing(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator,
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return new Dealer(
-                enumerator,
-                context,
-                getBoundedness() != Boundedness.BOUNDED,
-                new HashSet<>(),
-                pacing == null ? null : new Pacer(pacing.job(), pacing.connection()));
+        return new Dealer(enumerator, context, pacing == null ? null : new Pacer(pacing.job(), pacing.connection()));
     }
 
     @Override
@@ -104,23 +94,16 @@ record PartitionAwareSource<T>(
     private record Dealer(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> kafka,
             SplitEnumeratorContext<KafkaPartitionSplit> context,
-            boolean endless,
-            Set<Integer> untold,
             @Nullable Pacer pacer)
             implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
         @Override
         public void start() {
             kafka.start();
-            // In a finite source, a reader without a partition ends by itself.
-            if (endless) {
-                context.callAsync(() -> true, (result, failure) -> tell(), POLL_MILLIS, POLL_MILLIS);
-            }
         }
 
-        private void tell() {
-            untold.retainAll(context.registeredReaders().keySet());
+        private void tellIfDealt(int reader) {
             try {
-                if (untold.isEmpty() || !isDealt(kafka.snapshotState(0))) {
+                if (!isDealt(kafka.snapshotState(0))) {
                     return;
                 }
             } catch (Exception e) {
@@ -128,12 +111,13 @@ record PartitionAwareSource<T>(
             }
             // The connector for Flink 1.20 says so while its one worker thread still prepares the partitions. This call
             // comes after that.
-            Set<Integer> ready = Set.copyOf(untold);
-            context.callAsync(
-                    () -> true,
-                    (result, failure) -> ready.stream()
-                            .filter(reader -> context.registeredReaders().containsKey(reader) && untold.remove(reader))
-                            .forEach(reader -> context.sendEventToSourceReader(reader, new Dealt())));
+            context.callAsync(() -> true, (result, failure) -> reply(reader, new Dealing.Done()));
+        }
+
+        private void reply(int reader, SourceEvent event) {
+            if (context.registeredReaders().containsKey(reader)) {
+                context.sendEventToSourceReader(reader, event);
+            }
         }
 
         /** A partition stays unassigned until its reader has registered. */
@@ -145,7 +129,6 @@ record PartitionAwareSource<T>(
         @Override
         public void addReader(int reader) {
             kafka.addReader(reader);
-            untold.add(reader);
             if (pacer != null) {
                 pacer.restart(reader);
             }
@@ -153,7 +136,9 @@ record PartitionAwareSource<T>(
 
         @Override
         public void handleSourceEvent(int reader, SourceEvent event) {
-            if (!(event instanceof ReaderProgress progress)) {
+            if (event instanceof Dealing.Question) {
+                tellIfDealt(reader);
+            } else if (!(event instanceof ReaderProgress progress)) {
                 kafka.handleSourceEvent(reader, event);
             } else if (pacer != null && context.registeredReaders().containsKey(reader)) {
                 context.sendEventToSourceReader(reader, pacer.judge(reader, progress));

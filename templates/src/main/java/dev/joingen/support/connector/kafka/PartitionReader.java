@@ -26,7 +26,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private static final Logger LOG = LoggerFactory.getLogger(PartitionReader.class);
 
     private final SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka;
-    private final CompletableFuture<Void> dealt = new CompletableFuture<>();
+    private final Dealing dealing;
     private final @Nullable GroupOffsets group;
     private final @Nullable ReaderPace<?> pace;
     private final @Nullable InitialLoad load;
@@ -41,10 +41,12 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     /** Only a finite source that commits has a group. Only an endless source has quiet partitions, and only an endless table has a load. */
     PartitionReader(
             SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka,
+            Dealing dealing,
             @Nullable GroupOffsets group,
             @Nullable ReaderPace<?> pace,
             @Nullable InitialLoad load,
             @Nullable QuietPartitions quiet) {
+        this.dealing = dealing;
         this.quiet = quiet;
         this.pace = pace;
         this.load = load;
@@ -61,11 +63,12 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     @Override
     public InputStatus pollNext(ReaderOutput<SourceRecord<T>> output) throws Exception {
-        if (mayBeEmpty && dealt.isDone()) {
+        dealing.askIfDue();
+        if (mayBeEmpty && dealing.isDone()) {
             mayBeEmpty = false;
             output.markIdle();
         }
-        if (quiet != null && dealt.isDone()) {
+        if (quiet != null && dealing.isDone()) {
             quiet.update(output);
         }
         if (!stopped && pace != null && !pace.mayRead()) {
@@ -89,7 +92,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     private boolean hasLoaded(InitialLoad table) {
         return table.isUnderWay()
-                && dealt.isDone()
+                && dealing.isDone()
                 && ((SourceReaderBase<?, ?, ?, ?>) kafka).getNumberOfCurrentlyAssignedSplits() == 0;
     }
 
@@ -115,7 +118,10 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return quiet == null || !dealt.isDone() ? canRead() : canRead().acceptEither(quiet.due(), ready -> {});
+        if (!dealing.isDone()) {
+            return canRead().acceptEither(dealing.due(), ready -> {});
+        }
+        return quiet == null ? canRead() : canRead().acceptEither(quiet.due(), ready -> {});
     }
 
     private CompletableFuture<Void> canRead() {
@@ -124,14 +130,14 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         }
         CompletableFuture<Void> work =
                 pace == null ? kafka.isAvailable() : kafka.isAvailable().acceptEither(pace.due(), ready -> {});
-        boolean awaitsDealing = mayBeEmpty || (quiet != null && !dealt.isDone()) || (load != null && hasLoaded(load));
-        return awaitsDealing ? work.acceptEither(dealt, ready -> {}) : work;
+        boolean hasNews = (mayBeEmpty && dealing.isDone()) || (load != null && hasLoaded(load));
+        return hasNews ? CompletableFuture.completedFuture(null) : work;
     }
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
-        if (event instanceof PartitionAwareSource.Dealt) {
-            dealt.complete(null);
+        if (event instanceof Dealing.Done) {
+            dealing.finish();
         } else if (event instanceof ReaderProgress.Verdict verdict && pace != null) {
             pace.hear(verdict, stopped);
         } else {
