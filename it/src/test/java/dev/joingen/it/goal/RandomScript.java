@@ -19,7 +19,7 @@ record RandomScript(int seed) {
             "SELECT a.id, b.id, c.id FROM a, b, c WHERE {keys} AND b.g = c.g AND c.v = 3 AND {interval} AND {filter}",
             "SELECT a.id, b.id, c.id FROM a {side} JOIN b ON {keys} AND {condition} AND b.v > 6 {side} JOIN c ON b.v = c.v AND c.g = 1",
             "SELECT a.id, a.g, a.v FROM a WHERE {not} EXISTS (SELECT 1 FROM b WHERE {keys} AND b.v > 7 AND {condition}) AND {filter}",
-            "SELECT a.id, a.g, a.v FROM a WHERE a.v IN (SELECT b.v FROM b WHERE b.g = 1 AND b.k = 'k1') AND {filter}",
+            "SELECT a.id, a.g, a.v FROM a WHERE a.v IN (SELECT b.v FROM b WHERE b.g = 1 AND b.k <> 'k1') AND {filter}",
             "SELECT a.id, b.id, {value} FROM (SELECT * FROM TABLE({a windows})) a {type} JOIN (SELECT * FROM TABLE({b windows})) b"
                     + " ON {keys} AND a.window_start = b.window_start AND a.window_end = b.window_end",
             "SELECT a.g, SECOND(window_end), {aggregate} FROM TABLE({a windows}) a WHERE {filter} GROUP BY a.g, window_start, window_end",
