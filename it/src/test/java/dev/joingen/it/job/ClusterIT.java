@@ -104,17 +104,23 @@ class ClusterIT {
                     .succeeded();
             WORK.verify(topics, () -> null);
 
+            assertThat(failureOf(submit(job, "-d"))).contains("the job starts without the state");
+            kafka.admin()
+                    .deleteConsumerGroups(List.of(topics.name("group")))
+                    .all()
+                    .get();
             topics.send("l", "not JSON");
-            String third = submit(job, "-d");
-            Jobs.await(
-                    "the bad row to end the job",
-                    () -> rest("jobs/" + third + "/status").contains("FAILED"));
-            assertThat(rest("jobs/" + third + "/exceptions")).contains(", partition 0, offset ");
+            assertThat(failureOf(submit(job, "-d"))).contains(", partition 0, offset ");
         }
         for (Program daemon : daemons) {
             printed.append(Files.readString(daemon.log()));
         }
         assertThat(printed).contains("sasl.jaas.config = [hidden]").doesNotContain(Kafka.PASSWORD);
+    }
+
+    private String failureOf(String job) throws Exception {
+        Jobs.await("the job to fail", () -> rest("jobs/" + job + "/status").contains("FAILED"));
+        return rest("jobs/" + job + "/exceptions");
     }
 
     private void configure() throws IOException {
