@@ -147,4 +147,12 @@ class GeneratorTest {
         assertThat(Specs.generate(part.replaceFirst("\\{", "{inputs: {}, ")).errors())
                 .isPositive();
     }
+
+    @Test
+    void aSelectedTextMayLookLikeAParameter() {
+        Generator.Generated generated =
+                Specs.generate(Specs.with("select: [id, paid_at]", "select: [\"'${x}' AS said\"]"));
+        assertThat(generated.errors()).as(Specs.messages(generated)).isZero();
+        assertThat(generated.sources().values()).anyMatch(source -> source.contains("\"${x}\""));
+    }
 }

@@ -78,16 +78,8 @@ public final class Formulas {
         if (size(expr, new IdentityHashMap<>()) > MOST_PARTS) {
             throw new Mistake(text.span(), "the expression has more than the limit of " + MOST_PARTS + " parts");
         }
-        if (expr.parts()
-                .anyMatch(part -> part instanceof Expr.Literal literal
-                        && literal.value() instanceof String quoted
-                        && !References.parameters(quoted).isEmpty())) {
-            throw new Mistake(
-                    text.span(),
-                    "an expression is compiled into the job, so a ${...} in it is never filled in",
-                    "write the value itself; for those very characters, write '$' || '{...}'");
-        }
         if (!mayHaveAlias) {
+            requireNoParameter(expr, text.span());
             requireRepeatable(expr, text.span());
         }
         Formula formula = new Formula(
@@ -123,6 +115,19 @@ public final class Formulas {
                     span,
                     "CURRENT_TIMESTAMP and UUID() give another value each time",
                     "they can stand only in the select of rows that are never taken back");
+        }
+    }
+
+    /** Elsewhere than in a select, whose text shows in the results, such a text would silently match nothing. */
+    private static void requireNoParameter(Expr expr, Span span) {
+        if (expr.parts()
+                .anyMatch(part -> part instanceof Expr.Literal literal
+                        && literal.value() instanceof String quoted
+                        && !References.parameters(quoted).isEmpty())) {
+            throw new Mistake(
+                    span,
+                    "an expression is compiled into the job, so a ${...} in it is never filled in",
+                    "write the value itself; for those very characters, write '$' || '{...}'");
         }
     }
 }
