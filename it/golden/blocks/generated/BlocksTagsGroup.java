@@ -93,6 +93,11 @@ final class BlocksTagsGroup implements Fold<BlocksTagged, BlocksTagsGroup.Key, B
     }
 
     @Override
+    public boolean needsAllValues() {
+        return false;
+    }
+
+    @Override
     public void measureAgain(Accumulator accumulator) {
         accumulator.measure();
     }

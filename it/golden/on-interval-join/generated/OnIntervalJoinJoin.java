@@ -69,7 +69,7 @@ public final class OnIntervalJoinJoin {
                 .intervalJoin(gated.right().keyBy(gated.key()))
                 .between(Duration.ofHours(-1), Duration.ZERO)
                 .upperBoundExclusive()
-                .process(new SelectPairs<>(OnIntervalJoinStep.STEP), OnIntervalJoinRow.TYPE);
+                .process(new SelectPairs<>(OnIntervalJoinStep.STEP, options), OnIntervalJoinRow.TYPE);
         // Names the operator, and adds the streams of late rows.
         return SelectPairs.results(gated, rows);
     }

@@ -70,7 +70,7 @@ public final class OnKafkaJob {
                 .changes(job, OnKafkaStep2.RIGHT, OnKafkaShapes::ofCustomers);
 
         OnKafkaJoin.Result joined =
-                OnKafkaJoin.join(orders, prices, customers, JoinOptions.defaults().withFoldedChanges());
+                OnKafkaJoin.join(orders, prices, customers, JoinOptions.defaults().withFoldedChanges().withLoadSignals());
 
         // Writes the output.
         new JdbcOutput("jdbc:postgresql://db/shop")
@@ -78,7 +78,7 @@ public final class OnKafkaJob {
                 .user("joins")
                 .password(parameters.secret("${DB_PASSWORD}"))
                 .upsert(job, "output", new MaterializedUpserts<>(joined.rows(), OnKafkaRow.TYPE,
-                        OnKafkaShapes::ofRow, /* ttl= */ Duration.ofDays(30)));
+                        OnKafkaShapes::ofRow, /* ttl= */ Duration.ofDays(30)).afterLoad());
         // Reports the rows that came too late.
         job.lateTo(new KafkaOutput(kafka, "late")
                 .delivery("exactly-once")

@@ -83,7 +83,7 @@ public final class OnKafkaJoin {
                 new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofDays(30)),
                 customers,
                 new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, Duration.ofDays(30)),
-                options);
+                options).changes();
     }
 
     /**

@@ -11,6 +11,7 @@ import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
 import generated.support.job.PrintOutput;
+import generated.support.join.JoinOptions;
 import java.time.Duration;
 import javax.annotation.processing.Generated;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -41,6 +42,10 @@ public final class OrderPaymentsJob {
                 .checkpointTo(parameters.text("${checkpoints}"));
         // Where records go that cannot be read.
         job.rejectsTo(new PrintOutput());
+        // How long before --since and after --until each input is needed.
+        job.period()
+                .reach("orders", Duration.ZERO, Duration.ZERO)
+                .reach("payments", Duration.ZERO, Duration.ofMinutes(15));
 
         // Reads orders.
         DataStream<OrderPaymentsOrders> orders = new FileInput(parameters.text("${in}/orders.csv"))
@@ -52,12 +57,14 @@ public final class OrderPaymentsJob {
                 .formatByExtension(new CsvFiles(), new JsonFiles())
                 .read(job, OrderPaymentsStep.RIGHT, OrderPaymentsShapes::ofPayments);
 
-        OrderPaymentsJoin.Result joined = OrderPaymentsJoin.join(orders, payments);
+        OrderPaymentsJoin.Result joined =
+                OrderPaymentsJoin.join(orders, payments, JoinOptions.defaults()
+                .withRowTimesIf(job.period().isGiven()));
 
         // Writes the output.
         new FileOutput(parameters.text("${out:out}/rows"))
                 .format(new JsonFiles())
-                .write(job, "output", joined.rows(), OrderPaymentsShapes::ofRow);
+                .write(job, "output", job.period().of(joined.rows()), OrderPaymentsShapes::ofRow);
         // Reports the rows that came too late.
         job.lateTo(new FileOutput(parameters.text("${out:out}/late")));
         job.reportLate(OrderPaymentsStep.LEFT, joined.lateOrdersWithWatermark(),

@@ -10,6 +10,7 @@ import generated.support.job.Job;
 import generated.support.job.PrintOutput;
 import generated.support.join.JoinOptions;
 import generated.support.operator.Projections;
+import java.time.Duration;
 import javax.annotation.processing.Generated;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
@@ -32,6 +33,9 @@ public final class WholeJobJob {
             return;
         }
         Job job = new Job("WholeJob", Job.Sources.FILES, flags);
+        // How long before --since and after --until each input is needed.
+        job.period()
+                .reach("buys", /* without limit */ null, Duration.ZERO);
 
         // Reads buys.
         DataStream<WholeJobBuys> buys = new FileInput("events.jsonl")
@@ -42,15 +46,16 @@ public final class WholeJobJob {
                 WholeJobStep.RIGHT::copy, WholeJobClicks.TYPE);
 
         WholeJobJoin.Result joined =
-                WholeJobJoin.join(buys, clicks, JoinOptions.defaults().withoutLateRows());
+                WholeJobJoin.join(buys, clicks, JoinOptions.defaults().withoutLateRows()
+                .withRowTimesIf(job.period().isGiven()));
 
         // Writes the output credited.
         new FileOutput("out/credited")
                 .format(new JsonFiles())
-                .write(job, "output.credited", joined.credited(), WholeJobShapes::ofCreditedRow);
+                .write(job, "output.credited", job.period().of(joined.credited()), WholeJobShapes::ofCreditedRow);
         // Writes the output direct.
         new PrintOutput()
-                .write(job, "output.direct", joined.direct(), WholeJobShapes::ofDirectRow);
+                .write(job, "output.direct", job.period().of(joined.direct()), WholeJobShapes::ofDirectRow);
         job.run();
     }
 }

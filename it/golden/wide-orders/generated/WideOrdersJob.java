@@ -12,6 +12,7 @@ import generated.support.job.Flags;
 import generated.support.job.Job;
 import generated.support.job.Parameters;
 import generated.support.job.PrintOutput;
+import generated.support.join.JoinOptions;
 import generated.support.lookup.LookupTable;
 import javax.annotation.processing.Generated;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -56,7 +57,8 @@ public final class WideOrdersJob {
                 .format(new CsvFiles())
                 .changes(job, WideOrdersStep3.RIGHT, WideOrdersShapes::ofCustomers);
 
-        WideOrdersJoin.Result joined = WideOrdersJoin.join(orders, rates, products, customers);
+        WideOrdersJoin.Result joined =
+                WideOrdersJoin.join(orders, rates, products, customers, JoinOptions.defaults().withLoadSignals());
 
         // Writes the output.
         new PrintOutput()

@@ -101,7 +101,7 @@ public final class WideOrdersJoin {
                 new RetentionPolicy(RetentionPolicy.Layout.COUNTED, Duration.ofDays(30)),
                 customers,
                 RetentionPolicy.forever(RetentionPolicy.Layout.ONE_ROW),
-                options);
+                options).changes();
     }
 
     /**

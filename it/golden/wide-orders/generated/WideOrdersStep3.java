@@ -118,7 +118,7 @@ final class WideOrdersStep3 {
 
         @Override
         public boolean has(Input.Trait trait) {
-            return trait == Input.Trait.CHANGES;
+            return trait == Input.Trait.CHANGES || trait == Input.Trait.SIGNALS_LOAD;
         }
 
         @Override

@@ -16,12 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks one block over the rows of its {@code from} or its {@code join}, in the order in which its keys apply. */
 record Blocks(Diagnostics diagnostics) {
-    /**
-     * What a block gives. The time and the bounds are expressions over the select's input.
-     *
-     * @param key the columns that tell a changelog's rows apart, or none if no such columns are selected
-     */
-    record Checked(Select select, @Nullable Expr time, Rows.@Nullable Bounds bounds, List<String> key) {}
+    /** What a block gives. The time and the bounds are expressions over the select's input. */
+    record Checked(Select select, @Nullable Expr time, Rows.@Nullable Bounds bounds) {}
 
     /** It is null if an error has been reported. {@code ownsJoin} is whether no other block reads the same join. */
     @Nullable
@@ -63,7 +59,7 @@ record Blocks(Diagnostics diagnostics) {
         Scope scope = topsWindow ? rows.scope().withWindow(Scope.Window.PRESENT) : rows.scope();
         List<Select.Column> columns =
                 new SelectItems(scope, new Formulas(diagnostics), diagnostics).check(block.select(), block.span());
-        return new Checked(new Select(rows.relation(), columns, where), rows.time(), rows.bounds(), List.of());
+        return new Checked(new Select(rows.relation(), columns, where), rows.time(), rows.bounds());
     }
 
     private @Nullable Rows unnest(Spec.Unnest unnest, Rows rows) {

@@ -8,6 +8,7 @@ import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Emit;
+import dev.joingen.model.Endpoint;
 import dev.joingen.model.Field;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Name;
@@ -54,7 +55,7 @@ final class BoundRules {
                     article() + " join cannot be a " + step.type() + " join",
                     "it can be inner, left, semi or anti");
         }
-        Input first = step.left().traits().visible().get(0);
+        Input first = step.left().traits().first();
         if (before.isEmpty()) {
             checkStream(first, !bound.needsTime());
         }
@@ -91,7 +92,7 @@ final class BoundRules {
                     input.name() + " is a changing input, which " + article() + " join cannot take here",
                     "use an unbounded join, or have it on the right of a temporal one");
         }
-        if (input.source() != null && input.source().isOnlyAsked()) {
+        if (input.source() != null && input.source().kind() == Endpoint.Kind.CLASS) {
             diagnostics.error(
                     input.source().span(),
                     "a " + input.source().kind() + " source is a table to look rows up in",

@@ -83,6 +83,7 @@ public final class Checker {
                 spec.late(),
                 spec.rejects(),
                 spec.job(),
+                spec.revision(),
                 List.of());
         new UsageRules(diagnostics, checked.usage()).check();
         checkEnds(checked);

@@ -84,18 +84,13 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
         Select select = new Select(aggregate, columns, having == null ? null : grouped(having, keys, grouping));
         Bound.Window window = grouping.window();
         if (window == null) {
-            boolean each = grouping.kind() == Grouping.Kind.EACH;
-            return new Blocks.Checked(
-                    select,
-                    each ? rows.time() : null,
-                    null,
-                    each ? List.of() : select.columnsOf(List.copyOf(keys.values())));
+            return new Blocks.Checked(select, grouping.kind() == Grouping.Kind.EACH ? rows.time() : null, null);
         }
         Rows.Bounds own = Rows.Bounds.own(window);
         Rows.Bounds bounds = grouping.kind() == Grouping.Kind.SAME_WINDOWS
                 ? Objects.requireNonNull(rows.bounds()).map(keys::get)
                 : own;
-        return new Blocks.Checked(select, own.lastMillisecond().orElseThrow(), bounds, List.of());
+        return new Blocks.Checked(select, own.lastMillisecond().orElseThrow(), bounds);
     }
 
     private List<Formula> by() {
@@ -136,7 +131,7 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
                     "each is for a block that reads a join of one step, without unnest",
                     "put what comes before or after that step into a view");
         }
-        String left = step.left().traits().visible().get(0).name();
+        String left = step.left().traits().first().name();
         if (!left.equals(name.text())) {
             throw new Mistake(
                     name.span(),

@@ -53,7 +53,7 @@ record LookupRules(Diagnostics diagnostics, Join step, Bound.Lookup lookup, Span
 
     private void checkFollowed(Input table) {
         Endpoint source = table.source();
-        if (source != null && source.isOnlyAsked()) {
+        if (source != null && source.isAsked()) {
             diagnostics.error(
                     table.span(),
                     table.name() + " is asked for each key, so it has no changes to follow",
@@ -91,6 +91,12 @@ record LookupRules(Diagnostics diagnostics, Join step, Bound.Lookup lookup, Span
         Endpoint source = table.source();
         boolean file = isFrom(table, Endpoint.Kind.FILE);
         boolean preload = step.preloadsTable();
+        if (source != null && !source.history().isEmpty()) {
+            diagnostics.error(
+                    source.span(),
+                    "a table that is asked or preloaded has one source",
+                    "for a list of sources, give " + table.name() + " a primary_key");
+        }
         if (source != null && file && source.isEndless()) {
             diagnostics.error(
                     source.span(), "a lookup's file is not watched", "to read it anew, write lookup: {refresh: 10m}");

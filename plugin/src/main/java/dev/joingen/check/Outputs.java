@@ -45,8 +45,9 @@ record Outputs(Sources sources, Diagnostics diagnostics) {
                         "it makes Kafka, JDBC and connector sinks upsert");
             }
         }
-        return output.primaryKey().isEmpty() && output.sink().kind().hasKeys()
-                ? block.key()
+        boolean hasGroups = output.block().group() != null || output.block().top() != null;
+        return output.primaryKey().isEmpty() && output.sink().kind().hasKeys() && hasGroups
+                ? block.select().uniqueColumns()
                 : output.primaryKey().stream().map(Value.Text::text).distinct().toList();
     }
 }

@@ -103,6 +103,6 @@ record ResultRules(Diagnostics diagnostics, Spec.Step written, Join step) {
         }
         return step.left() instanceof Join
                 ? "the result so far"
-                : step.left().traits().visible().get(0).name();
+                : step.left().traits().first().name();
     }
 }

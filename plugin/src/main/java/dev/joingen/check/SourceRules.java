@@ -8,8 +8,10 @@ import dev.joingen.model.Endpoint;
 import dev.joingen.model.Field;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Input;
+import dev.joingen.spec.References;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
+import java.time.Instant;
 import java.util.List;
 
 /** What an input's fields and time ask of its source. */
@@ -21,10 +23,19 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
         if (source == null) {
             return;
         }
-        written.fields().forEach(field -> checkField(field, source));
-        if (time != null && time.maxDrift() != null && source.kind() == Endpoint.Kind.FILE) {
+        source.withHistory().forEach(part -> written.fields().forEach(field -> checkField(field, part)));
+        checkSeams(source);
+        if (time != null
+                && time.maxDrift() != null
+                && (source.isAtRest() || !source.history().isEmpty())) {
             diagnostics.error(
-                    source.span(), "Flink cannot pause files for max_drift", "it is for kafka and connector sources");
+                    source.span(),
+                    "Flink cannot pause "
+                            + (source.kind() == Endpoint.Kind.JDBC
+                                    ? "a table"
+                                    : source.history().isEmpty() ? "files" : "a history")
+                            + " for max_drift",
+                    "it is for kafka and connector sources");
         }
         if (time != null
                 && source.kind() == Endpoint.Kind.CONNECTOR
@@ -46,6 +57,33 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                         input.name() + " has no field",
                         fields,
                         input.primaryKey().stream().map(Field::name).toList());
+    }
+
+    private void checkSeams(Endpoint source) {
+        Instant previous = Instant.MIN;
+        for (Endpoint part : source.history()) {
+            String until = part.text(Endpoint.UNTIL);
+            if (until.isEmpty()) {
+                continue;
+            }
+            if (input.isChanging()) {
+                diagnostics.error(
+                        part.span(),
+                        input.name() + " changes, so a later source simply replaces the rows of an earlier one",
+                        "remove until, and let the changes begin no later than the export");
+            } else if (input.time() == null || input.isStampedOnArrival()) {
+                diagnostics.error(
+                        part.span(),
+                        "until goes by event time, and " + input.name() + " has none",
+                        "add time: {field: ...}, or remove until");
+            } else if (!References.areIn(until)) {
+                if (!Instant.parse(until).isAfter(previous)) {
+                    diagnostics.error(
+                            part.span(), "until must be later than that of the source before it, " + previous);
+                }
+                previous = Instant.parse(until);
+            }
+        }
     }
 
     private void checkField(Spec.Field field, Endpoint source) {

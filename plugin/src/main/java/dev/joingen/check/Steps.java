@@ -95,7 +95,7 @@ final class Steps {
     }
 
     private static Input inputOf(Relation source) {
-        return source.traits().visible().get(0);
+        return source.traits().first();
     }
 
     private void check(Spec.Step step, Relation scan) {
@@ -152,7 +152,7 @@ final class Steps {
                     choice,
                     step.span(),
                     step.boundSpan(),
-                    Traits.ofJoin(left.traits(), scan.traits(), type, bound, step.match(), emit));
+                    Traits.ofJoin(left.traits(), scan.traits(), type, keys, bound, step.match(), emit));
             // Without the steps before it, its rules would report what only follows from their errors.
             if (left.joins().size() == joined.size() - 1) {
                 new BoundRules(inputs, diagnostics, done).check();

@@ -75,13 +75,7 @@ record TopRules(Spec.Top top, Blocks.Checked selected) {
                 null);
 
         if (form.window() == null) {
-            return new Blocks.Checked(
-                    result,
-                    null,
-                    null,
-                    top.rows() == 1
-                            ? result.columnsOf(keys.stream().map(Formula::expr).toList())
-                            : List.of());
+            return new Blocks.Checked(result, null, null);
         }
         Rows.Bounds own = Rows.Bounds.own(form.window());
         Rows.Bounds bounds = form.kind() == Grouping.Kind.WINDOWS
@@ -91,7 +85,7 @@ record TopRules(Spec.Top top, Blocks.Checked selected) {
                                 .map(refs::get)
                                 .findFirst()
                                 .orElse(null));
-        return new Blocks.Checked(result, own.lastMillisecond().orElseThrow(), bounds, List.of());
+        return new Blocks.Checked(result, own.lastMillisecond().orElseThrow(), bounds);
     }
 
     private static Expr.Ref refTo(Select.Column column) {

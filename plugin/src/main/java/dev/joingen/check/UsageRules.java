@@ -2,6 +2,7 @@ package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
 import dev.joingen.model.Strategy;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
@@ -24,7 +25,7 @@ record UsageRules(Diagnostics diagnostics, Usage usage) {
                     "declare a second input with the same source");
         } else if (!usage.isTable(input)
                 && input.source() != null
-                && input.source().isOnlyAsked()) {
+                && input.source().kind() == Endpoint.Kind.CLASS) {
             diagnostics.error(
                     input.source().span(),
                     "a " + input.source().kind() + " source is a table to look rows up in",

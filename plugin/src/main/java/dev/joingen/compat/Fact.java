@@ -51,6 +51,7 @@ record Fact(String name, String value, Span span) {
         COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
         WHERE("where.*", false, "rows that came out before would not be taken back"),
         CONNECTOR("connector of .*", false, "the savepoint may have state of the old connector"),
+        REVISION("revision", false, "the savepoint is of a later revision, so it does not load"),
         SUPPORT_PACKAGE(
                 "support package", false, "the savepoint names classes in the old package, so it does not load"),
         MAX_PARALLELISM("max_parallelism", false, "keys are grouped by it, so the savepoint does not load");
@@ -66,6 +67,11 @@ record Fact(String name, String value, Span span) {
             this.name = Pattern.compile(name);
             this.basic = basic;
             this.harm = harm;
+        }
+
+        /** Whether such a fact is enough to tell that its node is new. */
+        boolean isHeadline() {
+            return this == INPUTS || this == GROUPS || this == OUTPUT || this == SOURCE || this == VIEW;
         }
 
         static Optional<Kind> of(String factName) {

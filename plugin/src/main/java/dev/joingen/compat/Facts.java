@@ -22,17 +22,23 @@ import dev.joingen.plan.TopNode;
 import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Input;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a plan's saved state depends on, in words that do not change with the spec's spelling. */
 final class Facts {
     static final String ORDER = " in the order";
+    static final String REVISION = "revision";
 
     private final Map<String, Fact> facts = new LinkedHashMap<>();
+
+    /** The node that each fact is about, if there is one. */
+    private final Map<String, Node> owners = new HashMap<>();
 
     /** The kept fields that can come and go, by the start of their facts' names. */
     private final Set<String> flexible = new HashSet<>();
@@ -43,11 +49,19 @@ final class Facts {
         add(new Fact("steps", Integer.toString(plan.steps().size()), start));
         // The steps come first in the file.
         Stream.concat(plan.steps().stream(), plan.nodes().stream()).forEach(node -> {
+            Set<String> before = Set.copyOf(facts.keySet());
             NodeFacts own = node.accept(new OfNode(plan, flink));
             own.facts().forEach(this::add);
             node.stored()
                     .forEach(rows -> add(own.owner() + " keeps " + rows.input().name(), rows));
+            facts.keySet().stream().filter(name -> !before.contains(name)).forEach(name -> owners.put(name, node));
         });
+        if (spec.revision().number() > 1) {
+            add(new Fact(
+                    REVISION,
+                    Integer.toString(spec.revision().number()),
+                    spec.revision().span()));
+        }
         OutputFacts.connector("late", spec.late()).forEach(this::add);
         OutputFacts.connector("rejects", spec.rejects()).forEach(this::add);
         Setting most = spec.job().get("max_parallelism");
@@ -66,6 +80,15 @@ final class Facts {
 
     Map<String, Fact> all() {
         return facts;
+    }
+
+    Optional<Node> ownerOf(String name) {
+        return Optional.ofNullable(owners.get(name));
+    }
+
+    /** Whether the fact is the order of fields that can now come and go. */
+    boolean isNeedlessOrder(String name) {
+        return name.endsWith(ORDER) && flexible.contains(name.replace(ORDER, "."));
     }
 
     /** Whether the fact is of a kept field whose row is read back by its fields' names. */

@@ -65,7 +65,9 @@ public record Lock(int format, Map<String, Map<String, String>> joins) {
         entries(top.get("joins")).forEach((join, facts) -> {
             Map<String, String> values = new LinkedHashMap<>();
             entries(facts).forEach((name, value) -> {
-                if (!(value instanceof Value.Text text) || Fact.Kind.of(name).isEmpty()) {
+                if (!(value instanceof Value.Text text)
+                        || Fact.Kind.of(name).isEmpty()
+                        || (name.matches("steps|revision") && !text.text().matches("\\d{1,9}"))) {
                     throw damaged(value.span(), "joingen writes no such line");
                 }
                 values.put(name, text.text());

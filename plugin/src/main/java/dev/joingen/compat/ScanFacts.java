@@ -11,6 +11,7 @@ import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.Input;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An input's facts: its time, the identity of its rows, and its source. */
@@ -65,14 +66,9 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
         }
         Endpoint source = input.source();
         if (source != null && plan.spec().hasJob()) {
-            Setting what = source.kind() == Endpoint.Kind.FILE
-                    ? null
-                    : source.options().get(source.kind().toString());
             facts.add(new Fact(
                     "source of " + input.name(),
-                    Notation.of(source.kind())
-                            + (what == null ? "" : " " + String.join(", ", what.templates()))
-                            + (source.text("table").isEmpty() ? "" : ", table " + source.text("table"))
+                    source.withHistory().map(ScanFacts::place).collect(Collectors.joining(", then "))
                             + (scan.sharesTopicOf() == null ? "" : ", read with " + scan.sharesTopicOf())
                             + (source.options().containsKey("watch") ? ", watched" : "")
                             + Optional.ofNullable(scan.readAs())
@@ -81,5 +77,14 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
                     source.span()));
         }
         return facts.build();
+    }
+
+    private static String place(Endpoint source) {
+        Setting what = source.kind() == Endpoint.Kind.FILE || source.kind() == Endpoint.Kind.JDBC
+                ? null
+                : source.options().get(source.kind().toString());
+        return Notation.of(source.kind())
+                + (what == null ? "" : " " + String.join(", ", what.templates()))
+                + (source.text("table").isEmpty() ? "" : ", table " + source.text("table"));
     }
 }

@@ -7,6 +7,8 @@ import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.Reaches;
+import dev.joingen.plan.Rebuilds;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics diagnostics) {
     private static final String START_AFRESH =
             "run mvn joingen:lock, and start the job without its savepoint, from where its sources still have all that its state came from";
-    private static final String WAYS = "undo the change; or " + START_AFRESH;
 
     private static final Pattern ALIGNMENT = Pattern.compile(" (zone|offset)=\\S+");
 
@@ -63,11 +64,17 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .distinct()
                 .map(name -> new Change(name, locked.get(name), facts.all().get(name)))
                 .filter(change -> !Objects.equals(change.before(), change.after()))
+                .filter(change -> !facts.isNeedlessOrder(change.name()))
                 // An order that was not locked is not known to have changed.
                 .filter(change -> change.before() != null || !change.name().endsWith(Facts.ORDER))
                 .toList();
+        if (plan.spec().revision().number() > revisionOf(locked)) {
+            compareRevisions(plan, changes, locked);
+            return;
+        }
+        Additions additions = new Additions(plan, facts, locked);
         List<Change> harmful = changes.stream()
-                .filter(change -> !isSafe(change, changes, facts)
+                .filter(change -> !isSafe(change, changes, facts, additions)
                         && asInterval(change, plan).isEmpty())
                 .toList();
         Optional<Change> basic =
@@ -78,21 +85,78 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                             ? plan.spec().file().start()
                             : change.now().span(),
                     "this change breaks the savepoints of " + plan.spec().name() + ": " + change + "; "
-                            + harm(change, changes, facts),
-                    alignmentFix(change, plan) + fix(change, changes, facts) + WAYS);
+                            + harm(change, changes, facts, additions),
+                    alignmentFix(change, plan) + fix(change, changes, facts, additions) + ways(change, plan, locked));
         }
         if (harmful.isEmpty() && !changes.isEmpty()) {
             diagnostics.warning(
                     plan.spec().file().start(),
                     "savepoints survive this change: "
                             + changes.stream()
+                                    .filter(change -> !additions.cover(change.name())
+                                            || change.kind().isHeadline())
                                     .map(change -> change
                                             + asInterval(change, plan)
                                                     .map(interval -> ", and " + interval.consequence())
                                                     .orElse(""))
-                                    .collect(joining("; ")),
+                                    .collect(joining("; "))
+                            + (additions.readSavedRows()
+                                    ? ". What is new gets only the rows that reach it after the savepoint, so its first windows and totals lack the earlier ones"
+                                    : ""),
                     "run mvn joingen:lock, so that later changes are checked against it");
         }
+    }
+
+    private static int revisionOf(Map<String, String> locked) {
+        return Integer.parseInt(locked.getOrDefault(Facts.REVISION, "1"));
+    }
+
+    /** A rebuild keeps only the record of what each sink holds. */
+    private void compareRevisions(Plan plan, List<Change> changes, Map<String, String> locked) {
+        List<Change> harmful = changes.stream()
+                .filter(change -> outlastsARebuild(change, locked))
+                .toList();
+        harmful.forEach(change -> diagnostics.error(
+                change.now() == null
+                        ? plan.spec().revision().span()
+                        : change.now().span(),
+                "a new revision of " + plan.spec().name() + " cannot make this change: " + change + "; "
+                        + (change.kind() == Fact.Kind.PRIMARY_KEY
+                                ? "the savepoint knows the sink's rows by the old key, or not at all"
+                                : change.kind().harm),
+                "undo the change; or " + START_AFRESH));
+        if (harmful.isEmpty()) {
+            diagnostics.warning(
+                    plan.spec().revision().span(),
+                    "restored from a savepoint of revision " + revisionOf(locked) + ", "
+                            + plan.spec().name() + " reads its sources again, and writes what differs",
+                    "run mvn joingen:lock, so that later changes are checked against it");
+        }
+    }
+
+    private static boolean outlastsARebuild(Change change, Map<String, String> locked) {
+        String output = "primary key of the output";
+        if (change.name().startsWith(output)) {
+            boolean isOfNewOutput = change.name().startsWith(output + ".")
+                    && !locked.containsKey("output " + change.name().substring(output.length() + 1));
+            return change.after() != null && !isOfNewOutput;
+        }
+        return change.kind() == Fact.Kind.MAX_PARALLELISM
+                || (change.kind() == Fact.Kind.SUPPORT_PACKAGE && change.before() != null);
+    }
+
+    private static String ways(Change change, Plan plan, Map<String, String> locked) {
+        if (change.kind() == Fact.Kind.REVISION) {
+            return "to go back to an earlier query, give it revision: " + (revisionOf(locked) + 1);
+        }
+        if (Rebuilds.obstacle(plan).isEmpty() && !outlastsARebuild(change, locked)) {
+            return "undo the change; or write revision: " + (revisionOf(locked) + 1)
+                    + ", and restore the job as usual to rebuild its result";
+        }
+        return "undo the change; or "
+                + (Reaches.of(plan).isEmpty()
+                        ? START_AFRESH
+                        : "run mvn joingen:lock, end the running job with --until T, and start this one without its savepoint, with --since T");
     }
 
     private static Optional<IntervalChange> asInterval(Change change, Plan plan) {
@@ -103,8 +167,14 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .flatMap(step -> before == null ? Optional.empty() : IntervalChange.of(before, step));
     }
 
-    private static boolean isSafe(Change change, List<Change> all, Facts facts) {
+    private static boolean isSafe(Change change, List<Change> all, Facts facts, Additions additions) {
         String after = change.after();
+        if (change.before() == null && additions.cover(change.name())) {
+            return true;
+        }
+        if (isMissedBySavedRows(change, facts, additions)) {
+            return false;
+        }
         return switch (change.kind()) {
             case KEEPS ->
                 facts.isFlexible(change.name())
@@ -118,9 +188,20 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                         || (change.before() == null
                                 ? isNewField(after, all)
                                 : change.before().equals(after + Notation.NOT_NULL));
+            case STEPS ->
+                Integer.parseInt(requireNonNull(after)) > Integer.parseInt(requireNonNull(change.before()))
+                        && additions.keepOldSteps();
+            case TIME -> change.before() == null && additions.readSavedRows();
             case CONNECTOR, OUTPUT, SUPPORT_PACKAGE, GATE -> change.before() == null;
             default -> false;
         };
+    }
+
+    private static boolean isMissedBySavedRows(Change change, Facts facts, Additions additions) {
+        return change.kind() == Fact.Kind.KEEPS
+                && change.before() == null
+                && facts.isFlexible(change.name())
+                && additions.readSavedRows();
     }
 
     /** A saved row has no value for a new field, so its result is taken back with the NULL that it has by then. */
@@ -144,7 +225,13 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .findFirst();
     }
 
-    private static String harm(Change change, List<Change> all, Facts facts) {
+    private static String harm(Change change, List<Change> all, Facts facts, Additions additions) {
+        if (isMissedBySavedRows(change, facts, additions)) {
+            return "the saved rows have no value for it, so the new step or group would take it for NULL";
+        }
+        if (change.before() == null && change.kind() == Fact.Kind.INPUTS) {
+            return "the step needs rows that the job has read already, and no longer has";
+        }
         if (change.kind() != Fact.Kind.KEEPS) {
             return change.kind().harm;
         } else if (!facts.isFlexible(change.name())) {
@@ -169,7 +256,10 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 : "";
     }
 
-    private static String fix(Change change, List<Change> all, Facts facts) {
+    private static String fix(Change change, List<Change> all, Facts facts, Additions additions) {
+        if (isMissedBySavedRows(change, facts, additions)) {
+            return "first deploy a spec that only selects the field, until the rows that lack it have left the state; or ";
+        }
         if (change.kind() != Fact.Kind.KEEPS || !facts.isFlexible(change.name())) {
             return "";
         } else if (renamed(change, all).isPresent()) {

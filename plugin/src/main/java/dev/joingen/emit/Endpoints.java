@@ -50,8 +50,25 @@ final class Endpoints {
 
     CodeBlock source(InputPlan side) {
         Endpoint source = requireNonNull(side.input().source());
+        if (source.history().isEmpty()) {
+            return source(side, source);
+        }
+        CodeBlock.Builder history = CodeBlock.builder().add("new $T()", types.support(Template.SOURCE_LIST));
+        for (Endpoint part : source.history()) {
+            history.add(
+                    "\n.add($L$L)",
+                    source(side, part),
+                    part.options().containsKey(Endpoint.UNTIL)
+                            ? CodeBlock.of(",$W$L", value(part, Endpoint.UNTIL))
+                            : "");
+        }
+        return CodeBlock.of("$L\n.after($>$>$L$<$<)", source(side, source), history.build());
+    }
+
+    private CodeBlock source(InputPlan side, Endpoint source) {
         CodeBlock readerSchema = types.plan()
                 .readerSchema(side)
+                .filter(path -> source.formatHas(Format.Trait.READER_SCHEMA))
                 .map(path -> CodeBlock.of("$Z.readerSchema($L)", Snippets.string(path)))
                 .orElse(CodeBlock.of(""));
         return switch (source.kind()) {
@@ -133,6 +150,7 @@ final class Endpoints {
                                 .or(ofCluster)
                                 .or(kind::equals)
                                 .or(Endpoint.UPSERTS::equals)
+                                .or(Endpoint.UNTIL::equals)
                                 .negate())));
     }
 

@@ -9,11 +9,14 @@ import com.palantir.javapoet.TypeSpec;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Settings;
 import dev.joingen.emit.java.Snippets;
+import dev.joingen.model.Bound;
 import dev.joingen.model.Endpoint;
 import dev.joingen.plan.Folding;
 import dev.joingen.plan.InputPlan;
+import dev.joingen.plan.LoadSignals;
 import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
+import dev.joingen.plan.Reaches;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.CheckedSpec;
@@ -21,6 +24,7 @@ import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
 import dev.joingen.spec.References;
 import dev.joingen.template.Template;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -74,6 +78,7 @@ final class JobClass {
                         spec.name(),
                         spec.isEndless() ? "ENDLESS" : spec.readsOnlyFiles() ? "FILES" : "FINITE")
                 .addCode(settings(spec.rejects()))
+                .addCode(lifeCycle())
                 .addCode("\n")
                 .addCode(sources)
                 .addCode("\n")
@@ -97,7 +102,10 @@ final class JobClass {
 
     private Stream<String> templates() {
         Stream<Endpoint> all = Stream.concat(
-                spec.inputs().stream().map(Input::source),
+                spec.inputs().stream()
+                        .map(Input::source)
+                        .filter(Objects::nonNull)
+                        .flatMap(Endpoint::withHistory),
                 Stream.concat(spec.outputs().stream().map(Output::sink), Stream.of(spec.late(), spec.rejects())));
         return Stream.concat(all.filter(Objects::nonNull).map(Endpoint::options), Stream.of(spec.job()))
                 .flatMap(options -> options.values().stream())
@@ -119,6 +127,36 @@ final class JobClass {
                     .addStatement("job.rejectsTo($L)", rejects);
         }
         return code.build();
+    }
+
+    /** What decides where a run begins and ends. */
+    private CodeBlock lifeCycle() {
+        CodeBlock.Builder code = CodeBlock.builder();
+        if (spec.revision().number() > 1) {
+            code.addStatement("job.setRevision($L)", spec.revision().number());
+        }
+        spec.streams()
+                .map(input -> requireNonNull(input.source()))
+                .filter(source -> source.hasOptionalStop() && !spec.isEndless())
+                .map(source -> source.text("stop"))
+                .distinct()
+                .forEach(stop -> code.addStatement("job.endsOnlyAt(parameters.text($L))", Snippets.string(stop)));
+        CodeBlock reaches = Reaches.of(plan).entrySet().stream()
+                .map(input -> CodeBlock.of(
+                        "\n.reach($L, $L, $L)",
+                        Snippets.string(input.getKey()),
+                        limit(input.getValue().before()),
+                        limit(input.getValue().after())))
+                .collect(CodeBlock.joining(""));
+        if (!reaches.isEmpty()) {
+            code.add(Snippets.comment("How long before --since and after --until each input is needed."))
+                    .addStatement("job.period()$L", reaches);
+        }
+        return code.build();
+    }
+
+    private static CodeBlock limit(@Nullable Duration length) {
+        return length == null ? CodeBlock.of("/* without limit */ null") : Snippets.duration(length);
     }
 
     private CodeBlock sources() {
@@ -155,17 +193,26 @@ final class JobClass {
                     endpoints.freshStart(scan),
                     endpoints.sharedTopic(scan),
                     method,
-                    CodeBlock.of(source.kind() == Endpoint.Kind.JDBC ? "$L, " : "job, $L, ", types.side(side)),
+                    CodeBlock.of(
+                            source.kind() == Endpoint.Kind.JDBC && side.role() == SidePlan.Role.TABLE
+                                    ? "$L, "
+                                    : "job, $L, ",
+                            types.side(side)),
                     shapes.supplier(side.row()));
         }
         return code.build();
+    }
+
+    private boolean takesPeriod() {
+        return Reaches.obstacle(plan).isEmpty();
     }
 
     private CodeBlock write(OutputNode output) {
         boolean changes = output.output().changes();
         CodeBlock shape = shapes.supplier(output.row());
         CodeBlock role = Snippets.string(output.output().role());
-        CodeBlock rows = CodeBlock.of("joined.$L()", output.accessor());
+        CodeBlock rows =
+                CodeBlock.of(takesPeriod() ? "job.period().of(joined.$L())" : "joined.$L()", output.accessor());
         if (!output.output().upserts()) {
             return CodeBlock.of(
                     ".write(job, $L, $L, $L)", role, rows, changes ? shapes.changesSupplier(output.row()) : shape);
@@ -182,7 +229,9 @@ final class JobClass {
                 types.record(output.row()),
                 shape,
                 plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")),
-                output.output().upsertsEach() ? ".eachAtOnce()" : "");
+                CodeBlock.of((output.output().upsertsEach() ? "$Z.eachAtOnce()" : "")
+                        + (new LoadSignals(plan).of(output) ? "$Z.afterLoad()" : "")
+                        + (output.output().hasUniqueKey() ? "$Z.withUniqueKey()" : "")));
     }
 
     private CodeBlock joinAndSinks() {
@@ -192,11 +241,16 @@ final class JobClass {
         boolean lateOnlyAsStream = late != null && spec.late() == null && spec.readsOnlyFiles() && !spec.isEndless();
         List<CodeBlock> arguments = new ArrayList<>();
         plan.inputs().forEach(side -> arguments.add(CodeBlock.of("$L", side.variable())));
-        String options =
-                (late == null ? ".withoutLateRows()" : lateOnlyAsStream ? ".withLateRowsIf(job.asStream())" : "")
-                        + (Folding.suits(plan) ? ".withFoldedChanges()" : "");
+        String options = (late == null
+                        ? ".withoutLateRows()"
+                        : lateOnlyAsStream ? ".withLateRowsIf(job.asStream())" : "")
+                + (Folding.suits(plan) ? ".withFoldedChanges()" : "")
+                + (new LoadSignals(plan).areUsed() ? ".withLoadSignals()" : "")
+                + (takesPeriod() && plan.steps().stream().anyMatch(step -> step.bound() instanceof Bound.Interval)
+                        ? "$Z.withRowTimesIf(job.period().isGiven())"
+                        : "");
         if (!options.isEmpty()) {
-            arguments.add(CodeBlock.of("$T.defaults()$L", types.support(Template.JOIN_OPTIONS), options));
+            arguments.add(CodeBlock.of("$T.defaults()" + options, types.support(Template.JOIN_OPTIONS)));
         }
         CodeBlock.Builder code = CodeBlock.builder()
                 .addStatement(
@@ -235,9 +289,11 @@ final class JobClass {
         if (plan.inputs().stream().noneMatch(plan::needsWatermarks)) {
             return null;
         }
+        CodeBlock beside = CodeBlock.of("$T.forLateRows(job)", types.support(Template.CHECKPOINT_FOLDER));
+        CodeBlock printed = CodeBlock.of("$T.toStandardError()", types.support(Template.PRINT_OUTPUT));
         return spec.isEndless()
-                ? CodeBlock.of("$T.forLateRows(job)", types.support(Template.CHECKPOINT_FOLDER))
-                : CodeBlock.of("$T.toStandardError()", types.support(Template.PRINT_OUTPUT));
+                ? beside
+                : spec.mayBeEndless() ? CodeBlock.of("job.endless() ? $L :$W$L", beside, printed) : printed;
     }
 
     private CodeBlock reportLate(CodeBlock sink) {

@@ -62,7 +62,11 @@ public record Explanation(Plan plan, Rates rates) {
                 .forEach(name -> sentences.put(name, new ArrayList<>()));
         Stream.of(
                         plan.nodes().stream().flatMap(node -> node.accept(new NodeTopics(plan)).stream()),
-                        Stream.of(lateRows(), new Topic("Size", size.sentences()), new MemoryText(plan, size).topic()))
+                        Stream.of(
+                                lateRows(),
+                                new ChangeText(plan).topic(),
+                                new Topic("Size", size.sentences()),
+                                new MemoryText(plan, size).topic()))
                 .flatMap(topics -> topics)
                 .forEach(topic -> sentences
                         .computeIfAbsent(topic.name(), name -> new ArrayList<>())

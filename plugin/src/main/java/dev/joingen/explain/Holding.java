@@ -29,7 +29,7 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
         Duration delay = delay(plan, step);
         return step.bound()
                 .match(
-                        window -> new Holding(window.size().plus(delay), copies(step, window, left), false),
+                        window -> new Holding(window.size().plus(delay), copies(step, window), false),
                         session -> new Holding(session.gap().plus(delay), 1, true),
                         interval -> once(Collections.max(
                                 List.of(interval.keptFor(left, step.match()).plus(delay), Duration.ZERO))),
@@ -41,7 +41,11 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
                                                 .orElse(null)),
                         lookup -> once(Duration.ZERO),
                         unbounded -> once(
-                                (left ? step.left() : step.right()).retention().ttl()));
+                                left && step.continuesStar()
+                                        ? Duration.ZERO
+                                        : (left ? step.left() : step.right())
+                                                .retention()
+                                                .ttl()));
     }
 
     private static Holding once(@Nullable Duration time) {
@@ -80,8 +84,9 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
     }
 
     /** Stock operators hold a row once in each window, and on average half of a row's windows are still open. */
-    private static long copies(JoinNode step, Bound.FixedWindow window, boolean left) {
-        boolean once = step.strategy() == Strategy.NATIVE && (left || !step.sharesWindow());
-        return once ? 1 : (window.size().toMillis() / window.advance().toMillis() + 1) / 2;
+    private static long copies(JoinNode step, Bound.FixedWindow window) {
+        return step.strategy() == Strategy.NATIVE
+                ? 1
+                : (window.size().toMillis() / window.advance().toMillis() + 1) / 2;
     }
 }

@@ -7,10 +7,12 @@ import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Words;
 import dev.joingen.plan.JoinNode;
+import dev.joingen.plan.LoadSignals;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RangeCondition;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.SidePlan;
+import dev.joingen.plan.Stars;
 import dev.joingen.relation.Join;
 import java.time.Duration;
 import java.util.List;
@@ -27,23 +29,27 @@ record JoinExplanation(Plan plan, JoinNode step) {
     }
 
     List<Topic> topics() {
-        return List.of(
-                new Topic("Strategy", strategy(step.relation())),
-                new Topic(
-                        "State",
-                        state(true),
-                        state(false),
-                        step.each() != null && step.bound() instanceof Bound.Interval
-                                ? "A left row also has the accumulator of its pairs."
-                                        + GroupText.keptValues(step.each().calls(), false)
-                                : ""),
-                new Topic("Matched", matched()),
-                new Topic(
-                        "Unmatched",
-                        unmatched(true),
-                        step.type().showsRight() && step.right().role() == SidePlan.Role.STREAM
-                                ? unmatched(false)
-                                : ""));
+        return Stream.of(
+                        new Topic("Strategy", strategy(step.relation())),
+                        new Topic("Plan", planOfChain(), load()),
+                        new Topic(
+                                "State",
+                                state(true),
+                                state(false),
+                                step.each() != null && step.bound() instanceof Bound.Interval
+                                        ? "A left row also has the accumulator of its pairs."
+                                                + GroupText.keptValues(
+                                                        step.each().calls(), false)
+                                        : ""),
+                        new Topic("Matched", matched()),
+                        new Topic(
+                                "Unmatched",
+                                unmatched(true),
+                                step.type().showsRight() && step.right().role() == SidePlan.Role.STREAM
+                                        ? unmatched(false)
+                                        : ""))
+                .filter(topic -> !topic.sentences().isEmpty())
+                .toList();
     }
 
     private static String strategy(Join step) {
@@ -63,6 +69,9 @@ record JoinExplanation(Plan plan, JoinNode step) {
 
     private String state(boolean left) {
         SidePlan side = left ? step.left() : step.right();
+        if (left && step.continuesStar()) {
+            return "It keeps no row of " + side.input().name() + ".";
+        }
         String name = side.input().name();
         Stream<String> always = side.timed() ? Stream.of("the key", "the time") : Stream.of("the key");
         String kept = "Of a row of " + name + ", it keeps "
@@ -187,5 +196,31 @@ record JoinExplanation(Plan plan, JoinNode step) {
         return wait.isNegative() || wait.isZero()
                 ? " once every input has gone past " + mark + "."
                 : " once every input has rows about " + Words.length(wait) + " past " + mark + ".";
+    }
+
+    /** It is empty unless the step is an unbounded one after another. */
+    private String planOfChain() {
+        if (!(step.leftNode() instanceof JoinNode previous)
+                || !step.bound().isUnbounded()
+                || !previous.bound().isUnbounded()) {
+            return "";
+        }
+        return step.continuesStar()
+                ? "It is in a star with " + previous.label() + ": it has the same key, and "
+                        + step.right().input().name()
+                        + " has one row for each. So the result so far is neither shuffled nor stored."
+                : "It shuffles and stores the result so far. It is in no star with " + previous.label() + ", since "
+                        + Stars.obstacle(step.relation()).orElseThrow() + ".";
+    }
+
+    private String load() {
+        LoadSignals signals = new LoadSignals(plan);
+        return !step.signalsLoad() || !signals.areUsed()
+                ? ""
+                : signals.of(step.rightNode())
+                        ? "At the job's first start, left rows wait until "
+                                + step.right().input().name() + " is loaded."
+                        : "The job cannot tell when " + step.right().input().name()
+                                + " is loaded, so left rows do not wait for that.";
     }
 }

@@ -3,6 +3,7 @@ package dev.joingen.explain;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.model.Bound;
+import dev.joingen.model.Endpoint;
 import dev.joingen.model.Words;
 import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
@@ -23,6 +24,7 @@ import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** What each kind of node adds to the explanation of the join as a whole. A step has a section of its own. */
 record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
@@ -34,7 +36,27 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
 
     @Override
     public List<Topic> scan(ScanNode scan) {
-        return scan.readAs() == null ? List.of() : List.of(new Topic(SOURCE, scan.sentence()));
+        Input input = scan.side().input();
+        Endpoint source = input.source();
+        if (scan.readAs() != null) {
+            return List.of(new Topic(SOURCE, scan.sentence()));
+        }
+        if (source == null || source.history().isEmpty()) {
+            return List.of();
+        }
+        return List.of(new Topic(
+                SOURCE,
+                input.name() + " is read from "
+                        + source.withHistory()
+                                .map(part -> EndpointText.of(part)
+                                        + (part.options().containsKey(Endpoint.UNTIL)
+                                                ? " until " + part.text(Endpoint.UNTIL)
+                                                : ""))
+                                .collect(Collectors.joining(", and then from "))
+                        + "."
+                        + (plan.needsWatermarks(scan.side())
+                                ? " Time stands still until the last of these begins, so the state holds all rows of those before it."
+                                : "")));
     }
 
     @Override

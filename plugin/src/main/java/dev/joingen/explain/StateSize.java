@@ -10,6 +10,7 @@ import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
+import dev.joingen.template.Template;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -29,8 +30,8 @@ public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredByte
         this(plan, rates, Map.of());
     }
 
-    /** What stands around a row besides its key: its bucket or window, its timer, and their marks. */
-    private static final int CELL_OVERHEAD = 26;
+    /** In a table, a row has its name and its stamp. In overlapping windows, its key has a timer. */
+    private static final int INDEXED_OVERHEAD = 26;
 
     /** In a log, a row has only a flag and perhaps a mark. */
     private static final int LOG_OVERHEAD = 2;
@@ -143,7 +144,10 @@ public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredByte
     }
 
     private static int nativeOverhead(JoinNode step, SidePlan side) {
-        return step.storeOf(side) == JoinOperator.Store.ROW_LOG ? LOG_OVERHEAD : CELL_OVERHEAD;
+        return step.storeOf(side) == JoinOperator.Store.ROW_LOG
+                        && step.operator().template() != Template.WINDOW_JOIN_OPERATOR
+                ? LOG_OVERHEAD
+                : INDEXED_OVERHEAD;
     }
 
     private long bytes(Type type) {

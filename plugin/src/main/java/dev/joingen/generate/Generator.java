@@ -9,8 +9,11 @@ import dev.joingen.diagnostic.Diagnostic;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.emit.Emitter;
+import dev.joingen.model.Revision;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.Planner;
+import dev.joingen.plan.Reaches;
+import dev.joingen.plan.Rebuilds;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.spec.SpecReader;
 import dev.joingen.spec.Value;
@@ -115,6 +118,7 @@ public final class Generator {
                         Objects.requireNonNullElse(supportPackage, ownSupport(checked)),
                         workspace.hasTableApi());
                 new RecordLimits(diagnostics).check(plan);
+                checkRevision(plan, diagnostics);
                 plans.add(plan);
             }
         }
@@ -137,6 +141,19 @@ public final class Generator {
                             new SupportFiles(plan.supportPackage(), version).forSavepointsOf(ownSupport(plan.spec()))));
         }
         return new Generated(plans, sources, resources, diagnostics.all());
+    }
+
+    private static void checkRevision(Plan plan, Diagnostics diagnostics) {
+        Revision revision = plan.spec().revision();
+        if (revision.number() > 1) {
+            Rebuilds.obstacle(plan)
+                    .ifPresent(obstacle -> diagnostics.error(
+                            revision.span(),
+                            "a revision cannot rebuild this result: " + obstacle,
+                            Reaches.obstacle(plan).isEmpty()
+                                    ? "remove revision, end the running job with --until, and start this one with --since"
+                                    : "remove revision"));
+        }
     }
 
     private static String ownSupport(CheckedSpec spec) {

@@ -8,14 +8,20 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A source or a sink.
  *
  * @param options by their keys in the spec, among them the key that names the kind
  * @param formats its format, or those among which the job chooses when it starts
+ * @param history the finite sources that are read before this one
  */
-public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> formats, Span span) {
+public record Endpoint(
+        Kind kind, Map<String, Setting> options, List<Format> formats, List<Endpoint> history, Span span) {
+    /** The option of a history's source that says from which time on the next one gives the rows. */
+    public static final String UNTIL = "until";
+
     /** The option that an input's {@code events} becomes in its source. */
     public static final String EVENTS = "events";
 
@@ -24,7 +30,7 @@ public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> for
 
     /** One that has no format. */
     public Endpoint(Kind kind, Map<String, Setting> options, Span span) {
-        this(kind, options, List.of(), span);
+        this(kind, options, List.of(), List.of(), span);
     }
 
     /** Named in a spec by its key, or by itself where it has no options. */
@@ -81,23 +87,43 @@ public record Endpoint(Kind kind, Map<String, Setting> options, List<Format> for
     public boolean isEndless() {
         return options.containsKey("watch")
                 || kind == Kind.CONNECTOR
-                || (kind == Kind.KAFKA && !options.containsKey("stop"));
+                || (kind == Kind.KAFKA && text("stop").isEmpty());
     }
 
-    /** Whether it is a table for lookups, and cannot be read as a stream. */
-    public boolean isOnlyAsked() {
+    /** Whether a parameter can make it endless, by leaving its {@code stop} empty. */
+    public boolean hasOptionalStop() {
+        return text("stop").contains("${");
+    }
+
+    /** Its history, and then itself. */
+    public Stream<Endpoint> withHistory() {
+        return Stream.concat(history.stream(), Stream.of(this));
+    }
+
+    public Endpoint after(List<Endpoint> earlier) {
+        return new Endpoint(kind, options, formats, earlier, span);
+    }
+
+    /** Whether all that it gives is there from the start, in no order of time that counts. */
+    public boolean isAtRest() {
+        return withHistory().allMatch(part -> part.kind == Kind.FILE || part.kind == Kind.JDBC);
+    }
+
+    /** Whether a lookup asks it for keys. */
+    public boolean isAsked() {
         return kind == Kind.JDBC || kind == Kind.CLASS;
     }
 
     /** Whether its records are updates and deletions too. */
     public boolean isChangelog() {
         return (formatHas(Format.Trait.CHANGE_EVENTS) && !options.containsKey(EVENTS))
-                || new Setting.Flag(true).equals(options.get("changelog"));
+                || new Setting.Flag(true).equals(options.get("changelog"))
+                || history.stream().anyMatch(Endpoint::isChangelog);
     }
 
     public Endpoint withDefault(String key, Setting setting) {
         Map<String, Setting> more = new LinkedHashMap<>(options);
         more.putIfAbsent(key, setting);
-        return new Endpoint(kind, more, formats, span);
+        return new Endpoint(kind, more, formats, history, span);
     }
 }

@@ -77,6 +77,7 @@ final class ChainPlanner {
                 each,
                 withPrevious,
                 withNext,
+                number < chain.size() && Stars.isContinuedBy(chain.get(number).join()),
                 holdBacks.feedsTimedRows(step),
                 step.view().isEmpty() ? variable : naming.local(step.view() + " " + variable)));
         Optional<Duration> holdBack = holdBacks.after(step);

@@ -33,8 +33,7 @@ record FieldPruner(Set<String> takenNames) {
         List<Formula> keys = LeftTime.keys(step);
         Formula condition = step.condition();
         if (!(step.left() instanceof Join previous)) {
-            return new PrunedJoin(
-                    step, null, step.left().traits().visible().get(0), keys, condition, columns, where, result);
+            return new PrunedJoin(step, null, step.left().traits().first(), keys, condition, columns, where, result);
         }
         List<Expr> used = Stream.of(
                         keys.stream(), Stream.ofNullable(condition), columns.stream(), Stream.ofNullable(where))

@@ -19,18 +19,10 @@ public final class FreshStarts {
 
     /** The position holds for all inputs that the scan's reader serves. */
     public static Position of(Plan plan, ScanNode scan) {
-        if (plan.scans().stream()
-                .filter(other -> hasSameReader(scan, other))
-                .anyMatch(other -> needsAllRows(plan, other))) {
+        if (plan.scans().stream().filter(scan::hasReaderOf).anyMatch(other -> needsAllRows(plan, other))) {
             return Position.EARLIEST;
         }
-        return plan.spec().isEndless() && hasState(plan) ? Position.EARLIEST_UNLESS_COMMITTED : Position.COMMITTED;
-    }
-
-    private static boolean hasSameReader(ScanNode scan, ScanNode other) {
-        return other.side().equals(scan.side())
-                || scan.side().equals(other.readAs())
-                || (scan.sharesTopicOf() != null && scan.sharesTopicOf().equals(other.sharesTopicOf()));
+        return plan.spec().mayBeEndless() && hasState(plan) ? Position.EARLIEST_UNLESS_COMMITTED : Position.COMMITTED;
     }
 
     /** Whether the input is versions or a table, or feeds upserts. */

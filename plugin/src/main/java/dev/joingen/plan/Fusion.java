@@ -28,7 +28,7 @@ final class Fusion {
     }
 
     /** A side's keys, as their fields and types alone: whether they can be NULL differs from step to step. */
-    private static List<Expr> shapes(Join step, Function<Join.Key, Formula> side) {
+    static List<Expr> shapes(Join step, Function<Join.Key, Formula> side) {
         return step.keys().stream()
                 .map(side)
                 .map(key -> Join.plainField(key)

@@ -42,7 +42,7 @@ final class InputPlanner {
     /** The same for a block's {@code from}. */
     Node forBlock(Relation rows) {
         Node shared = shared(rows);
-        Input input = rows.traits().visible().get(0);
+        Input input = rows.traits().first();
         return input.isChanging()
                 ? normalized.computeIfAbsent(
                         input.name(),
@@ -68,7 +68,7 @@ final class InputPlanner {
     }
 
     private Node shared(Relation rows) {
-        Input input = rows.traits().visible().get(0);
+        Input input = rows.traits().first();
         Node known = planned.get(input.name());
         if (known != null) {
             return known;

@@ -12,6 +12,7 @@ import dev.joingen.model.Match;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Join;
+import dev.joingen.template.Template;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the parts of its key
  * @param columns the values of the result's components
  * @param fusedWithPrevious whether it runs in one operator with the step before it
+ * @param hasStarAfter whether the next step continues its star
  * @param feedsTimedStep whether a later step or a window goes by the time of its results
  */
 public record JoinNode(
@@ -42,6 +44,7 @@ public record JoinNode(
         @Nullable Each each,
         boolean fusedWithPrevious,
         boolean fusedWithNext,
+        boolean hasStarAfter,
         boolean feedsTimedStep,
         String variable)
         implements Node {
@@ -123,6 +126,16 @@ public record JoinNode(
     @Override
     public boolean hasBuffer() {
         return operator.hasBuffer();
+    }
+
+    /** Whether it is a later step of a star. */
+    public boolean continuesStar() {
+        return operator.left() == JoinOperator.Store.REPEATED;
+    }
+
+    /** Whether it waits for its inputs' load, and tells what follows of its own. */
+    public boolean signalsLoad() {
+        return operator.template() == Template.UNBOUNDED_JOIN;
     }
 
     /** Whether its left rows are a changelog. */

@@ -20,7 +20,6 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
     /** Where one side's rows are kept. */
     public enum Store {
         ROW_LOG,
-        CELLS,
         TABLE,
         /** A table in which a row is found by all its kept fields. */
         TABLE_BY_FIELDS,
@@ -28,6 +27,8 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
         FLINK,
         /** The state of a query in Flink SQL. */
         SQL,
+        /** The left rows of a later step of a star, which the step before it gives again when they are needed. */
+        REPEATED,
         /** A lookup's table, which no checkpoint has. */
         UNSAVED;
 
@@ -44,13 +45,13 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
                         session -> both(
                                 Template.SESSION_JOIN_OPERATOR,
                                 "Pairs a session's rows when the watermark reaches its end.",
-                                Store.CELLS),
+                                Store.TABLE),
                         interval -> inInterval(step, foldsEach),
                         temporal -> new JoinOperator(
                                 Template.TEMPORAL_JOIN_OPERATOR,
                                 "Holds a left row until the watermark shows which version was valid at its time.",
                                 Store.ROW_LOG,
-                                Store.CELLS,
+                                Store.TABLE,
                                 true),
                         lookup -> lookingUp(step, lookup),
                         unbounded -> overAllTime(step, left, right));
@@ -69,13 +70,11 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
     }
 
     private static JoinOperator inWindows(Join step, Bound.FixedWindow window) {
-        String purpose = "Holds each row once, and pairs a window's rows when the watermark reaches its end.";
-        if (step.sharesWindow()) {
-            return both(Template.SHARED_WINDOW_JOIN_OPERATOR, purpose, Store.CELLS);
-        }
-        return window instanceof Bound.Tumbling && step.match() == Match.ALL
-                ? both(Template.TUMBLING_JOIN_OPERATOR, purpose, Store.ROW_LOG)
-                : both(Template.WINDOW_JOIN_OPERATOR, purpose, Store.CELLS);
+        boolean isPlain = window instanceof Bound.Tumbling && step.match() == Match.ALL && !step.sharesWindow();
+        return both(
+                isPlain ? Template.TUMBLING_JOIN_OPERATOR : Template.WINDOW_JOIN_OPERATOR,
+                "Holds each row once, and pairs a window's rows when the watermark reaches its end.",
+                Store.ROW_LOG);
     }
 
     private static JoinOperator inInterval(Join step, boolean foldsEach) {
@@ -95,7 +94,7 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
                 ? both(
                         Template.INTERVAL_EACH_OPERATOR,
                         "Folds each pair into its left row, and emits that row once no partner can come.",
-                        Store.CELLS)
+                        Store.ROW_LOG)
                 : both(
                         Template.INTERVAL_JOIN_OPERATOR,
                         "Pairs rows as they arrive, and holds each until no partner can come.",
@@ -120,6 +119,14 @@ public record JoinOperator(@Nullable Template template, String purpose, Store le
     }
 
     private static JoinOperator overAllTime(Join step, SidePlan left, SidePlan right) {
+        if (Stars.isContinuedBy(step)) {
+            return new JoinOperator(
+                    Template.UNBOUNDED_JOIN,
+                    "Has the key of the step before it, and one right row for each. So it runs in that step's task, and keeps no left rows.",
+                    Store.REPEATED,
+                    tableOf(right),
+                    true);
+        }
         return step.match() == Match.ONCE
                 ? new JoinOperator(
                         Template.ONCE_JOIN_OPERATOR,

@@ -109,7 +109,7 @@ final class Naming {
             if (step.left() instanceof Join previous) {
                 inputVariables.put(pruner.nameOf(previous), variables.member("after " + pruner.nameOf(previous)));
             } else {
-                variableOf(step.left().traits().visible().get(0));
+                variableOf(step.left().traits().first());
             }
             variableOf(step.rightInput());
         }

@@ -112,7 +112,7 @@ public record Plan(
         Input input = side.input();
         return input.readerSchema() != null
                         && input.source() != null
-                        && input.source().formatHas(Format.Trait.READER_SCHEMA)
+                        && input.source().withHistory().anyMatch(source -> source.formatHas(Format.Trait.READER_SCHEMA))
                 ? Optional.of(
                         spec.packageName().replace('.', '/') + "/" + side.row().name() + ".avsc")
                 : Optional.empty();

@@ -169,9 +169,7 @@ public final class Planner {
         }
         if (rows instanceof Scan || rows instanceof Dedupe) {
             return Optional.of(new RowsInRecord(
-                    inputs.forBlock(rows),
-                    naming.recordOf(rows.traits().visible().get(0)),
-                    UnaryOperator.identity()));
+                    inputs.forBlock(rows), naming.recordOf(rows.traits().first()), UnaryOperator.identity()));
         }
         return rows instanceof Join join && join.view().isEmpty() ? Optional.ofNullable(sharedJoin) : Optional.empty();
     }

@@ -60,4 +60,15 @@ public record ScanNode(
     public Optional<String> ownClass() {
         return side instanceof SharedInput ? Optional.of(side.step().className()) : Optional.empty();
     }
+
+    /** Whether one source serves both inputs. */
+    boolean hasReaderOf(ScanNode other) {
+        return reader().equals(other.reader());
+    }
+
+    private String reader() {
+        return sharesTopicOf != null
+                ? sharesTopicOf
+                : (readAs != null ? readAs : side).input().name();
+    }
 }

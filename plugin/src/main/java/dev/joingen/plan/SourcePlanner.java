@@ -58,6 +58,7 @@ final class SourcePlanner {
         if (!spec.hasJob()
                 || source == null
                 || source.kind() != Endpoint.Kind.KAFKA
+                || !source.history().isEmpty()
                 || source.text("table").isEmpty()
                 || input.time() != null
                 || spec.usage().isFollowedTable(input)) {
@@ -73,8 +74,9 @@ final class SourcePlanner {
         Endpoint source = requireNonNull(input.source());
         Input.Time time = input.time();
         return Arrays.asList(
-                source.kind(),
-                source.options(),
+                source.withHistory()
+                        .map(part -> List.of(part.kind(), part.options()))
+                        .toList(),
                 ordered,
                 input.given().stream()
                         .map(field -> Arrays.asList(

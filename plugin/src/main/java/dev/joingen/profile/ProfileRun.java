@@ -67,10 +67,12 @@ public record ProfileRun(
         Endpoint source = requireNonNull(input.source());
         boolean versions = plan.inputs().stream()
                 .anyMatch(side -> side.input().equals(input) && side.role() == SidePlan.Role.VERSIONS);
-        return source.kind() == Endpoint.Kind.FILE
-                && !source.isEndless()
-                && !flags.contains("--as-stream")
-                && (versions || (plan.spec().readsOnlyFiles() && !plan.spec().isEndless()));
+        return source.kind() == Endpoint.Kind.JDBC
+                || (source.kind() == Endpoint.Kind.FILE
+                        && !source.isEndless()
+                        && !flags.contains("--as-stream")
+                        && (versions
+                                || (plan.spec().readsOnlyFiles() && !plan.spec().isEndless())));
     }
 
     private static String failure(Path log) throws IOException {

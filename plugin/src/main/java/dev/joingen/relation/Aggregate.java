@@ -32,7 +32,7 @@ public record Aggregate(
 
     @Override
     public Traits traits() {
-        return Traits.ofGroups(grouping);
+        return Traits.ofGroups(grouping, keys);
     }
 
     @Override

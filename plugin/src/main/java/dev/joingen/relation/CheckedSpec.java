@@ -3,6 +3,7 @@ package dev.joingen.relation;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Revision;
 import dev.joingen.model.Setting;
 import java.time.ZoneId;
 import java.util.List;
@@ -29,10 +30,23 @@ public record CheckedSpec(
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
         Map<String, Setting> job,
+        Revision revision,
         List<SpecTest> tests) {
     public CheckedSpec withTests(List<SpecTest> checked) {
         return new CheckedSpec(
-                file, name, packageName, description, join, outputs, usage, zone, late, rejects, job, checked);
+                file,
+                name,
+                packageName,
+                description,
+                join,
+                outputs,
+                usage,
+                zone,
+                late,
+                rejects,
+                job,
+                revision,
+                checked);
     }
 
     public String qualifiedName() {
@@ -103,7 +117,14 @@ public record CheckedSpec(
         return streams().map(Input::source).anyMatch(source -> source != null && source.isEndless());
     }
 
+    /** Whether it is endless, or parameters can make it so. */
+    public boolean mayBeEndless() {
+        return isEndless()
+                || streams().map(Input::source).anyMatch(source -> source != null && source.hasOptionalStop());
+    }
+
+    /** Whether it reads nothing but files and whole tables. */
     public boolean readsOnlyFiles() {
-        return streams().map(Input::source).allMatch(source -> source != null && source.kind() == Endpoint.Kind.FILE);
+        return streams().map(Input::source).allMatch(source -> source != null && source.isAtRest());
     }
 }

@@ -84,7 +84,7 @@ public record Join(
 
     /** The input or the view on the right. */
     public Input rightInput() {
-        return right.traits().visible().get(0);
+        return right.traits().first();
     }
 
     /** Such as "step 2", or "step 1 of pairs". No other step of the spec has it. */

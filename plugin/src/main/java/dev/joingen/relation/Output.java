@@ -32,4 +32,10 @@ public record Output(String name, Select select, List<String> primaryKey, Endpoi
     public boolean upserts() {
         return !primaryKey.isEmpty() && sink.kind().hasKeys();
     }
+
+    /** Whether it follows from the inputs' keys that no two of its rows share the primary key. */
+    public boolean hasUniqueKey() {
+        List<String> unique = select.uniqueColumns();
+        return !unique.isEmpty() && primaryKey.containsAll(unique);
+    }
 }

@@ -34,6 +34,19 @@ public record Select(
                 : List.of();
     }
 
+    /** The names of columns that tell the rows apart, or none if no such columns are known. */
+    public List<String> uniqueColumns() {
+        List<Field> key = input.traits().uniqueKey();
+        List<String> names = key.stream()
+                .flatMap(field -> columns.stream()
+                        .filter(column -> column.formula().expr() instanceof Expr.Ref ref
+                                && ref.field().equals(field))
+                        .limit(1))
+                .map(Column::name)
+                .toList();
+        return names.size() == key.size() ? names : List.of();
+    }
+
     /** Those of the columns, and then {@code where}. */
     public Stream<Formula> formulas() {
         return Stream.concat(columns.stream().map(Column::formula), Stream.ofNullable(where));

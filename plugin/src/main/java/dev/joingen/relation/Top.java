@@ -21,7 +21,13 @@ public record Top(Select input, List<Field> fields, Grouping grouping, List<Top.
 
     @Override
     public Traits traits() {
-        return Traits.ofGroups(grouping);
+        return Traits.ofGroups(
+                grouping,
+                rows == 1
+                        ? grouping.by().stream()
+                                .flatMap(key -> key.expr().fields())
+                                .toList()
+                        : List.of());
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.joingen.model.Coercion;
 import dev.joingen.model.Emit;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
+import dev.joingen.model.Formula;
 import dev.joingen.model.JoinType;
 import dev.joingen.model.Match;
 import dev.joingen.model.Op;
@@ -54,16 +55,15 @@ public record Traits(
                 Duration.ZERO);
     }
 
-    static Traits ofGroups(Grouping grouping) {
+    Traits withUniqueKey(List<Field> key) {
+        return new Traits(visible, optional, changes, key, timedBy, window, lag, spread);
+    }
+
+    /** The key tells the rows apart unless the groups are in windows. */
+    static Traits ofGroups(Grouping grouping, List<Field> key) {
+        boolean changes = grouping.kind() == Grouping.Kind.CHANGELOG;
         return new Traits(
-                List.of(),
-                Set.of(),
-                grouping.kind() == Grouping.Kind.CHANGELOG,
-                List.of(),
-                List.of(),
-                null,
-                Duration.ZERO,
-                Duration.ZERO);
+                List.of(), Set.of(), changes, changes ? key : List.of(), List.of(), null, Duration.ZERO, Duration.ZERO);
     }
 
     /** A row's time: that of the first of these inputs that is present. It is empty if the rows have none. */
@@ -104,7 +104,8 @@ public record Traits(
         return new Expr.Ref(Objects.requireNonNull(input.time()).field(), optional.contains(input.name()));
     }
 
-    public static Traits ofJoin(Traits left, Traits right, JoinType type, Bound bound, Match match, Emit emit) {
+    public static Traits ofJoin(
+            Traits left, Traits right, JoinType type, List<Join.Key> keys, Bound bound, Match match, Emit emit) {
         Set<String> optional = new HashSet<>(left.optional);
         optional.addAll(right.optional);
         (type.padsLeft() ? left.visible : List.<Input>of()).forEach(input -> optional.add(input.name()));
@@ -118,7 +119,7 @@ public record Traits(
                 type.showsRight() ? concat(left.visible, right.visible) : left.visible,
                 Set.copyOf(optional),
                 left.changes || emit == Emit.EARLY || (bound.isUnbounded() && emit != Emit.APPEND),
-                List.of(),
+                bound.isUnbounded() ? uniqueKeyOfJoin(left, right, type, keys) : List.of(),
                 emit == Emit.APPEND ? List.of() : timedBy,
                 bound instanceof Bound.Window window ? window : null,
                 Collections.max(List.of(leftLag, rightLag)),
@@ -127,7 +128,31 @@ public record Traits(
                         : bound.spread().map(left.spread::plus).orElse(null));
     }
 
-    private static List<Input> concat(List<Input> first, List<Input> second) {
+    /** A row that has one partner at most keeps its own key. */
+    private static List<Field> uniqueKeyOfJoin(Traits left, Traits right, JoinType type, List<Join.Key> keys) {
+        if (!type.showsRight()
+                || (!type.padsLeft() && right.isUniqueOn(keys.stream().map(Join.Key::right)))) {
+            return left.uniqueKey;
+        }
+        if (!type.padsRight() && left.isUniqueOn(keys.stream().map(Join.Key::left))) {
+            return right.uniqueKey;
+        }
+        return left.uniqueKey.isEmpty() || right.uniqueKey.isEmpty()
+                ? List.of()
+                : concat(left.uniqueKey, right.uniqueKey);
+    }
+
+    private boolean isUniqueOn(Stream<Formula> keys) {
+        return !uniqueKey.isEmpty()
+                && keys.flatMap(key -> Join.plainField(key).stream()).toList().containsAll(uniqueKey);
+    }
+
+    /** The input or the view that the rows begin with. */
+    public Input first() {
+        return visible.get(0);
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

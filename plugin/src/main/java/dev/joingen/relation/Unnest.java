@@ -18,7 +18,7 @@ public record Unnest(Relation input, Formula array, Field element, boolean outer
 
     @Override
     public Traits traits() {
-        return input.traits();
+        return input.traits().withUniqueKey(List.of());
     }
 
     @Override

@@ -20,7 +20,11 @@ public record View(Input input, Select body) implements Relation {
 
     @Override
     public Traits traits() {
-        return Traits.of(input);
+        List<String> unique = body.uniqueColumns();
+        return Traits.of(input)
+                .withUniqueKey(input.fields().stream()
+                        .filter(field -> unique.contains(field.name()))
+                        .toList());
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.joingen.format.Formats;
 import dev.joingen.model.Endpoint;
 import dev.joingen.model.Setting;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -47,7 +48,39 @@ final class EndpointReader {
         this.diagnostics = diagnostics;
     }
 
+    /** An input's source, or its list of them. */
+    Endpoint readSources(Value.Entry entry) {
+        if (!(entry.value() instanceof Value.Items list) || list.items().isEmpty()) {
+            return read(entry, Role.SOURCE);
+        }
+        List<Endpoint> sources = new ArrayList<>();
+        for (Value item : list.items()) {
+            boolean isHistory = sources.size() < list.items().size() - 1;
+            Endpoint source = read(
+                    new Value.Entry(new Value.Text(entry.key().text(), item.span()), item), Role.SOURCE, isHistory);
+            if (list.items().size() > 1
+                    && (source.kind() == Endpoint.Kind.CLASS || source.kind() == Endpoint.Kind.CONNECTOR)) {
+                throw new Mistake(
+                        item.span(),
+                        "a list of sources cannot have a " + source.kind(),
+                        "it takes file, jdbc and kafka");
+            }
+            if (isHistory && source.isEndless()) {
+                throw new Mistake(
+                        item.span(),
+                        "this source never ends, so those after it would never be read",
+                        source.kind() == Endpoint.Kind.KAFKA ? "add stop: latest" : "remove watch");
+            }
+            sources.add(source);
+        }
+        return sources.get(sources.size() - 1).after(List.copyOf(sources.subList(0, sources.size() - 1)));
+    }
+
     Endpoint read(Value.Entry entry, Role role) {
+        return read(entry, role, false);
+    }
+
+    private Endpoint read(Value.Entry entry, Role role, boolean isHistory) {
         String name = entry.key().text();
         if (entry.value() instanceof Value.Text word) {
             return bare(word, name, role);
@@ -69,12 +102,12 @@ final class EndpointReader {
                     name + " is already of the kind " + kinds.get(0).text());
         }
         Endpoint.Kind kind = Endpoint.Kind.valueOf(kinds.get(0).text().toUpperCase(Locale.ROOT));
-        Options options = options(kind, role);
+        Options options = isHistory ? options(kind, role).text(Endpoint.UNTIL, Scalars::instant) : options(kind, role);
         String what = (role == Role.SOURCE ? "a " : "this ") + kind + (role == Role.SOURCE ? " source" : " sink");
         Section section = new Section(what, entry.key().span(), entry.value(), options.keysAnd("use"), diagnostics);
         Endpoint written =
                 new Endpoint(kind, options.read(section), entry.value().span());
-        Endpoint endpoint = new Endpoint(kind, written.options(), formats(written, role), written.span());
+        Endpoint endpoint = new Endpoint(kind, written.options(), formats(written, role), List.of(), written.span());
         switch (kind) {
             case FILE -> FileOptions.check(endpoint, section, role, diagnostics);
             case KAFKA -> KafkaOptions.check(endpoint, section, role, diagnostics);

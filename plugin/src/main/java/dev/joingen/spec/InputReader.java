@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code inputs} of a spec. */
@@ -86,7 +87,7 @@ final class InputReader {
     }
 
     private Endpoint source(Value.Entry entry) {
-        Endpoint source = endpoints.read(entry, EndpointReader.Role.SOURCE);
+        Endpoint source = endpoints.readSources(entry);
         return source.kind() == Endpoint.Kind.CLASS ? new TableClass(workspace).checked(source, entry) : source;
     }
 
@@ -100,13 +101,17 @@ final class InputReader {
         if (!input.has("events") || (source == null && input.has("source"))) {
             return source;
         }
-        boolean hasEvents = source != null && source.formatHas(Format.Trait.CHANGE_EVENTS);
+        boolean hasEvents =
+                source != null && source.withHistory().anyMatch(part -> part.formatHas(Format.Trait.CHANGE_EVENTS));
         input.only("events", hasEvents, "a source in the format " + FormatOptions.having(Format.Trait.CHANGE_EVENTS))
                 .only("primary_key", !hasEvents, "an input that changes, and with events it only appends");
-        return source != null && hasEvents
-                ? source.withDefault(
-                        Endpoint.EVENTS, new Setting.WordList(Objects.requireNonNullElse(events, List.of())))
-                : source;
+        Setting kinds = new Setting.WordList(Objects.requireNonNullElse(events, List.of()));
+        UnaryOperator<Endpoint> ofEvents =
+                part -> part.formatHas(Format.Trait.CHANGE_EVENTS) ? part.withDefault(Endpoint.EVENTS, kinds) : part;
+        return source == null
+                ? null
+                : ofEvents.apply(source)
+                        .after(source.history().stream().map(ofEvents).toList());
     }
 
     private Spec.@Nullable Time time(Value.Entry entry) {

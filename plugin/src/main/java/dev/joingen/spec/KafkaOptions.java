@@ -22,7 +22,7 @@ final class KafkaOptions {
                     .list("servers")
                     .text("group")
                     .text("start", text -> position(text, "committed", "earliest", "latest"))
-                    .text("stop", text -> position(text, "latest"));
+                    .text("stop", text -> text.text().isEmpty() ? "" : position(text, "latest"));
         } else {
             options.text("kafka", KafkaOptions::topic)
                     .list("servers")

@@ -6,7 +6,10 @@ import dev.joingen.support.format.TimeFormat;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -78,6 +81,21 @@ final class Scalars {
     static <T> T named(Value.Text text, String what, T[] all) {
         List<String> names = Arrays.stream(all).map(Object::toString).toList();
         return all[names.indexOf(choice(text, what, names))];
+    }
+
+    /** In the form that {@link Instant#toString} has. */
+    static String instant(Value.Text value) {
+        try {
+            Instant instant = OffsetDateTime.parse(value.text()).toInstant();
+            if (instant.equals(instant.truncatedTo(ChronoUnit.MILLIS))) {
+                return instant.toString();
+            }
+        } catch (DateTimeException e) { // Reported below.
+        }
+        throw new Mistake(
+                value.span(),
+                "'" + value.text() + "' is no instant in whole milliseconds",
+                "such as 2026-01-01T00:00:00Z");
     }
 
     static ZoneId zone(Value.Text value) {

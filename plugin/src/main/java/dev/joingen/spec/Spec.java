@@ -10,6 +10,7 @@ import dev.joingen.model.JoinType;
 import dev.joingen.model.KeyMode;
 import dev.joingen.model.Match;
 import dev.joingen.model.Origin;
+import dev.joingen.model.Revision;
 import dev.joingen.model.Setting;
 import dev.joingen.model.Strategy;
 import dev.joingen.model.Type;
@@ -40,6 +41,7 @@ public record Spec(
         @Nullable Endpoint late,
         @Nullable Endpoint rejects,
         Map<String, Setting> job,
+        Revision revision,
         Set<Trap> allowed,
         List<Test> tests) {
 

@@ -3,6 +3,7 @@ package dev.joingen.spec;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Revision;
 import dev.joingen.model.Setting;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -31,7 +32,8 @@ public final class SpecReader {
             "job",
             "functions",
             "tests",
-            "allow");
+            "allow",
+            "revision");
 
     private final Workspace workspace;
     private final Diagnostics diagnostics;
@@ -93,6 +95,7 @@ public final class SpecReader {
                 top.entry("late", entry -> endpoints.read(entry, EndpointReader.Role.LATE)),
                 top.entry("rejects", entry -> endpoints.read(entry, EndpointReader.Role.REJECTS)),
                 Objects.requireNonNullElse(top.entry("job", this::job), Map.of()),
+                new Revision(top.get("revision", Scalars::count, 1), top.at("revision")),
                 Objects.requireNonNullElse(top.entry("allow", SpecReader::allowed), Set.of()),
                 Objects.requireNonNullElse(top.entry("tests", new TestReader(diagnostics)::readAll), List.of()));
     }

@@ -21,6 +21,7 @@ public enum Template {
     CHECKPOINT_FOLDER("connector.file"),
     FILE_INPUT("connector.file"),
     FILE_OUTPUT("connector.file"),
+    SOURCE_LIST("connector.history"),
     JDBC_INPUT("connector.jdbc"),
     JDBC_OUTPUT("connector.jdbc"),
     FRESH_START("connector.kafka"),
@@ -127,7 +128,7 @@ public enum Template {
     APPENDED_ROWS("operator.changelog"),
     MATERIALIZED_UPSERTS("operator.upsert"),
     SESSION_JOIN_OPERATOR("operator.window"),
-    SHARED_WINDOW_JOIN_OPERATOR("operator.window"),
+
     TUMBLING_JOIN_OPERATOR("operator.window"),
     WINDOW_JOIN_OPERATOR("operator.window"),
     PROFILER("profile"),

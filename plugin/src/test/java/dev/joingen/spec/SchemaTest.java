@@ -137,7 +137,8 @@ class SchemaTest {
                 key,
                 "zzzzzzzz",
                 () -> SCHEMA.validate(spec).stream()
-                        .anyMatch(error -> "additionalProperties".equals(error.getKeyword())));
+                        .anyMatch(error ->
+                                String.valueOf(error.getKeyword()).matches("additionalProperties|propertyNames")));
         assertThat(!refused)
                 .as("whether the schema takes %s in %s", key, mapping)
                 .isEqualTo(listed);

@@ -9,6 +9,7 @@ import dev.joingen.it.fixture.Program;
 import dev.joingen.it.fixture.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -73,17 +74,30 @@ class GalleryIT {
             topics.send(
                     "l",
                     Files.readAllLines(folder.resolve("data/maxwell.jsonl")).toArray(String[]::new));
-            Set<String> expected = Set.copyOf(Files.readAllLines(folder.resolve("expected.jsonl")));
             String flags = "--param KAFKA=%s --param FROM=%s --param TO=%s"
                     .formatted(kafka.servers(), topics.name("l"), topics.name("rows"));
-            try (Program job = new Project(folder).maven("-q", "joingen:run", "-Dargs=" + flags)) {
-                Jobs.await("the table", () -> {
-                    assertThat(job.process().isAlive())
-                            .as(Files.readString(job.log()))
-                            .isTrue();
-                    return Set.copyOf(topics.table("rows").values()).equals(expected);
-                });
-            }
+            runUntilTheTableIs(folder.resolve("expected.jsonl"), folder, flags, topics);
+            Files.copy(
+                    folder.resolve("revision-2/order-table.yaml"),
+                    folder.resolve("src/main/joins/order-table.yaml"),
+                    StandardCopyOption.REPLACE_EXISTING);
+            runUntilTheTableIs(
+                    folder.resolve("revision-2/expected.jsonl"),
+                    folder,
+                    flags + " --restore target/checkpoints",
+                    topics);
+        }
+    }
+
+    private static void runUntilTheTableIs(Path rows, Path folder, String flags, Kafka.Topics topics) throws Exception {
+        Set<String> expected = Set.copyOf(Files.readAllLines(rows));
+        try (Program job = new Project(folder).maven("-q", "joingen:run", "-Dargs=" + flags)) {
+            Jobs.await("the table", () -> {
+                assertThat(job.process().isAlive())
+                        .as(Files.readString(job.log()))
+                        .isTrue();
+                return Set.copyOf(topics.table("rows").values()).equals(expected);
+            });
         }
     }
 }

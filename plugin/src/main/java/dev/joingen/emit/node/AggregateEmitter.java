@@ -47,7 +47,9 @@ record AggregateEmitter(JavaTypes types, AggregateNode node) implements NodeEmit
                 groups.self(),
                 node.relation().calls(),
                 node.takesChanges(),
-                node.grouping().kind() == Grouping.Kind.CHANGELOG);
+                node.grouping().kind() == Grouping.Kind.CHANGELOG
+                        ? AccumulatorClass.Paging.UNLESS_ALL_ARE_NEEDED
+                        : AccumulatorClass.Paging.ALL_VALUES);
         ParameterSpec accumulator =
                 ParameterSpec.builder(accumulators.name(), "accumulator").build();
         Expressions ofRow = Expressions.ofRow(types, node.from());

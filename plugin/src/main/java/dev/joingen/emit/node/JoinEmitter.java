@@ -58,14 +58,17 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
                 node.left(), node.right(), types.element(types.record(node.result()), node.givesChanges()));
     }
 
-    /** Steps in one operator hand the union of their inputs from one to the next. */
+    /** Steps in one operator hand the union of their inputs from one to the next, and those of a star hand that on. */
     @Override
     public List<MethodSpec> methods() {
         ClassName left = types.record(node.left().row());
         ClassName row = types.record(node.result());
         ClassName union = types.support(Template.UNION_JOIN);
         TypeName any = WildcardTypeName.subtypeOf(Object.class);
-        TypeName gives = node.bound().needsTime() ? streams() : types.stream(row, node.givesChanges());
+        ClassName star = types.support(Template.UNBOUNDED_JOIN);
+        TypeName gives = node.bound().needsTime()
+                ? streams()
+                : node.hasStarAfter() ? JavaTypes.of(star, any, row) : types.stream(row, node.givesChanges());
         return List.of(MethodSpec.methodBuilder(method())
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
                 .returns(
@@ -76,7 +79,9 @@ record JoinEmitter(JavaTypes types, JoinNode node) implements NodeEmitter {
                 .addParameter(
                         node.fusedWithPrevious()
                                 ? JavaTypes.of(union, any, any, types.key(node), left)
-                                : types.stream(left, node.takesChanges()),
+                                : node.continuesStar()
+                                        ? JavaTypes.of(star, any, left)
+                                        : types.stream(left, node.takesChanges()),
                         node.left().variable())
                 .addParameter(types.given(node.right()), node.right().variable())
                 .addParameter(types.support(Template.JOIN_OPTIONS), "options")

@@ -30,9 +30,9 @@ import javax.lang.model.element.Modifier;
  * The code for one call in an accumulator class. The call has one field, which is a count, a sum, an extreme, or the values with their copies.
  *
  * @param retracts whether rows can be taken back
- * @param overAllTime whether the group is that of a changelog, which keeps many values in pages
+ * @param paging which values the operator can move into pages
  */
-record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts, boolean overAllTime) {
+record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts, AccumulatorClass.Paging paging) {
     String name() {
         return JavaNames.lowerCamel(call.result().name());
     }
@@ -63,11 +63,16 @@ record AccumulatedValue(JavaTypes types, AggregateCall call, boolean retracts, b
         };
     }
 
-    /** Whether its result needs only the first of its values, or their number. */
     boolean isPaged() {
-        return overAllTime
-                && keepsValues()
-                && Set.of(AggregateCall.Kind.MIN, AggregateCall.Kind.MAX, AggregateCall.Kind.COUNT_DISTINCT)
+        return keepsValues()
+                && (paging == AccumulatorClass.Paging.ALL_VALUES
+                        || (paging == AccumulatorClass.Paging.UNLESS_ALL_ARE_NEEDED && !needsAllValues()));
+    }
+
+    /** Whether its result needs more than the first of its values, or their number. */
+    boolean needsAllValues() {
+        return keepsValues()
+                && !Set.of(AggregateCall.Kind.MIN, AggregateCall.Kind.MAX, AggregateCall.Kind.COUNT_DISTINCT)
                         .contains(call.kind());
     }
 

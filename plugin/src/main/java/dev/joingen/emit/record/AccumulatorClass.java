@@ -36,14 +36,23 @@ public final class AccumulatorClass {
     private final boolean retracts;
     private final List<AccumulatedValue> values;
 
+    /** Which of a large group's values its operator moves into pages. */
+    public enum Paging {
+        NONE,
+        /** A changelog gives a result at each change, which must not read all pages. */
+        UNLESS_ALL_ARE_NEEDED,
+        /** A window gives its result once. */
+        ALL_VALUES
+    }
+
     /** The class is nested in its owner. */
     public AccumulatorClass(
-            JavaTypes types, ClassName owner, List<AggregateCall> calls, boolean retracts, boolean overAllTime) {
+            JavaTypes types, ClassName owner, List<AggregateCall> calls, boolean retracts, Paging paging) {
         this.types = types;
         this.self = owner.nestedClass("Accumulator");
         this.retracts = retracts;
         this.values = calls.stream()
-                .map(call -> new AccumulatedValue(types, call, retracts, overAllTime))
+                .map(call -> new AccumulatedValue(types, call, retracts, paging))
                 .toList();
     }
 
@@ -185,7 +194,7 @@ public final class AccumulatorClass {
                 .map(value -> value.result(accumulator));
     }
 
-    /** The methods by which a changelog keeps a large group's values in pages, if it has any such. */
+    /** The methods by which an operator keeps a large group's values in pages, if it has any such. */
     public List<MethodSpec> pagingMethods() {
         List<CodeBlock> paged = values.stream()
                 .filter(AccumulatedValue::isPaged)
@@ -199,6 +208,11 @@ public final class AccumulatorClass {
                         Snippets.override("pagedValues", JavaTypes.of(ClassName.get(List.class), map))
                                 .addParameter(self, "accumulator")
                                 .addCode("return $T.of($L);\n", List.class, Snippets.arguments(paged))
+                                .build(),
+                        Snippets.override("needsAllValues", TypeName.BOOLEAN)
+                                .addStatement(
+                                        "return $L",
+                                        values.stream().anyMatch(value -> value.isPaged() && value.needsAllValues()))
                                 .build(),
                         Snippets.override("measureAgain", TypeName.VOID)
                                 .addParameter(self, "accumulator")

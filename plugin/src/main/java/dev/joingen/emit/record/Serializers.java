@@ -66,6 +66,9 @@ public final class Serializers {
                 .map(one -> Snippets.string(storedName(one.name()) + " " + storedType(one.type())
                         + (sums.containsKey(one.javaName()) ? "-sum" : "") + (one.nullable() ? "" : " not null")))
                 .toList();
+        int revision = role.matches("result|output .*")
+                ? types.plan().spec().revision().number()
+                : 1;
         return TypeSpec.classBuilder("Serializer")
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
                 .superclass(JavaTypes.of(types.support(Template.ROW_SERIALIZER), record))
@@ -78,6 +81,12 @@ public final class Serializers {
                 .addMethod(Snippets.override("layout", ParameterizedTypeName.get(List.class, String.class))
                         .addCode("return $T.of($L);\n", List.class, Snippets.arguments(layout))
                         .build())
+                .addMethods(
+                        revision == 1
+                                ? List.of()
+                                : List.of(Snippets.override("revision", TypeName.INT)
+                                        .addStatement("return $L", revision)
+                                        .build()))
                 .addMethod(new Footprints(types).method(record, components))
                 .build();
     }

@@ -11,6 +11,7 @@ import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Field;
 import dev.joingen.plan.InputPlan;
+import dev.joingen.plan.LoadSignals;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.relation.Input;
@@ -86,6 +87,9 @@ public final class InputMembers {
         }
         if (side.role() == SidePlan.Role.FOLLOWED_TABLE) {
             traits.add("TABLE");
+        }
+        if (new LoadSignals(types.plan()).of(side)) {
+            traits.add("SIGNALS_LOAD");
         }
         if (first && input.filter() != null && input.filter().expr().canThrow()) {
             traits.add("FILTER_THROWS");

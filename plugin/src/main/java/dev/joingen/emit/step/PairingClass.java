@@ -136,8 +136,8 @@ final class PairingClass {
     /** Those of {@code group: {each}}. */
     Optional<AccumulatorClass> accumulators() {
         return Optional.ofNullable(step.each())
-                .map(each ->
-                        new AccumulatorClass(types, types.generated(step.className()), each.calls(), false, false));
+                .map(each -> new AccumulatorClass(
+                        types, types.generated(step.className()), each.calls(), false, AccumulatorClass.Paging.NONE));
     }
 
     private List<MethodSpec> folding(JoinNode.Each each, List<ParameterSpec> ofPair, Expressions condition) {

@@ -24,7 +24,11 @@ record IntervalJoinEmitter(JavaTypes types, JoinNode step, StepCode code) implem
                 .add(".between($L, $L)\n", Snippets.duration(interval.from()), Snippets.duration(interval.to()))
                 .add(interval.fromExclusive() ? ".lowerBoundExclusive()\n" : "")
                 .add(interval.toExclusive() ? ".upperBoundExclusive()\n" : "")
-                .add(".process(new $T<>($L), $T.TYPE);\n$<$<", function, code.definition(), types.record(step.result()))
+                .add(
+                        ".process(new $T<>($L, options), $T.TYPE);\n$<$<",
+                        function,
+                        code.definition(),
+                        types.record(step.result()))
                 .add(Snippets.comment("Names the operator, and adds the streams of late rows."))
                 .addStatement("return $T.results(gated, rows)", function)
                 .build();

@@ -17,7 +17,7 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
     public CodeBlock wire() {
         return step.bound()
                 .match(
-                        window -> timed(new TimingCode(types).windows(window)),
+                        window -> timed(code.timing()),
                         session -> timed(
                                 Snippets.duration(session.gap()),
                                 CodeBlock.of("/* feedsTimedStep= */ $L", step.feedsTimedStep())),
@@ -30,7 +30,7 @@ record NativeEmitter(JavaTypes types, JoinNode step, StepCode code) implements S
                                                 step.relation().traits().lag()))),
                         temporal -> timed(StepCode.maxAge(temporal)),
                         this::lookup,
-                        unbounded -> code.unbounded(template()));
+                        unbounded -> step.continuesStar() ? code.starStep() : code.unbounded(template()));
     }
 
     private Template template() {

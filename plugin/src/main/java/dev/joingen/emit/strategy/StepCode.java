@@ -94,9 +94,10 @@ public record StepCode(JavaTypes types, JoinNode step) {
                 retention(step.right()),
                 CodeBlock.of("options"));
         CodeBlock changes = CodeBlock.of(
-                "$T.of($L)",
+                "$T.of($L)$L",
                 types.support(join),
-                Snippets.arguments(Stream.concat(arguments, Stream.of(more)).toList()));
+                Snippets.arguments(Stream.concat(arguments, Stream.of(more)).toList()),
+                endOfStar());
         CodeBlock.Builder code = CodeBlock.builder().add(purpose());
         if (step.givesChanges()) {
             return code.add("return $L;\n", changes).build();
@@ -105,6 +106,25 @@ public record StepCode(JavaTypes types, JoinNode step) {
         return code.add("var $L = $L;\n", variable, changes)
                 .addStatement("return $T.of($L, $L)", types.support(Template.APPENDED_ROWS), definition(), variable)
                 .build();
+    }
+
+    /** A whole later step of a star. */
+    CodeBlock starStep() {
+        return CodeBlock.builder()
+                .add(purpose())
+                .addStatement(
+                        "return $L.and($L,$W$L,$W$L)$L",
+                        step.left().variable(),
+                        definition(),
+                        changes(step.right(), step.right().input().isChanging()),
+                        retention(step.right()),
+                        endOfStar())
+                .build();
+    }
+
+    /** The steps of a star are added to the job together, with the last one. */
+    private String endOfStar() {
+        return step.signalsLoad() && !step.hasStarAfter() ? ".changes()" : "";
     }
 
     /** A whole lookup, on the object that {@link #newLookup} makes. */

@@ -4,10 +4,21 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamGraphHasherV2;
+import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.SideOutputTransformation;
+import org.apache.flink.util.StringUtils;
 
 /**
  * Gives a UID to each operator that has none, such as those of Flink's planner. It is made of the operator's name and the
@@ -51,5 +62,45 @@ public final class Uids {
         }
         known.put(step.getId(), uid);
         return uid;
+    }
+
+    /** All that the job has so far. */
+    public static List<Transformation<?>> operatorsOf(StreamExecutionEnvironment environment) {
+        return environment.getTransformations().stream()
+                .flatMap(last -> last.getTransitivePredecessors().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The UIDs of a join of one step have no number. This lets an operator of step 1 of a chain take the state that it had there. */
+    public static void alsoRestoreAsOnlyStep(Transformation<?> operator) {
+        int number = operator.getUid().lastIndexOf(".1.");
+        String unnumbered =
+                operator.getUid().substring(0, number) + operator.getUid().substring(number + ".1".length());
+        operator.setUidHash(idsOf(Stream.of(unnumbered)).iterator().next().toHexString());
+    }
+
+    /** The ids by which a savepoint knows operators with these UIDs. On Flink 1.20, only a graph tells them. */
+    public static Set<OperatorID> idsOf(Stream<String> uids) {
+        StreamExecutionEnvironment scratch = new StreamExecutionEnvironment(new Configuration());
+        DataStream<Long> source = scratch.fromSequence(0, 0).uid("the source");
+        source.filter(number -> true).uid("a graph cannot be empty");
+        Set<OperatorID> others = idsIn(scratch.getStreamGraph(false));
+        uids.distinct().forEach(uid -> source.filter(number -> true).uid(uid));
+        Set<OperatorID> ids = idsIn(scratch.getStreamGraph());
+        ids.removeAll(others);
+        return ids;
+    }
+
+    /** The ids of all state that the graph's operators take. */
+    public static Set<OperatorID> idsIn(StreamGraph graph) {
+        return Stream.concat(
+                        new StreamGraphHasherV2().traverseStreamGraphAndGenerateHashes(graph).values().stream(),
+                        graph.getStreamNodes().stream()
+                                .map(StreamNode::getUserHash)
+                                .filter(Objects::nonNull)
+                                .map(StringUtils::hexStringToByte))
+                .map(OperatorID::new)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 }

@@ -19,6 +19,8 @@ public interface Input<I> extends Serializable {
         VERSIONS,
         /** It is the changing table of a lookup. It is read from its beginning, and its first watermark says that it is loaded. */
         TABLE,
+        /** In a job, its watermarks are no times. They are those of {@code LoadSignal}. */
+        SIGNALS_LOAD,
         /** Its filter can throw, so its source tries it, while a row's place is still known. */
         FILTER_THROWS,
         /** Its rows are never late: they are an earlier step's results or a view's, or have passed a gate. */

@@ -27,10 +27,7 @@ public final class FailedExpressions {
     public static void reportIn(Job job) {
         StreamExecutionEnvironment environment = job.environment();
         Uids.complete(environment.getTransformations(), job.name());
-        List<Transformation<?>> operators = environment.getTransformations().stream()
-                .flatMap(last -> last.getTransitivePredecessors().stream())
-                .distinct()
-                .toList();
+        List<Transformation<?>> operators = Uids.operatorsOf(environment);
         StreamGraph graph = environment.getStreamGraph(false);
         for (Transformation<?> operator : operators) {
             StreamNode node = graph.getStreamNode(operator.getId());

@@ -2,6 +2,7 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -22,12 +23,16 @@ public final class Flags {
               --parallelism N     Sets the parallelism.
               --as-stream         Lets the watermark follow every row of a file, so that rows can be late.
               --restore PATH      Starts from a savepoint, a checkpoint, or a folder's newest checkpoint.
+              --since INSTANT     Gives only the results whose time is at or after it.
+              --until INSTANT     Gives only the results whose time is before it, and then ends.
               --help              Shows this.
             """;
 
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private final Configuration options = new Configuration();
     private @Nullable String restore;
+    private @Nullable Instant since;
+    private @Nullable Instant until;
     private boolean asStream;
     private boolean help;
 
@@ -46,6 +51,8 @@ public final class Flags {
                 case "--parallelism" ->
                     flags.options.set(CoreOptions.DEFAULT_PARALLELISM, Parameters.positive(flag, value.get()));
                 case "--restore" -> flags.restore = value.get();
+                case "--since" -> flags.since = Parameters.instant(flag, value.get());
+                case "--until" -> flags.until = Parameters.instant(flag, value.get());
                 case "--as-stream" -> flags.asStream = true;
                 case "--help", "-h" -> flags.help = true;
                 default -> throw unknown(flag);
@@ -75,6 +82,10 @@ public final class Flags {
     @Nullable
     String restore() {
         return restore;
+    }
+
+    Period period() {
+        return new Period(since, until);
     }
 
     boolean asStream() {

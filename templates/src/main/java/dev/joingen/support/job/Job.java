@@ -43,7 +43,7 @@ public final class Job {
     }
 
     private final String name;
-    private final Sources sources;
+    private final Period period;
     private final Flags flags;
     private final Parameters parameters;
     private final Cluster cluster;
@@ -52,22 +52,43 @@ public final class Job {
     private final List<DataStream<String>> rejects = new ArrayList<>();
     private final List<DataStream<String>> late = new ArrayList<>();
     private final Map<String, Consumer<List<String>>> afterSuccess = new LinkedHashMap<>();
+    private Sources sources;
     private @Nullable StreamExecutionEnvironment environment;
     private @Nullable Destination rejectsSink;
     private @Nullable Destination lateSink;
     private @Nullable Sampling sampling;
     private long heldBytes;
+    private int revision = 1;
 
     public Job(String name, Sources sources, Flags flags) {
         this.name = name;
         this.sources = sources;
         this.flags = flags;
+        this.period = flags.period();
         this.parameters = new Parameters(flags.parameters(), System::getenv);
         this.cluster = new Cluster(flags);
     }
 
     public String name() {
         return name;
+    }
+
+    /** To be set before the first source is added. */
+    public void setRevision(int number) {
+        revision = number;
+    }
+
+    public int revision() {
+        return revision;
+    }
+
+    /** To be called before the first source is added, with a source's {@code stop}. An empty one makes the job endless. */
+    public void endsOnlyAt(String stop) {
+        sources = stop.isEmpty() ? Sources.ENDLESS : sources;
+    }
+
+    public Period period() {
+        return period;
     }
 
     /** What tells this run from any other on its cluster. */
@@ -128,6 +149,15 @@ public final class Job {
                 || !options.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
     }
 
+    /** Whether a source that finds no state of its own is being read again, to rebuild what an earlier revision has written. */
+    public boolean mayRebuild() {
+        return revision > 1
+                && environment()
+                        .getConfiguration()
+                        .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                        .isPresent();
+    }
+
     /** To be set before the first source is added. */
     public void sampleWith(Sampling sampling) {
         this.sampling = sampling;
@@ -162,9 +192,12 @@ public final class Job {
 
     /** The rows among an input's records, in the order and at the parallelism of their source. */
     public <T> SingleOutputStreamOperator<T> admit(Input<T> input, DataStream<SourceRecord<T>> records) {
+        period.requireReaches(name);
         inputs.add(input.name());
         SingleOutputStreamOperator<T> rows = records.transform(
-                        "admit " + input.name(), input.type(), new RejectRouter<T>(input.name(), rejectsSink != null))
+                        "admit " + input.name(),
+                        input.type(),
+                        new RejectRouter<>(input, rejectsSink != null, period.isGiven()))
                 .uid(input.name() + ".admit");
         Wiring.followParallelism(Wiring.chained(rows), records);
         takeRejectsOf(rows);
@@ -200,8 +233,9 @@ public final class Job {
         }
         cluster.makeRoomFor(heldBytes, environment());
         Uids.complete(environment().getTransformations(), name);
+        Revision.markOperators(environment(), revision);
         if (cluster.allows(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
-            RemovedSinks.drop(environment());
+            UnclaimedState.dropIfObsolete(environment(), revision);
         }
         cluster.sayWhatIsIgnored();
         JobExecutionResult result = new JobRun(name, new Summary(inputs), secrets(), environment()).execute();

@@ -2,6 +2,7 @@ package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.Printable;
+import dev.joingen.support.input.RowChecks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -9,6 +10,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -76,6 +80,19 @@ public final class Parameters {
             // Reported below, without the value.
         }
         throw new JobException(template + " must be a positive duration with a unit, such as 10s");
+    }
+
+    /** The text must be such as 2026-01-01T00:00:00Z, in whole milliseconds. */
+    public static Instant instant(String what, String text) {
+        try {
+            Instant instant = OffsetDateTime.parse(text).toInstant();
+            if (RowChecks.isUsable(instant) && instant.equals(instant.truncatedTo(ChronoUnit.MILLIS))) {
+                return instant;
+            }
+        } catch (DateTimeException e) { // Reported below, without the value.
+        }
+        throw new JobException(what
+                + " must be an instant with its offset and no more than milliseconds, such as 2026-01-01T00:00:00Z");
     }
 
     /** The names given with {@code --param} that nothing asked for. */

@@ -1,5 +1,7 @@
 package dev.joingen.support.job;
 
+import dev.joingen.support.input.Input;
+import dev.joingen.support.input.RowChecks;
 import dev.joingen.support.metrics.RowCounter;
 import org.apache.flink.api.common.accumulators.ListAccumulator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -10,22 +12,27 @@ final class RejectRouter<T> extends RejectOutlet<SourceRecord<T>, T> {
 
     private static final long serialVersionUID = 1L;
 
-    private final String input;
+    private final Input<T> input;
+    private final boolean stamps;
 
     private transient RowCounter read;
     private transient RowCounter rejected;
+    private transient RowCounter skipped;
     private transient @Nullable ListAccumulator<String> stops;
 
-    RejectRouter(String input, boolean reportsRejects) {
+    /** With {@code stamps}, each row gets its own time as its timestamp, even if it has moved no watermark. */
+    RejectRouter(Input<T> input, boolean reportsRejects, boolean stamps) {
         super(reportsRejects);
+        this.stamps = stamps;
         this.input = input;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        read = new RowCounter(getRuntimeContext(), RowCounter.Kind.READ, input);
-        rejected = new RowCounter(getRuntimeContext(), RowCounter.Kind.REJECTED, input);
+        read = new RowCounter(getRuntimeContext(), RowCounter.Kind.READ, input.name());
+        rejected = new RowCounter(getRuntimeContext(), RowCounter.Kind.REJECTED, input.name());
+        skipped = new RowCounter(getRuntimeContext(), RowCounter.Kind.SKIPPED, input.name());
     }
 
     @Override
@@ -36,22 +43,27 @@ final class RejectRouter<T> extends RejectOutlet<SourceRecord<T>, T> {
             return;
         }
         read.add();
+        T row = record.row();
+        if (row != null) {
+            output.collect(stamps ? element.replace(row, RowChecks.timestamp(input.time(row))) : element.replace(row));
+            return;
+        }
         SourceRecord.Rejected reject = record.rejected();
         if (reject == null) {
-            output.collect(element.replace(record.row()));
+            skipped.add();
             return;
         }
         rejected.add();
         if (!reportsRejects) {
             throw reject.failure();
         }
-        report(input, reject);
+        report(input.name(), reject);
     }
 
     private void noteStop(String position) {
         if (stops == null) {
             stops = new ListAccumulator<>();
-            getRuntimeContext().addAccumulator(stopsOf(input), stops);
+            getRuntimeContext().addAccumulator(stopsOf(input.name()), stops);
         }
         stops.add(position);
     }

@@ -19,18 +19,34 @@ import org.jspecify.annotations.Nullable;
  * What a source makes of one record: a row, or the report of why there is none.
  *
  * @param stop in place of both, the position at which a part of a finite source has ended
+ * @param history the number of the source in a history that it is from, counted from 1, or else 0
  */
 public record SourceRecord<T>(
         @Nullable T row,
         @Nullable Rejected rejected,
-        @Nullable String stop) {
+        @Nullable String stop,
+        int history) {
     public SourceRecord(@Nullable T row, @Nullable Rejected rejected) {
-        this(row, rejected, null);
+        this(row, rejected, null, 0);
+    }
+
+    /** A record that is not for this input. */
+    public static <T> SourceRecord<T> skipped() {
+        return new SourceRecord<>(null, null);
+    }
+
+    public SourceRecord<T> inHistory(int number) {
+        return new SourceRecord<>(row, rejected, stop, number);
+    }
+
+    /** The row, if it may move the watermark. */
+    public @Nullable T liveRow() {
+        return history == 0 ? row : null;
     }
 
     /** See {@code Job.afterSuccess}. */
     public static <T> SourceRecord<T> stoppedAt(String position) {
-        return new SourceRecord<>(null, null, position);
+        return new SourceRecord<>(null, null, position, 0);
     }
 
     /**
@@ -90,9 +106,8 @@ public record SourceRecord<T>(
         public void serialize(SourceRecord<T> read, DataOutputView out) throws IOException {
             Wire.writeNullable(read.row(), out, rows::serialize);
             Wire.writeNullable(read.rejected(), out, Serializer::writeRejected);
-            if (read.stop() != null) {
-                Wire.writeString(read.stop(), out);
-            }
+            Wire.writeNullable(read.stop(), out, Wire::writeString);
+            Wire.writeCount(read.history(), out);
         }
 
         private static void writeRejected(Rejected rejected, DataOutputView out) throws IOException {
@@ -103,9 +118,11 @@ public record SourceRecord<T>(
 
         @Override
         public SourceRecord<T> deserialize(DataInputView in) throws IOException {
-            T row = Wire.readNullable(in, rows::deserialize);
-            Rejected rejected = Wire.readNullable(in, Serializer::readRejected);
-            return row == null && rejected == null ? stoppedAt(Wire.readString(in)) : new SourceRecord<>(row, rejected);
+            return new SourceRecord<>(
+                    Wire.readNullable(in, rows::deserialize),
+                    Wire.readNullable(in, Serializer::readRejected),
+                    Wire.readNullable(in, Wire::readString),
+                    Wire.readCount(in));
         }
 
         private static Rejected readRejected(DataInputView in) throws IOException {

@@ -13,6 +13,8 @@ public final class RowCounter {
     public enum Kind {
         READ,
         REJECTED,
+        /** Another source gives the rows of their time. */
+        SKIPPED,
         /** An expression threw for them after their source, and they went to the rejects. */
         FAILED,
         LATE,

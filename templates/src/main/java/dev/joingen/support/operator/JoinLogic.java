@@ -1,7 +1,7 @@
 package dev.joingen.support.operator;
 
 import java.io.Serializable;
-import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A join's condition, and what it makes of the rows that it brings together. */
@@ -45,7 +45,7 @@ public interface JoinLogic<K, L, R, O> extends Serializable {
     }
 
     /** That one result, or null if there is none. There is at least one partner. */
-    default @Nullable O resultOfAll(K key, L left, List<R> partners, long windowStart, long windowEnd) {
+    default @Nullable O resultOfAll(K key, L left, Stream<R> partners, long windowStart, long windowEnd) {
         throw new UnsupportedOperationException("this join gives a result for each pair");
     }
 }

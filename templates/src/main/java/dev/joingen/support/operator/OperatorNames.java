@@ -2,6 +2,7 @@ package dev.joingen.support.operator;
 
 import dev.joingen.support.JobException;
 import dev.joingen.support.flink.ProgramConfig;
+import dev.joingen.support.flink.Uids;
 import dev.joingen.support.join.JoinOptions;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -61,6 +62,9 @@ public record OperatorNames(String prefix, StreamExecutionEnvironment environmen
     public <S extends DataStream<?>> S named(S stream, String role, String name) {
         stream.getTransformation().setName(prefix + ": " + name);
         stream.getTransformation().setUid(options.uidFor(prefix) + "." + role);
+        if (prefix.endsWith(".1")) {
+            Uids.alsoRestoreAsOnlyStep(stream.getTransformation());
+        }
         return stream;
     }
 

@@ -3,7 +3,6 @@ package dev.joingen.support.operator;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.time.Timed;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.ObjLongConsumer;
@@ -22,6 +21,7 @@ public final class ResultEmitter<K, L, R, O> {
     private @Nullable RowCounter unmatchedLeft;
     private @Nullable RowCounter unmatchedRight;
     private @Nullable BusyKeyLogger busyKeys;
+    private boolean stampsRowTimes;
 
     /** The output gets each result with its time. */
     public ResultEmitter(JoinType type, JoinLogic<K, L, R, O> logic, ObjLongConsumer<O> output) {
@@ -48,6 +48,15 @@ public final class ResultEmitter<K, L, R, O> {
             unmatchedRight = step.countUnmatched(context, step.right());
         }
         return this;
+    }
+
+    /** From now on, a result that is in no window has the time of its left row, or of its right row if it has no other. */
+    public void stampRowTimes() {
+        stampsRowTimes = true;
+    }
+
+    private long stampOf(Object first, long start, long end, long usual) {
+        return stampsRowTimes && start == end ? ((Timed) first).time() : usual;
     }
 
     /** Joins the rows of one key in one window. */
@@ -92,15 +101,13 @@ public final class ResultEmitter<K, L, R, O> {
     }
 
     private boolean fold(K key, L left, List<R> rights, long start, long end, long stamp) {
-        List<R> partners = new ArrayList<>();
-        for (R right : rights) {
-            if (logic.matches(key, left, right)) {
-                countMatch();
-                partners.add(right);
-            }
+        BitSet partners = new BitSet();
+        for (int i = 0; i < rights.size(); i++) {
+            partners.set(i, logic.matches(key, left, rights.get(i)));
         }
+        count(matched, partners.cardinality());
         if (!partners.isEmpty()) {
-            emit(logic.resultOfAll(key, left, partners, start, end), stamp);
+            emit(logic.resultOfAll(key, left, partners.stream().mapToObj(rights::get), start, end), stamp);
         }
         return !partners.isEmpty();
     }
@@ -128,21 +135,23 @@ public final class ResultEmitter<K, L, R, O> {
     public void match(K key, L left, R right, long start, long end, long stamp) {
         count(matched, 1);
         if (type != JoinType.ANTI) {
-            emit(logic.result(key, left, type == JoinType.SEMI ? null : right, start, end), stamp);
+            emit(
+                    logic.result(key, left, type == JoinType.SEMI ? null : right, start, end),
+                    stampOf(left, start, end, stamp));
         }
     }
 
     public void unmatchedLeft(@Nullable K key, L left, long start, long end, long stamp) {
         count(unmatchedLeft, 1);
         if (type.emitsUnmatchedLeft()) {
-            emit(logic.result(key, left, null, start, end), stamp);
+            emit(logic.result(key, left, null, start, end), stampOf(left, start, end, stamp));
         }
     }
 
     public void unmatchedRight(@Nullable K key, R right, long start, long end, long stamp) {
         count(unmatchedRight, 1);
         if (type.emitsUnmatchedRight()) {
-            emit(logic.result(key, null, right, start, end), stamp);
+            emit(logic.result(key, null, right, start, end), stampOf(right, start, end, stamp));
         }
     }
 

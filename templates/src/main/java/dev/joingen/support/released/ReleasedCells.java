@@ -1,9 +1,6 @@
 package dev.joingen.support.released;
 
-import dev.joingen.support.state.BufferSnapshot;
-import dev.joingen.support.state.Chunk;
-import dev.joingen.support.state.ChunkSerializer;
-import dev.joingen.support.state.KeyGroupLists;
+import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.state.KeyedEntry;
 import dev.joingen.support.state.PackedLists;
 import dev.joingen.support.state.log.RowLog;
@@ -17,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.InternalTimeServiceManager;
 import org.apache.flink.util.function.ThrowingConsumer;
 
 /**
@@ -26,14 +21,9 @@ import org.apache.flink.util.function.ThrowingConsumer;
  * cell has a timer: in that snapshot, or in a list that a timer of Flink's stands for.
  */
 public final class ReleasedCells {
-    private static final String CELLS = "cells";
+    static final String CELLS = "cells";
 
     private ReleasedCells() {}
-
-    /** Takes a cell's chunks in their order. */
-    public interface ChunkTarget<K, C> {
-        void add(K key, long bucket, C chunk) throws Exception;
-    }
 
     /** The log for one input's rows. A row has expired if its time, plus the life, is no later than its cell's progress. */
     public record LogTarget<K, T extends Timed>(RowLog<K, T> log, TypeSerializer<T> rows, long life) {
@@ -52,29 +42,15 @@ public final class ReleasedCells {
         }
     }
 
-    /** For an operator that still has cells, and spills them to a table. Its buffer and its timers have kept their form. */
-    public static <K, C> void moveChunks(
-            AbstractStreamOperator<?> operator, TypeSerializer<C> chunks, ChunkTarget<K, C> target) throws Exception {
-        new PackedLists<K, C>(operator, CELLS, chunks).drain((key, bucket, list) -> {
-            for (C chunk : list) {
-                target.add(key, bucket, chunk);
-            }
-        });
-    }
-
-    /** For a join that now has logs. The cells go by their timers, so the logs get their rows about in time order. */
+    /** For an interval join or a tumbling window. The cells go by their timers, so the logs get their rows about in time order. */
     public static <K, L extends Timed, R extends Timed> void moveRows(
-            AbstractStreamOperator<?> operator,
-            InternalTimeServiceManager<?> timers,
-            LogTarget<K, L> lefts,
-            LogTarget<K, R> rights)
-            throws Exception {
+            SelfKeyedOperator<?> operator, LogTarget<K, L> lefts, LogTarget<K, R> rights) throws Exception {
         TypeSerializer<Chunk<L, R>> serializer = new ChunkSerializer<>(lefts.rows(), rights.rows());
         PackedLists<K, Chunk<L, R>> cells = new PackedLists<>(operator, CELLS, serializer);
         KeyGroupLists<K, Chunk<L, R>> dueLists = new KeyGroupLists<>(operator, "alarms", serializer);
         Map<List<?>, KeyedEntry<K, Chunk<L, R>>> buffered = new HashMap<>();
-        new BufferSnapshot<K, Chunk<L, R>>(operator, "buffer", serializer)
-                .restore(entries -> entries.forEach(cell -> buffered.put(List.of(cell.key(), cell.bucket()), cell)));
+        new KeyGroupLists<K, Chunk<L, R>>(operator, "buffer", serializer)
+                .drain(cell -> buffered.put(List.of(cell.key(), cell.bucket()), cell));
 
         ThrowingConsumer<KeyedEntry<K, Chunk<L, R>>, Exception> move = cell -> {
             List<Chunk<L, R>> chunks = new ArrayList<>(cells.get(cell.key(), cell.bucket()));
@@ -92,7 +68,7 @@ public final class ReleasedCells {
                         move.accept(cell);
                     }
                 })
-                .fireAll(operator, timers, "due", LongSerializer.INSTANCE);
+                .fireAll(operator, operator.timers(), "due", LongSerializer.INSTANCE);
         for (KeyedEntry<K, Chunk<L, R>> cell : buffered.values().stream()
                 .sorted(Comparator.comparingLong(KeyedEntry::due))
                 .toList()) {

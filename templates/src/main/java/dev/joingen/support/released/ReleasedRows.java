@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
-import dev.joingen.support.state.BufferSnapshot;
-import dev.joingen.support.state.KeyedEntry;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.BiFunction;
+import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.State;
 import org.apache.flink.api.common.state.StateDescriptor;
 import org.apache.flink.api.common.state.StateTtlConfig;
+import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
@@ -65,29 +65,32 @@ public final class ReleasedRows<K, S> {
                                 side + " row counts", rows, new StoredRow.Serializer<>(BooleanSerializer.INSTANCE)),
                         (row, counts) -> new StoredRow<>(row, counts.copies(), counts.matches(), counts.written()));
         }
-        new BufferSnapshot<K, UnsavedChange<S>>(operator, side + " buffer", new UnsavedChange.Serializer<>(rows))
-                .restore(list -> {
-                    for (KeyedEntry<K, UnsavedChange<S>> entry : list) {
-                        UnsavedChange<S> change = requireNonNull(entry.value());
-                        target.put(entry.key(), change.name(), change.stored());
-                    }
+        new KeyGroupLists<K, UnsavedChange<S>>(operator, side + " buffer", new UnsavedChange.Serializer<>(rows))
+                .drain(entry -> {
+                    UnsavedChange<S> change = requireNonNull(entry.value());
+                    target.put(entry.key(), change.name(), change.stored());
                 });
     }
 
     private void drainValues(ValueStateDescriptor<StoredRow<S>> descriptor) throws Exception {
-        drain(descriptor, (key, state) -> target.put(key, "", state.value()));
+        drain(operator, descriptor, ttl, (K key, ValueState<StoredRow<S>> state) -> target.put(key, "", state.value()));
     }
 
     private <N, V> void drainMaps(MapStateDescriptor<N, V> descriptor, BiFunction<N, V, StoredRow<S>> unpack)
             throws Exception {
-        drain(descriptor, (key, state) -> {
+        drain(operator, descriptor, ttl, (K key, MapState<N, V> state) -> {
             for (Map.Entry<N, V> entry : state.entries()) {
                 target.put(key, entry.getKey(), unpack.apply(entry.getKey(), entry.getValue()));
             }
         });
     }
 
-    private <T extends State, V> void drain(StateDescriptor<T, V> descriptor, KeyedStateFunction<K, T> move)
+    /** Hands over each key's state, and clears it. */
+    static <K, T extends State, V> void drain(
+            AbstractStreamOperator<?> operator,
+            StateDescriptor<T, V> descriptor,
+            @Nullable Duration ttl,
+            KeyedStateFunction<K, T> move)
             throws Exception {
         if (ttl != null) {
             descriptor.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());

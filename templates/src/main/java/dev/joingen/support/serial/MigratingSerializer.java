@@ -24,11 +24,25 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
 
     private final List<String> saved;
     private final RowSerializer<T> current;
+    private final boolean keepsValues;
     private transient @Nullable Layouts layouts;
 
-    MigratingSerializer(List<String> saved, RowSerializer<T> current) {
+    MigratingSerializer(List<String> saved, RowSerializer<T> current, boolean keepsValues) {
         this.saved = saved;
         this.current = current;
+        this.keepsValues = keepsValues;
+    }
+
+    /** For the results of an earlier revision. Unless they have the same columns, each becomes a blank row, which no new result is taken for. */
+    static <T> MigratingSerializer<T> ofOutdated(List<String> saved, RowSerializer<T> current) {
+        return new MigratingSerializer<>(saved, current, columnsOf(saved).equals(columnsOf(current.layout())));
+    }
+
+    private static List<String> columnsOf(List<String> layout) {
+        return layout.stream()
+                .map(StoredField::of)
+                .map(field -> field.name() + " " + field.type())
+                .toList();
     }
 
     /** Why rows with the saved fields cannot become rows with the current ones, or null if they can. */
@@ -51,7 +65,8 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
     public T deserialize(DataInputView in) throws IOException {
         Layouts known = layouts != null ? layouts : new Layouts(saved, current.layout());
         layouts = known;
-        return current.deserialize(new DataInputDeserializer(known.write(known.read(in))));
+        Map<String, byte[]> values = known.read(in);
+        return current.deserialize(new DataInputDeserializer(known.write(keepsValues ? values : Map.of())));
     }
 
     @Override
@@ -66,7 +81,7 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
 
     @Override
     protected List<Object> parts() {
-        return List.of(saved, current);
+        return List.of(saved, current, keepsValues);
     }
 
     /** A row is a bit for each field that can be NULL, and then the values that are not. */
@@ -115,7 +130,8 @@ final class MigratingSerializer<T> extends ImmutableSerializer<T> {
             ByteArrayOutputStream row = new ByteArrayOutputStream();
             row.write(Arrays.copyOf(isNull.toByteArray(), maskBytes(now)));
             for (StoredField field : now) {
-                row.write(values.getOrDefault(field.name(), new byte[0]));
+                byte[] value = values.get(field.name());
+                row.write(value != null ? value : field.nullable() ? new byte[0] : field.blank());
                 if (newSums.contains(field)) {
                     row.write(EMPTY_ARRAY);
                 }

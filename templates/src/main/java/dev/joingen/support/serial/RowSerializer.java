@@ -13,6 +13,11 @@ public abstract class RowSerializer<T> extends ImmutableSerializer<T> {
     /** The fields as they are written, each as a {@link StoredField}. A savepoint records them. */
     public abstract List<String> layout();
 
+    /** The spec's revision, if this is an output's record. Saved rows of a lower one are known to be out of date. */
+    public int revision() {
+        return 1;
+    }
+
     /** About how much heap the row takes, which bounds the join's buffer. */
     public abstract long footprint(T row);
 

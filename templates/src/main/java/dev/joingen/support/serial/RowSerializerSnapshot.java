@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * move.
  */
 public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** The role of a {@code row} type's serializer, which no state has as its own. */
     private static final String NESTED = "nested";
@@ -32,6 +32,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
     private @Nullable String role;
 
     private List<String> layout;
+    private int revision;
     private ClassLoader classLoader;
 
     /** For Flink, which then calls {@link #readSnapshot}. */
@@ -41,6 +42,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
         serializerClass = serializer.getClass().getName();
         role = serializer.role();
         layout = serializer.layout();
+        revision = serializer.revision();
         classLoader = serializer.getClass().getClassLoader();
     }
 
@@ -54,6 +56,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
         Wire.writeString(serializerClass, out);
         Wire.writeList(layout, out, Wire::writeString);
         Wire.writeNullable(role, out, Wire::writeString);
+        out.writeInt(revision);
     }
 
     @Override
@@ -64,6 +67,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
         serializerClass = Wire.readString(in);
         layout = Wire.readList(in, Wire::readString);
         role = version == 1 ? null : Wire.readNullable(in, Wire::readString);
+        revision = version < 3 ? 1 : in.readInt();
         classLoader = userClassLoader;
     }
 
@@ -75,20 +79,24 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
                 .flatMap(Optional::stream)
                 .filter(found -> role == null
                         ? !found.role().equals(NESTED)
-                        : found.role().equals(role))
+                        : found.role().equals(role) || found.role().equals(role + ".1"))
                 .findFirst()
                 .orElseThrow(() -> new UnreadableStateException(
                         "the state was written by " + serializerClass + ", which this job lacks"));
+        if (revision < serializer.revision() && !serializer.layout().equals(layout)) {
+            return MigratingSerializer.ofOutdated(layout, serializer);
+        }
         String obstacle = MigratingSerializer.obstacle(layout, serializer.layout());
         if (obstacle != null) {
             throw new UnreadableStateException("the state does not fit " + serializerClass + ": " + obstacle);
         }
-        return serializer.layout().equals(layout) ? serializer : new MigratingSerializer<>(layout, serializer);
+        return serializer.layout().equals(layout) ? serializer : new MigratingSerializer<>(layout, serializer, true);
     }
 
     /**
      * The names that the serializer's class may have by now. A generated class gets a number when a {@code row} field has taken its
      * name, and such a field can come or go: {@code PaidStep$Left$Serializer} may have become {@code PaidStep2$Left$Serializer}.
+     * A join's only step gets the number 1, in its class and in its role, when a second one follows.
      */
     private Stream<String> possibleClasses() {
         int end = serializerClass.indexOf('$');
@@ -98,7 +106,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
                         name -> !name.isEmpty(),
                         name -> name.matches(".*\\d") ? name.substring(0, name.length() - 1) : "")
                 .flatMap(name ->
-                        IntStream.rangeClosed(1, MOST_NUMBERS).mapToObj(number -> number == 1 ? name : name + number))
+                        IntStream.rangeClosed(0, MOST_NUMBERS).mapToObj(number -> number == 0 ? name : name + number))
                 .map(name -> name + serializerClass.substring(end));
     }
 
@@ -118,7 +126,7 @@ public class RowSerializerSnapshot<T> implements TypeSerializerSnapshot<T> {
     @Override
     public TypeSerializerSchemaCompatibility<T> resolveSchemaCompatibility(TypeSerializerSnapshot<T> old) {
         if (!(old instanceof RowSerializerSnapshot<T> that)
-                || MigratingSerializer.obstacle(that.layout, layout) != null) {
+                || (that.revision >= revision && MigratingSerializer.obstacle(that.layout, layout) != null)) {
             return TypeSerializerSchemaCompatibility.incompatible();
         }
         return layout.equals(that.layout)

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public enum SerializerId {
     CHANGE("change", "Change$Serializer", "Change$Serializer"),
-    CHUNK("chunk", "state.ChunkSerializer", "state.ChunkSerializer"),
+    CHUNK("chunk", "released.ChunkSerializer", "state.ChunkSerializer"),
     DELTA("delta", "operator.changelog.Delta$Serializer", "changing.Delta$Serializer"),
     KEYED("keyed", "operator.Keyed$Serializer", "join.Keyed$Serializer"),
     KEYED_ENTRY("keyed-entry", "state.KeyedEntry$Serializer", "state.Parked$Serializer"),
@@ -21,10 +21,11 @@ public enum SerializerId {
     TAGGED("tagged", "operator.stock.Tagged$Serializer", "stock.Tagged$Serializer"),
     UNSAVED_CHANGE("unsaved-change", "released.UnsavedChange$Serializer", "changing.Unsaved$Serializer"),
     PARTIAL("partial", "operator.aggregate.Partial$Serializer", null),
-    OPEN_ROW("open-row", "operator.each.OpenRow$Serializer", null),
+    OPEN_ROW("open-row", "released.OpenRow$Serializer", null),
     RANKING("ranking", "operator.top.Ranking$Serializer", null),
     TABLE_ENTRY("table-entry", "state.log.TableEntry$Serializer", null),
-    STAMPED("stamped", "operator.Stamped$Serializer", null);
+    STAMPED("stamped", "operator.Stamped$Serializer", null),
+    INPUT_CHANGE("input-change", "operator.unbounded.InputChange$Serializer", null);
 
     final String id;
     private final String className;

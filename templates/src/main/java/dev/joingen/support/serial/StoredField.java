@@ -1,10 +1,13 @@
 package dev.joingen.support.serial;
 
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
 
@@ -14,6 +17,8 @@ import org.apache.flink.types.StringValue;
  */
 record StoredField(String name, String type, boolean nullable) {
     private static final String NOT_NULL = " not null";
+    private static final int LONGEST_BLANK = 16;
+    private static final int ALL_NULL = 0xFF;
 
     static StoredField of(String text) {
         boolean nullable = !text.endsWith(NOT_NULL);
@@ -27,6 +32,23 @@ record StoredField(String name, String type, boolean nullable) {
     /** An exact sum is stored as a plain number and an array, so a saved number becomes one by an empty array. */
     boolean isExactSumOf(StoredField saved) {
         return type.equals(saved.type + "-sum");
+    }
+
+    /** The bytes of a value of this type: zero, or an empty one. */
+    byte[] blank() throws IOException {
+        DataOutputSerializer value = new DataOutputSerializer(LONGEST_BLANK);
+        if (type.startsWith("decimal")) {
+            Wire.writeDecimal(BigDecimal.ZERO, value);
+        } else if (type.equals("string")) {
+            Wire.writeString("", value);
+        } else if (type.startsWith("row")) {
+            for (int members = parts(type).size(); members > 0; members -= Byte.SIZE) {
+                value.writeByte(ALL_NULL);
+            }
+        } else {
+            copier().copy(new DataInputDeserializer(new byte[LONGEST_BLANK]), value);
+        }
+        return value.getCopyOfBuffer();
     }
 
     /** Copies one value that is not NULL. */

@@ -25,8 +25,8 @@ public record BufferSize(@Nullable MemorySize set, AtomicInteger operators) impl
             .withDescription(
                     "Heap for rows, in each subtask of each step. By default the steps share a quarter of a slot's heap, and one gets at most half of that.");
 
-    /** A checkpoint writes all cells while its barrier waits. */
-    private static final long MOST_FOR_CELLS_BY_DEFAULT = 56L << 20;
+    /** A checkpoint writes all changed objects while its barrier waits. */
+    private static final long MOST_FOR_OBJECTS_BY_DEFAULT = 56L << 20;
 
     private static final Map<StreamExecutionEnvironment, AtomicInteger> OPERATORS =
             Collections.synchronizedMap(new WeakHashMap<>());
@@ -58,9 +58,9 @@ public record BufferSize(@Nullable MemorySize set, AtomicInteger operators) impl
         return set != null ? set.getBytes() : heapOfSlot / 4 / Math.max(2, operators.get());
     }
 
-    /** The part of an operator's {@link #bytes} that is for cells as objects, if it has any. The rest is for logs. */
-    public long partForCells(long bytes) {
-        long part = bytes - bytes / 4;
-        return set != null ? part : Math.min(MOST_FOR_CELLS_BY_DEFAULT, part);
+    /** So many quarters of an operator's {@link #bytes}, for decoded objects. The rest is for logs. */
+    public long partForObjects(long bytes, int quarters) {
+        long part = bytes / 4 * quarters;
+        return set != null ? part : Math.min(MOST_FOR_OBJECTS_BY_DEFAULT, part);
     }
 }

@@ -55,10 +55,6 @@ public final class PackedLists<K, T> {
         return list;
     }
 
-    void add(K key, long number, T value) throws Exception {
-        at(key, number).add(pack(value));
-    }
-
     public void replace(K key, long number, List<T> list) throws Exception {
         List<Packed<T>> packed = new ArrayList<>(list.size());
         for (T value : list) {

@@ -17,6 +17,9 @@ public final class Watermarks {
     /** The watermark of an input that is held back until its end. */
     public static final long HELD_BACK = Long.MIN_VALUE + 1;
 
+    /** The watermark of a source that has given all that it had at the job's start. It is odd, as {@code LoadSignal} needs it to be. */
+    public static final long LOADED = Long.MAX_VALUE / 4;
+
     /** A partition's watermark until its first row. Without any, Flink would not align with it, and would call its reader idle too soon. */
     public static final long NO_ROW_YET = Long.MIN_VALUE + 2;
 
@@ -36,10 +39,7 @@ public final class Watermarks {
 
     /** The same for a source that marks its partitions idle itself. */
     public static <T, I> WatermarkStrategy<T> neverIdle(Input<I> input, SerializableFunction<T, @Nullable I> rows) {
-        WatermarkStrategy<T> strategy = Watermarks.<T>flowing(input, false).withTimestampAssigner((record, stamp) -> {
-            I row = rows.apply(record);
-            return forWatermark(input, row == null ? null : input.time(row));
-        });
+        WatermarkStrategy<T> strategy = stamped(input, rows, flowing(input, false));
         TimeSettings.Alignment alignment = input.timeSettings().alignment();
         return alignment == null
                 ? strategy
@@ -47,13 +47,13 @@ public final class Watermarks {
     }
 
     /** The same watermarks after every row, so that the order of the rows alone decides which are late. */
-    public static <I> WatermarkStrategy<I> afterEveryRow(Input<I> input) {
-        return withIdleness(input, stamped(input, flowing(input, true)));
+    public static <T, I> WatermarkStrategy<T> afterEveryRow(Input<I> input, SerializableFunction<T, @Nullable I> rows) {
+        return withIdleness(input, stamped(input, rows, flowing(input, true)));
     }
 
     /** Time stands still until the input ends, so that no row is late. */
-    public static <I> WatermarkStrategy<I> heldBack(Input<I> input) {
-        return stamped(input, WatermarkStrategy.forGenerator(context -> new HeldBack<>()));
+    public static <T, I> WatermarkStrategy<T> heldBack(Input<I> input, SerializableFunction<T, @Nullable I> rows) {
+        return stamped(input, rows, WatermarkStrategy.forGenerator(context -> new HeldBack<>()));
     }
 
     /** Whether the time is further ahead of the wall clock than the limit, if there is one. */
@@ -67,7 +67,7 @@ public final class Watermarks {
     }
 
     private static <T> WatermarkStrategy<T> flowing(Input<?> input, boolean everyRow) {
-        if (input.has(Input.Trait.TABLE)) {
+        if (signalsLoad(input)) {
             // Its first watermark says that it is loaded, so none may follow from a row's time, or from that of a
             // deletion.
             return WatermarkStrategy.noWatermarks();
@@ -77,11 +77,15 @@ public final class Watermarks {
 
     private static <T> WatermarkStrategy<T> withIdleness(Input<?> input, WatermarkStrategy<T> strategy) {
         Duration idle = input.timeSettings().idle();
-        return idle == null || input.has(Input.Trait.TABLE) ? strategy : strategy.withIdleness(idle);
+        return idle == null || signalsLoad(input) ? strategy : strategy.withIdleness(idle);
     }
 
-    private static <I> WatermarkStrategy<I> stamped(Input<I> input, WatermarkStrategy<I> strategy) {
-        return strategy.withTimestampAssigner((row, stamp) -> forWatermark(input, input.time(row)));
+    private static <T, I> WatermarkStrategy<T> stamped(
+            Input<I> input, SerializableFunction<T, @Nullable I> rows, WatermarkStrategy<T> strategy) {
+        return strategy.withTimestampAssigner((record, stamp) -> {
+            I row = rows.apply(record);
+            return forWatermark(input, row == null ? null : input.time(row));
+        });
     }
 
     private static final class Flowing<I> implements WatermarkGenerator<I> {
@@ -128,5 +132,15 @@ public final class Watermarks {
         public void onPeriodicEmit(WatermarkOutput output) {
             output.emitWatermark(new Watermark(HELD_BACK));
         }
+    }
+
+    /** Near the least and the greatest of all numbers, a watermark is no time, but a mere signal. */
+    public static boolean isTime(long watermark) {
+        return watermark > Long.MIN_VALUE / 2 && watermark < Long.MAX_VALUE / 2;
+    }
+
+    /** Whether the input's first watermark says that it is loaded. */
+    public static boolean signalsLoad(Input<?> input) {
+        return input.has(Input.Trait.TABLE) || input.has(Input.Trait.SIGNALS_LOAD);
     }
 }

@@ -11,8 +11,7 @@ import java.time.zone.ZoneRules;
 /**
  * Windows that are fixed in time. A window is named by its end.
  *
- * <p>Time is also cut into buckets, in which rows are stored once however many windows they are in. A window lies in
- * the bucket where it starts, and at most in the next.
+ * <p>Time is also cut into buckets, by which rows are indexed. A window lies in the bucket where it starts, and at most in the next.
  */
 public sealed interface Windows extends Timing {
     static Windows tumbling(Duration size, Duration offset) {
@@ -37,6 +36,9 @@ public sealed interface Windows extends Timing {
     default Windows in(ZoneId zone) {
         return new Zoned(this, zone.getRules());
     }
+
+    /** How long a window is at most, unless the clocks change in it. */
+    long size();
 
     /** The end of the earliest window that holds the time. Given one window's end, that is the next one's. */
     long end(long time);
@@ -149,6 +151,11 @@ public sealed interface Windows extends Timing {
      * several windows end at one instant, the first of those stands for all.
      */
     record Zoned(Windows local, ZoneRules rules) implements Windows {
+        @Override
+        public long size() {
+            return local.size();
+        }
+
         @Override
         public long end(long time) {
             return instant(local.end(clock(time)));

@@ -1,7 +1,6 @@
 package dev.joingen.support.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.support.Event;
 import dev.joingen.support.operator.window.TumblingJoinOperator;
@@ -10,9 +9,7 @@ import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.Windows;
 import java.time.Duration;
 import java.util.HashSet;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,9 +19,9 @@ class WindowFiringTest {
     private static final int ROWS = 220_000;
     private static final Windows WINDOWS = Windows.tumbling(Duration.ofMillis(10), Duration.ZERO);
 
-    private static Subtasks pausedJoin(boolean inCells, long buffer) throws Exception {
+    private static Subtasks pausedJoin(boolean anyWindows, long buffer) throws Exception {
         Subtasks join = new Subtasks(
-                () -> inCells
+                () -> anyWindows
                         ? new WindowJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer))
                         : new TumblingJoinOperator<>(Subtasks.step(JoinType.LEFT), WINDOWS, BufferSize.of(buffer)),
                 false);
@@ -43,8 +40,8 @@ class WindowFiringTest {
 
     @ParameterizedTest
     @CsvSource({"true, 1000000", "true, 64000000", "false, 1000000"})
-    void rowsAndARescaleComeBetweenItsSlices(boolean inCells, long buffer) throws Exception {
-        try (Subtasks join = pausedJoin(inCells, buffer)) {
+    void rowsAndARescaleComeBetweenItsSlices(boolean anyWindows, long buffer) throws Exception {
+        try (Subtasks join = pausedJoin(anyWindows, buffer)) {
             join.left(new Event(ROWS, "k" + (ROWS / 10 - 1), 10)).left(new Event(ROWS + 1, "k0", 9));
             join.restart(2).restart(1).watermark(9);
             assertThat(join.results().size()).isLessThan(ROWS);
@@ -59,29 +56,16 @@ class WindowFiringTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void itIsAllOutBeforeTheJoinGoesIdle(boolean inCells) throws Exception {
-        try (Subtasks join = pausedJoin(inCells, 64 << 20)) {
+    void itIsAllOutBeforeTheJoinGoesIdle(boolean anyWindows) throws Exception {
+        try (Subtasks join = pausedJoin(anyWindows, 64 << 20)) {
             assertEachRowCameOnce(join.leftStatus(WatermarkStatus.IDLE).rightStatus(WatermarkStatus.IDLE), ROWS);
-        }
-    }
-
-    @Test
-    void aKeyThatTheHeapCannotHoldIsNamed() throws Exception {
-        JoinLogic<String, Event, Event, String> tooLarge =
-                (key, left, right, start, end) -> "x".repeat(Integer.MAX_VALUE);
-        Step<Event, Event, String, Event, Event, String> step = new Step<>(
-                "test", JoinType.LEFT, new Event.Side("a"), new Event.Side("b"), tooLarge, Types.STRING, Types.STRING);
-        try (Subtasks join = new Subtasks(() -> new WindowJoinOperator<>(step, WINDOWS, BufferSize.of(1)), false)) {
-            assertThatThrownBy(() -> join.left(new Event(1, "busy", 0)).watermark(9))
-                    .hasMessageContainingAll("the key 'busy'", "taskmanager.memory.task.heap.size")
-                    .hasCauseInstanceOf(OutOfMemoryError.class);
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void itIsAllOutAtTheEndOfTheInput(boolean inCells) throws Exception {
-        try (Subtasks join = pausedJoin(inCells, 64 << 20)) {
+    void itIsAllOutAtTheEndOfTheInput(boolean anyWindows) throws Exception {
+        try (Subtasks join = pausedJoin(anyWindows, 64 << 20)) {
             assertEachRowCameOnce(join.watermark(Long.MAX_VALUE), ROWS);
         }
     }

@@ -16,8 +16,8 @@ class BufferSizeTest {
         StreamExecutionEnvironment job = new StreamExecutionEnvironment();
         BufferSize first = BufferSize.claim(job);
         assertThat(first.bytes(HEAP)).isEqualTo(HEAP / 8);
-        assertThat(first.partForCells(8 << 20)).isEqualTo(6 << 20);
-        assertThat(first.partForCells(HEAP)).isEqualTo(56 << 20);
+        assertThat(first.partForObjects(8 << 20, 3)).isEqualTo(6 << 20);
+        assertThat(first.partForObjects(HEAP, 3)).isEqualTo(56 << 20);
 
         for (int i = 0; i < 4; i++) {
             BufferSize.claim(job);
@@ -34,6 +34,6 @@ class BufferSizeTest {
         for (int i = 0; i < 3; i++) {
             assertThat(BufferSize.claim(job).bytes(HEAP)).isEqualTo(100 << 20);
         }
-        assertThat(BufferSize.claim(job).partForCells(100 << 20)).isEqualTo(75 << 20);
+        assertThat(BufferSize.claim(job).partForObjects(100 << 20, 3)).isEqualTo(75 << 20);
     }
 }

@@ -70,6 +70,7 @@ class TableWatermarksTest {
     void noneFollowsFromTheTimeOfARow() {
         assertThat(afterOneRow(Watermarks.periodic(new Times(false)))).contains(999L);
         assertThat(afterOneRow(Watermarks.periodic(new Times(true)))).isEmpty();
-        assertThat(afterOneRow(Watermarks.afterEveryRow(new Times(true)))).isEmpty();
+        assertThat(afterOneRow(Watermarks.afterEveryRow(new Times(true), time -> time)))
+                .isEmpty();
     }
 }

@@ -3,13 +3,14 @@ package dev.joingen.support.connector.file;
 import dev.joingen.support.Change;
 import dev.joingen.support.DataException;
 import dev.joingen.support.JobException;
+import dev.joingen.support.connector.History;
+import dev.joingen.support.connector.Reading;
 import dev.joingen.support.format.ChangeFormat;
 import dev.joingen.support.format.ExpandingDecoder;
 import dev.joingen.support.format.InputFile;
 import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.TimeFormat;
-import dev.joingen.support.input.ChangelogInput;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.SourceRecord;
@@ -19,15 +20,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.util.function.SerializableFunction;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code file} source: one file, or a folder's files in the order of their names. */
-public final class FileInput extends FileEndpoint<FileInput> {
+public final class FileInput extends FileEndpoint<FileInput> implements History.Part {
     private static final long serialVersionUID = 1L;
 
     /** About how much smaller gzip makes text. */
@@ -35,6 +36,7 @@ public final class FileInput extends FileEndpoint<FileInput> {
 
     private @Nullable Duration watch;
     private @Nullable ChangeFormat changeFormat;
+    private transient History history = History.NONE;
 
     public FileInput(String location) {
         super(location);
@@ -57,15 +59,32 @@ public final class FileInput extends FileEndpoint<FileInput> {
         return this;
     }
 
+    public FileInput after(History earlier) {
+        history = earlier;
+        return this;
+    }
+
     /** The input's rows, with their watermarks. */
     public <T> DataStream<T> read(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        return stream(job, input, rows(input, shape, new Notices(input.name())));
+        return stream(job, Reading.ofRows(input, shape), rows(input, shape, new Notices(input.name())));
     }
 
     /** The changes to the input's rows, with their watermarks. */
     public <T> DataStream<Change<T>> changes(Job job, Input<T> input, SerializableSupplier<RowShape<T>> shape) {
-        return stream(
-                job, new ChangelogInput<>(input), changes(input, shape, new Notices(input.name()), change -> change));
+        Reading<T, Change<T>> reading = Reading.ofChanges(input, shape);
+        return stream(job, reading, changes(input, shape, new Notices(input.name()), reading.element()));
+    }
+
+    @Override
+    public <T, E> Source<SourceRecord<E>, ?, ?> asHistory(Job job, Reading<T, E> reading) {
+        job.willHold(size(job));
+        return source(
+                reading.elements(),
+                changes(
+                        reading.input(),
+                        reading.shape(),
+                        new Notices(reading.input().name()),
+                        reading.element()));
     }
 
     /** The files as a lookup's table. They are also read once as a source, which counts and reports their rejects. */
@@ -73,8 +92,12 @@ public final class FileInput extends FileEndpoint<FileInput> {
         size(job);
         job.admit(
                 input,
-                records(job, input, rows(input, shape, new Notices(input.name())))
-                        .setParallelism(1));
+                history.thenRead(
+                        job,
+                        Reading.ofRows(input, shape),
+                        source(input, rows(input, shape, new Notices(input.name()))),
+                        WatermarkStrategy.noWatermarks(),
+                        true));
         return new FileTable<>(this, rows(input, shape, Notices.NONE), input, job.reportsRejects());
     }
 
@@ -112,34 +135,35 @@ public final class FileInput extends FileEndpoint<FileInput> {
         return shape.get().inFolders(HiveFolders.valuesIn(file.name()));
     }
 
-    private <T> DataStream<T> stream(Job job, Input<T> input, FileDecoding<T> decoding) {
+    private <E> DataStream<E> stream(Job job, Reading<?, E> reading, FileDecoding<E> decoding) {
+        Input<E> input = reading.elements();
         long bytes = size(job);
-        SingleOutputStreamOperator<SourceRecord<T>> records = records(job, input, decoding);
         boolean heldBack = job.holdsBack() || (input.has(Input.Trait.VERSIONS) && watch == null && !job.asStream());
         if (heldBack) {
             job.willHold(bytes);
         }
-        // The order of the rows decides which are late and which replace others, and a reader without a file holds time
-        // back.
-        if (!heldBack
-                || input.has(Input.Trait.CHANGES)
-                || input.has(Input.Trait.VERSIONS)
-                || input.has(Input.Trait.ORDERED)) {
-            records.setParallelism(1);
+        if (watch != null) {
+            job.period().refuseEnd("the watched folder of " + input.name());
         }
-        return job.admit(input, records)
-                .assignTimestampsAndWatermarks(heldBack ? Watermarks.heldBack(input) : Watermarks.afterEveryRow(input))
-                .name("time " + input.name())
-                .uid(input.name() + ".time");
+        // The order of the rows decides which are late, and a reader without a file holds time back.
+        DataStream<SourceRecord<E>> records = history.thenRead(
+                job,
+                reading,
+                source(input, decoding),
+                WatermarkStrategy.noWatermarks(),
+                !heldBack || reading.goesByOrder());
+        return job.admit(
+                input,
+                records.assignTimestampsAndWatermarks(
+                                heldBack
+                                        ? Watermarks.heldBack(input, SourceRecord<E>::row)
+                                        : Watermarks.afterEveryRow(input, SourceRecord<E>::liveRow))
+                        .name("time " + input.name())
+                        .uid(input.name() + ".time"));
     }
 
-    private <T> SingleOutputStreamOperator<SourceRecord<T>> records(Job job, Input<T> input, FileDecoding<T> decoding) {
-        return job.environment()
-                .fromSource(
-                        new FolderSource<>(new Path(location), new FileRecords<>(input, decoding, encoding), watch),
-                        WatermarkStrategy.noWatermarks(),
-                        "read " + input.name())
-                .uid(input.name() + ".source");
+    private <E> FolderSource<SourceRecord<E>> source(Input<E> input, FileDecoding<E> decoding) {
+        return new FolderSource<>(new Path(location), new FileRecords<>(input, decoding, encoding), watch);
     }
 
     /** An embedded job can tell at once that a file is missing. A cluster may see files that its client does not. */

@@ -67,7 +67,7 @@ final class SequentialReader<T> implements SourceReader<T, FileSourceSplit> {
             output.collect(record.getRecord());
         } else {
             close();
-            files.remove();
+            output.releaseOutputForSplit(files.remove().splitId());
             requestFile();
         }
         return InputStatus.MORE_AVAILABLE;

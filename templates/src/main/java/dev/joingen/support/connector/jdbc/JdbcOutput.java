@@ -9,19 +9,24 @@ import dev.joingen.support.job.Destination;
 import dev.joingen.support.job.Job;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Objects;
 import org.apache.flink.api.connector.sink2.InitContext;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code jdbc} sink. Flink's own takes one statement, so it could not both write and delete. */
 public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destination {
     private static final long serialVersionUID = 1L;
 
+    private static final Duration USUAL_BATCH_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration URGENT_BATCH_INTERVAL = Duration.ofMillis(200);
+
     private int batchRows = 1_000;
-    private Duration batchEvery = Duration.ofSeconds(1);
+    private @Nullable Duration batchEvery;
 
     public JdbcOutput(String url) {
         super(url);
@@ -51,7 +56,10 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
     }
 
     public <T> void upsert(Job job, String role, Upserts<T> result) {
-        sink(role, result.byKey(role, false), result.shape());
+        if (result.isUrgent() && batchEvery == null) {
+            batchEvery = URGENT_BATCH_INTERVAL;
+        }
+        sink(role, result.byKey(job, new Upserts.Target(role, place(), false)), result.shape());
     }
 
     @Override
@@ -69,7 +77,7 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
             return new JdbcWriter<>(
                     new BatchWriter<>(table, shape.get()),
                     table.batchRows,
-                    table.batchEvery,
+                    Objects.requireNonNullElse(table.batchEvery, USUAL_BATCH_INTERVAL),
                     context.getProcessingTimeService(),
                     context.getTaskInfo().getNumberOfParallelSubtasks());
         }

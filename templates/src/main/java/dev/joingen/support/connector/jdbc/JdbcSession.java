@@ -2,7 +2,6 @@ package dev.joingen.support.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.joingen.support.DataException;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.RowShape;
@@ -65,7 +64,7 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
             connection.rollback();
             connection.setAutoCommit(true);
         } catch (SQLException e) {
-            throw failure(e);
+            throw source.failure(e);
         }
     }
 
@@ -90,7 +89,7 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
                 ask(columns, fitting, each);
             }
         } catch (SQLException e) {
-            throw failure(e);
+            throw source.failure(e);
         }
     }
 
@@ -192,13 +191,6 @@ final class JdbcSession<T> implements LookupTable.Session<T> {
             connected = TableConnection.to(source, shape.sources(), timeout);
         }
         return connected;
-    }
-
-    private IOException failure(SQLException e) {
-        if (source.failures().lasts(e)) {
-            throw new DataException(source.describe(e));
-        }
-        return new IOException(source.describe(e));
     }
 
     @Override

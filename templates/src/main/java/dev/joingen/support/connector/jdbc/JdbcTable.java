@@ -4,6 +4,7 @@ import dev.joingen.support.DataException;
 import dev.joingen.support.Printable;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.job.Secrets;
+import java.io.IOException;
 import java.io.Serializable;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -59,6 +60,11 @@ public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable 
         return table;
     }
 
+    /** Which table this is. A database may move to another host and keep its rows. */
+    final String place() {
+        return table;
+    }
+
     final ZoneId zone() {
         return zone;
     }
@@ -81,6 +87,14 @@ public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable 
             cause = secret.isEmpty() ? cause : cause.replace(secret, "***");
         }
         return address() + ": " + Printable.line(cause);
+    }
+
+    /** What to throw for a failure that a restart may mend. One that lasts ends the job from here. */
+    final IOException failure(SQLException e) {
+        if (failures().lasts(e)) {
+            throw new DataException(describe(e));
+        }
+        return new IOException(describe(e));
     }
 
     /** DriverManager would not see a driver in the job's own jar. */

@@ -83,8 +83,8 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
         } catch (SQLFeatureNotSupportedException e) {
             // The statements' own timeout must do.
         }
-        String quote = connection.getMetaData().getIdentifierQuoteString().strip();
-        UnaryOperator<String> quoted = name -> quote + name.replace(quote, quote + quote) + quote;
+        String quote = connection.getMetaData().getIdentifierQuoteString();
+        UnaryOperator<String> quoted = name -> quoted(name, quote);
         // A name in lower case is folded as the database likes. Any other is taken as it is.
         boolean folds = connection.getMetaData().storesUpperCaseIdentifiers();
         String table = Stream.of(source.tableName().split("\\.", -1))
@@ -113,6 +113,12 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
             }
         }
         return new TableConnection(connection, table, columns);
+    }
+
+    /** A driver that knows no quotes gives a space for them. */
+    static String quoted(String name, String quoteOfDriver) {
+        String quote = quoteOfDriver.strip();
+        return quote + name.replace(quote, quote + quote) + quote;
     }
 
     private static TableColumn named(String name, List<TableColumn> all, JdbcTable<?> source) {

@@ -130,6 +130,11 @@ final class BrokerClient implements AutoCloseable {
         return setting(topic(topic), "cleanup.policy").orElse("").contains("compact");
     }
 
+    /** Whether it keeps the last message of each key, however old that is. */
+    boolean onlyCompacts(String topic) {
+        return setting(topic(topic), "cleanup.policy").equals(Optional.of("compact"));
+    }
+
     private ConfigResource broker() {
         return new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(node));
     }

@@ -84,7 +84,17 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
         sink(
                 job,
                 role,
-                result.byKey(role, exactlyOnce),
+                result.byKey(
+                        job,
+                        new Upserts.Target(
+                                role,
+                                String.join(
+                                        " ",
+                                        topics.get(0),
+                                        format.getClass().getSimpleName(),
+                                        timestamps,
+                                        zone.getId()),
+                                exactlyOnce)),
                 new RowEncoder<>(this, timestamps, result.shape(), change -> change));
     }
 

@@ -3,6 +3,7 @@ package dev.joingen.support.connector.kafka;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.connector.Reading;
 import dev.joingen.support.format.AbsentKeys;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.ChangeFormat;
@@ -53,6 +54,7 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
     private final SerializableSupplier<RowShape<T>> shapes;
     private final Input<E> elements;
     private final @Nullable ReaderPace<T> pace;
+    private final @Nullable Cutoff<T> cutoff;
     private final SerializableFunction<Change<T>, E> element;
 
     private transient RowShape<T> shape;
@@ -69,25 +71,20 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
     KafkaRowDeserializer(
             KafkaEndpoint<?> source,
             @Nullable ChangeFormat changeFormat,
-            Input<T> input,
-            SerializableSupplier<RowShape<T>> shapes,
-            Input<E> elements,
-            SerializableFunction<Change<T>, E> element) {
-        this.pace = ReaderPace.paces(input) ? new ReaderPace<>(input) : null;
+            Reading<T, E> reading,
+            @Nullable ReaderPace<T> pace,
+            @Nullable Cutoff<T> cutoff) {
+        this.pace = pace;
+        this.cutoff = cutoff;
         this.valueFormat = source.format;
         this.keyFormat = source.keyFormat;
         this.keyFields = source.keyFields.toArray(String[]::new);
         this.zone = source.zone;
         this.changeFormat = changeFormat;
-        this.input = input;
-        this.shapes = shapes;
-        this.elements = elements;
-        this.element = element;
-    }
-
-    @Nullable
-    ReaderPace<T> pace() {
-        return pace;
+        this.input = reading.input();
+        this.shapes = reading.shape();
+        this.elements = reading.elements();
+        this.element = reading.element();
     }
 
     @Override
@@ -134,6 +131,9 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
         }
         for (Change<T> change : changes) {
             out.collect(SourceRecord.checked(element.apply(change), elements, at, raw));
+            if (cutoff != null) {
+                cutoff.note(message, change.row());
+            }
         }
     }
 

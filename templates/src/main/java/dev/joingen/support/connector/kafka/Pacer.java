@@ -1,5 +1,6 @@
 package dev.joingen.support.connector.kafka;
 
+import dev.joingen.support.connector.HistoriesUnderWay;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,8 +54,10 @@ final class Pacer implements AutoCloseable {
             asked = now;
             askForEnds();
         }
-        return new ReaderProgress.Verdict(
-                group.waits(List.of(this, reader), progress, partition -> ends.getOrDefault(partition, 0L), now));
+        boolean isAhead =
+                group.waits(List.of(this, reader), progress, partition -> ends.getOrDefault(partition, 0L), now);
+        // A history holds the job's time back until it ends, so whatever is read meanwhile would only wait in state.
+        return new ReaderProgress.Verdict(isAhead || HistoriesUnderWay.anyIn(job));
     }
 
     /** If Kafka does not answer, the ends stay as they were. The readers report that trouble themselves. */

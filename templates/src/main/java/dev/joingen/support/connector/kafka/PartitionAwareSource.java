@@ -29,7 +29,8 @@ record PartitionAwareSource<T>(
         @Nullable GroupOffsets group,
         @Nullable Pacing pacing,
         @Nullable InitialLoad load,
-        @Nullable QuietPartitions quiet)
+        @Nullable QuietPartitions quiet,
+        @Nullable Cutoff<?> cutoff)
         implements Source<SourceRecord<T>, KafkaPartitionSplit, KafkaSourceEnumState> {
     /** How the source keeps in step with the job's others. */
     record Pacing(UUID job, Properties connection, ReaderPace<?> reader) implements Serializable {
@@ -58,9 +59,12 @@ record PartitionAwareSource<T>(
         if (quiet != null) {
             quiet.open();
         }
+        if (cutoff != null) {
+            cutoff.open();
+        }
         // In a finite source, a reader without a partition ends by itself.
         Dealing dealing = new Dealing(context, getBoundedness() != Boundedness.BOUNDED);
-        return new PartitionReader<>(kafka.createReader(context), dealing, group, pace, load, quiet);
+        return new PartitionReader<>(kafka.createReader(context), dealing, group, pace, load, quiet, cutoff);
     }
 
     @Override
@@ -140,8 +144,8 @@ record PartitionAwareSource<T>(
                 tellIfDealt(reader);
             } else if (!(event instanceof ReaderProgress progress)) {
                 kafka.handleSourceEvent(reader, event);
-            } else if (pacer != null && context.registeredReaders().containsKey(reader)) {
-                context.sendEventToSourceReader(reader, pacer.judge(reader, progress));
+            } else if (pacer != null) {
+                reply(reader, pacer.judge(reader, progress));
             }
         }
 

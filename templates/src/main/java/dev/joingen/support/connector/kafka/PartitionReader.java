@@ -11,7 +11,6 @@ import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
-import org.apache.flink.connector.base.source.reader.SourceReaderBase;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.util.ExceptionUtils;
@@ -31,6 +30,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     private final @Nullable ReaderPace<?> pace;
     private final @Nullable InitialLoad load;
     private final @Nullable QuietPartitions quiet;
+    private final @Nullable Cutoff<?> cutoff;
     private final List<String> stops = new ArrayList<>();
     private boolean mayBeEmpty;
     private boolean stopped;
@@ -38,14 +38,16 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
     /** The first checkpoint that knows that the reader has stopped. */
     private long lastCheckpoint = Long.MAX_VALUE;
 
-    /** Only a finite source that commits has a group. Only an endless source has quiet partitions, and only an endless table has a load. */
+    /** Only a finite source that commits has a group. Only an endless source has quiet partitions, a load and a cutoff. */
     PartitionReader(
             SourceReader<SourceRecord<T>, KafkaPartitionSplit> kafka,
             Dealing dealing,
             @Nullable GroupOffsets group,
             @Nullable ReaderPace<?> pace,
             @Nullable InitialLoad load,
-            @Nullable QuietPartitions quiet) {
+            @Nullable QuietPartitions quiet,
+            @Nullable Cutoff<?> cutoff) {
+        this.cutoff = cutoff;
         this.dealing = dealing;
         this.quiet = quiet;
         this.pace = pace;
@@ -68,16 +70,16 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             mayBeEmpty = false;
             output.markIdle();
         }
-        if (quiet != null && dealing.isDone()) {
+        if (quiet != null && dealing.isDone() && !stopped) {
             quiet.update(output);
         }
         if (!stopped && pace != null && !pace.mayRead()) {
             return InputStatus.NOTHING_AVAILABLE;
         }
-        InputStatus status = stopped ? InputStatus.END_OF_INPUT : read(output);
-        if (load != null && hasLoaded(load)) {
-            addToKafka(load.finish());
-            output.emitWatermark(new Watermark(0));
+        InputStatus status = stopped || isCutOff() ? InputStatus.END_OF_INPUT : read(output);
+        if (load != null && load.isUnderWay() && hasLoaded(load)) {
+            load.finish();
+            output.emitWatermark(new Watermark(load.watermark));
             return InputStatus.MORE_AVAILABLE;
         }
         if (status != InputStatus.END_OF_INPUT) {
@@ -90,16 +92,16 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         return pace == null || pace.mayEnd() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
     }
 
-    private boolean hasLoaded(InitialLoad table) {
-        return table.isUnderWay()
+    private boolean isCutOff() {
+        return cutoff != null
+                && quiet != null
                 && dealing.isDone()
-                && ((SourceReaderBase<?, ?, ?, ?>) kafka).getNumberOfCurrentlyAssignedSplits() == 0;
+                && (load == null || !load.isUnderWay())
+                && cutoff.isReached(quiet::isIdle);
     }
 
-    private void addToKafka(List<KafkaPartitionSplit> partitions) {
-        if (!partitions.isEmpty()) {
-            kafka.addSplits(partitions);
-        }
+    private boolean hasLoaded(InitialLoad table) {
+        return dealing.isDone() && quiet != null && table.isComplete(quiet::nextOffset);
     }
 
     private InputStatus read(ReaderOutput<SourceRecord<T>> output) throws Exception {
@@ -121,7 +123,7 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (!dealing.isDone()) {
             return canRead().acceptEither(dealing.due(), ready -> {});
         }
-        return quiet == null ? canRead() : canRead().acceptEither(quiet.due(), ready -> {});
+        return quiet == null || stopped ? canRead() : canRead().acceptEither(quiet.due(), ready -> {});
     }
 
     private CompletableFuture<Void> canRead() {
@@ -160,7 +162,13 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
         if (quiet != null) {
             quiet.add(partitions);
         }
-        kafka.addSplits(load == null ? partitions : load.firstParts(partitions));
+        if (cutoff != null) {
+            cutoff.add(partitions);
+        }
+        if (load != null) {
+            load.add(partitions);
+        }
+        kafka.addSplits(partitions);
     }
 
     @Override
@@ -179,10 +187,9 @@ final class PartitionReader<T> implements SourceReader<SourceRecord<T>, KafkaPar
             lastCheckpoint = Math.min(lastCheckpoint, checkpoint);
         }
         List<KafkaPartitionSplit> partitions = kafka.snapshotState(checkpoint);
-        List<KafkaPartitionSplit> positions = load == null ? partitions : load.positions(partitions);
         return quiet == null
-                ? positions
-                : positions.stream().map(quiet::pastMarkers).toList();
+                ? partitions
+                : partitions.stream().map(quiet::pastMarkers).toList();
     }
 
     @Override

@@ -91,6 +91,15 @@ final class QuietPartitions implements Serializable, AutoCloseable {
         partition.next = message.offset() + 1;
     }
 
+    /** The first offset that may have an unread message. It is past the markers of transactions too, once a probe has seen them. */
+    long nextOffset(TopicPartition partition) {
+        return requireNonNull(partitions.get(partition)).next;
+    }
+
+    boolean isIdle(TopicPartition partition) {
+        return requireNonNull(partitions.get(partition)).isIdle;
+    }
+
     /** Completes when {@link #update} has something to do. */
     CompletableFuture<Void> due() {
         return due;

@@ -1,5 +1,7 @@
 package dev.joingen.support.connector.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.job.SourceRecord;
@@ -84,7 +86,7 @@ public final class SharedTopic {
             if (record.row() != null) {
                 decoder.deserialize(record.row(), out);
             } else if (passesStops) {
-                out.collect(new SourceRecord<>(null, null, record.stop()));
+                out.collect(SourceRecord.stoppedAt(requireNonNull(record.stop())));
             }
         }
     }

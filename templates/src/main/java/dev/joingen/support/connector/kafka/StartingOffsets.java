@@ -6,6 +6,7 @@ import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
@@ -17,13 +18,15 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param fixed the position of each partition whose committed offset does not apply
  * @param fresh what the group's committed offsets mean
+ * @param wholeTopics those that must still have their first messages
  */
 @SuppressWarnings("deprecation") // Flink's interface has OffsetResetStrategy, which Kafka 4 deprecates.
 record StartingOffsets(
         OffsetsInitializer fixed,
         FreshStart fresh,
         org.apache.kafka.clients.consumer.OffsetResetStrategy reset,
-        String owner)
+        String owner,
+        List<String> wholeTopics)
         implements OffsetsInitializer {
     static final String COMMITTED = "committed";
 
@@ -38,7 +41,12 @@ record StartingOffsets(
                         : fixed(position, "start of " + owner + " must be committed, earliest, latest"),
                 position.equals(COMMITTED) ? fresh : FreshStart.EARLIEST,
                 org.apache.kafka.clients.consumer.OffsetResetStrategy.valueOf(reset.toUpperCase(Locale.ROOT)),
-                owner);
+                owner,
+                List.of());
+    }
+
+    StartingOffsets needingAllOf(List<String> topics) {
+        return new StartingOffsets(fixed, fresh, reset, owner, topics);
     }
 
     /** The end of each partition, or its first message at or after an instant. */
@@ -56,6 +64,11 @@ record StartingOffsets(
     @Override
     public Map<TopicPartition, Long> getPartitionOffsets(
             Collection<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
+        requireFirstMessages(
+                partitions.stream()
+                        .filter(partition -> wholeTopics.contains(partition.topic()))
+                        .toList(),
+                kafka);
         Map<TopicPartition, Long> offsets = new HashMap<>(fixed.getPartitionOffsets(partitions, kafka));
         Map<TopicPartition, Long> committed =
                 fresh == FreshStart.EARLIEST || partitions.isEmpty() ? Map.of() : kafka.committedOffsets(partitions);
@@ -74,5 +87,20 @@ record StartingOffsets(
     @Override
     public org.apache.kafka.clients.consumer.OffsetResetStrategy getAutoOffsetResetStrategy() {
         return reset;
+    }
+
+    private static void requireFirstMessages(List<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
+        if (partitions.isEmpty()) {
+            return;
+        }
+        kafka.beginningOffsets(partitions).forEach((partition, first) -> {
+            if (first > 0) {
+                throw new DataException(
+                        "a new revision reads the topic " + partition.topic()
+                                + " again, but Kafka has deleted the first " + first + " messages of its partition "
+                                + partition.partition()
+                                + ", and the rows that came from them would be deleted from the sink. List a source with the older rows before it. To rebuild from what is left, give the source start: earliest.");
+            }
+        });
     }
 }

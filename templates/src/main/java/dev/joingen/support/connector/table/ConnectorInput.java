@@ -90,6 +90,9 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> {
             Input<E> elements,
             SerializableFunction<Change<T>, E> element) {
         DataStream<Row> rows = wired(job, input.name(), () -> rows(tables(job), input, shape));
+        if (!Wiring.ends(rows)) {
+            job.period().refuseEnd("the connector of " + input.name());
+        }
         Uids.complete(List.of(rows.getTransformation()), input.name() + ".source");
         DataStream<SourceRecord<E>> records = rows.map(
                         new Decode<>(values(), shape, elements, element), SourceRecord.type(elements))

@@ -47,7 +47,7 @@ public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> imple
         sink(
                 job,
                 role,
-                result.byKey(role, false),
+                result.byKey(job, new Upserts.Target(role, place(), false)),
                 result.shape(),
                 result.deletes() ? ChangelogMode.all() : ChangelogMode.insertOnly());
     }

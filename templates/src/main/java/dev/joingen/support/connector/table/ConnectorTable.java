@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -43,6 +45,13 @@ public abstract class ConnectorTable<S extends ConnectorTable<S>> {
 
     final String shown() {
         return "the connector " + Printable.line(connector);
+    }
+
+    /** Where and how it writes, as far as the options that connectors have in common tell. */
+    final String place() {
+        return Stream.of("topic", "path", "table-name", "index", "collection", "format", "key.format", "value.format")
+                .map(option -> options.getOrDefault(option, ""))
+                .collect(Collectors.joining("\n", connector + "\n", ""));
     }
 
     final boolean isFlinksKafka() {

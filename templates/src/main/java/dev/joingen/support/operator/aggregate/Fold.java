@@ -51,7 +51,7 @@ public interface Fold<I, K, A, O> extends Serializable {
     long footprint(A accumulator);
 
     /**
-     * The accumulator's maps from values to their copies that a changelog may move into pages. The group's results read only the first
+     * The accumulator's maps from values to their copies that may be moved into pages. Unless it {@link #needsAllValues}, a result reads only the first
      * {@link #valuesInResult} values of each, or its count.
      */
     default List<NavigableMap<?, Long>> pagedValues(A accumulator) {
@@ -60,6 +60,10 @@ public interface Fold<I, K, A, O> extends Serializable {
 
     default int valuesInResult() {
         return 1;
+    }
+
+    default boolean needsAllValues() {
+        return false;
     }
 
     /** Brings the {@link #footprint} up to date after entries of {@link #pagedValues} have come or gone. */

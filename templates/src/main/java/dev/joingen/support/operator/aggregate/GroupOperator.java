@@ -1,108 +1,102 @@
 package dev.joingen.support.operator.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.joingen.support.DataException;
+import dev.joingen.support.Rejects;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.released.SavedCells;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.cell.Cell;
-import dev.joingen.support.state.cell.CellStore;
-import dev.joingen.support.state.cell.Measured;
-import dev.joingen.support.state.log.BlockPool;
-import java.util.Objects;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import java.time.Instant;
+import java.util.List;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.InternalTimer;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
 
-/**
- * What the operators that merge a group's partials share: the store, its timers and its checkpoints. They use the joins' store, with
- * partials in the place of left rows, so a group that stays in the buffer is never serialized, but for checkpoints.
- */
+/** What the operators that merge a group's partials share. */
 abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
-        implements OneInputStreamOperator<Keyed<K, Partial<A>>, T>, Triggerable<K, Long> {
+        implements OneInputStreamOperator<Keyed<K, Partial<A>>, T> {
     private static final long serialVersionUID = 1L;
 
-    /** One accumulator is charged at most this part of the buffer. A larger one would be evicted and read again for every partial. */
+    /** One accumulator is charged at most this part of the cache. A larger one would be evicted and read again for every partial. */
     private static final int LARGEST_SHARE = 8;
+
+    private static final int BYTES_OF_A_PARTIAL = 40;
 
     final String name;
     final Fold<?, K, A, O> fold;
-    private final BufferSize bufferSize;
+    transient ValueTrees<K, A> trees;
 
-    transient CellStore<K, Partial<A>, Partial<A>> store;
+    /** The heap for the cache of groups. */
+    transient long cacheBytes;
 
-    /** The time up to which timers have fired. */
+    /** The watermark up to which groups have been emitted. */
     transient long reached;
-
-    private transient Measured<Partial<A>> measured;
-    private transient HeldRowsGauge held;
 
     private transient Counter out;
     private transient StreamRecord<T> record;
 
     GroupOperator(String name, Fold<?, K, A, O> fold, BufferSize bufferSize) {
+        super(bufferSize);
         this.name = name;
         this.fold = fold;
-        this.bufferSize = bufferSize;
     }
 
     abstract void add(K key, Partial<A> partial) throws Exception;
 
-    /** Lets a subclass open stores of its own. Returns the part of the heap for objects that they take. */
-    long openOwnStores(long bytes, BlockPool blocks) throws Exception {
-        return 0;
-    }
-
-    /** Emits all that is final in the cell by now, and then schedules or deletes it. */
-    abstract void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception;
-
-    @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        super.initializeState(context);
-        held = new HeldRowsGauge(context, getMetricGroup());
-    }
-
     @Override
     public void open() throws Exception {
         super.open();
-        long bytes = bufferSize.bytes(this);
-        long forObjects = bufferSize.partForCells(bytes);
+        long forObjects = setAsideForObjects(3);
+        long forPages = ValueTrees.areNeededBy(fold) ? forObjects / 3 : 0;
+        trees = new ValueTrees<>(this, fold, forPages);
+        cacheBytes = forObjects - forPages;
         reached = Long.MIN_VALUE;
         record = new StreamRecord<>(null);
-        BlockPool blocks = closedWithOperator(BlockPool.of(this, bytes - forObjects));
-        long forCells = forObjects - openOwnStores(forObjects, blocks);
-        measured = Partial.measured(fold, forCells / LARGEST_SHARE);
-        store = new CellStore<>(
-                this,
-                getInternalTimerService("due", LongSerializer.INSTANCE, this),
-                measured,
-                measured,
-                forCells,
-                blocks,
-                held,
-                restoresRelease());
         out = getMetricGroup().addGroup("joingen").addGroup(name).counter("out");
+    }
+
+    final TypeSerializer<Partial<A>> partials() {
+        return new Partial.Serializer<>(fold.accumulatorSerializer());
+    }
+
+    /** State format 2 has a group's partials in the place of a cell's left rows. */
+    final SavedCells<K, Partial<A>, Partial<A>> savedCells() throws Exception {
+        return new SavedCells<>(this, partials(), partials(), blocks());
     }
 
     @Override
     public final void processElement(StreamRecord<Keyed<K, Partial<A>>> element) throws Exception {
-        add(Objects.requireNonNull(element.getValue().key()), element.getValue().row());
-        store.trim();
+        add(requireNonNull(element.getValue().key()), element.getValue().row());
     }
 
     final long footprint(Partial<A> partial) {
-        return measured.footprint(partial);
+        return BYTES_OF_A_PARTIAL + Math.min(cacheBytes / LARGEST_SHARE, fold.footprint(partial.accumulator));
     }
 
-    /** Merges a partial into one of the cell's, which must not be saved. */
-    final void merge(Cell<K, Partial<A>, Partial<A>> cell, Partial<A> own, Partial<A> more) {
-        long before = measured.footprint(own);
-        own.merge(more, fold);
-        store.grow(cell, measured.footprint(own) - before);
+    /** Merges rows that only append into a group's partial, or makes them that if there is none. The rows' partial is used up. */
+    final Partial<A> merged(K key, @Nullable Partial<A> group, Partial<A> more) throws Exception {
+        if (group == null) {
+            trees.spillValues(key, more.accumulator);
+            return more;
+        }
+        group.first = Math.min(group.first, more.first);
+        group.last = Math.max(group.last, more.last);
+        trees.absorb(key, group.accumulator, more.accumulator);
+        return group;
+    }
+
+    /** A group has no result for as long as an expression throws for it. */
+    final List<O> results(K key, A accumulator, long start, long end, boolean areNew) throws Exception {
+        try {
+            return fold.results(key, trees.withValuesOfResult(key, accumulator), start, end);
+        } catch (DataException e) {
+            Rejects.take(e, areNew);
+            return List.of();
+        }
     }
 
     final void emit(T result, long time) {
@@ -110,32 +104,11 @@ abstract class GroupOperator<K, A, O, T> extends SelfKeyedOperator<T>
         output.collect(record.replace(result, time));
     }
 
-    /** Wakes the cells that are due by this time. */
-    final void reach(long time) throws Exception {
-        reached = Math.max(reached, time);
-        wakeDue(Long.MAX_VALUE);
-    }
-
-    /** Wakes the cells that are due, until they have had about so many partials. Returns whether none is left. */
-    final boolean wakeDue(long mostPartials) throws Exception {
-        return store.wakeDue(reached, mostPartials, getTimeServiceManager().orElseThrow(), this::wake);
-    }
-
-    @Override
-    public final void onEventTime(InternalTimer<K, Long> timer) throws Exception {
-        store.onTimer(timer, reached, this::wake);
-    }
-
-    @Override
-    public final void onProcessingTime(InternalTimer<K, Long> timer) {
-        throw new IllegalStateException("no processing-time timer is set");
-    }
-
-    /** The operators before this one keep the watermarks. */
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        store.snapshot();
-        super.snapshotState(context);
-        held.save();
+    /** Fails the job if a result that the partial belongs to may have been emitted. The plan holds watermarks back so that none has. */
+    final void requireOnTime(Partial<A> partial, long due) {
+        if (due <= reached) {
+            throw new IllegalStateException("a row of " + name + " at " + Instant.ofEpochMilli(partial.first)
+                    + " is behind the watermark, " + Instant.ofEpochMilli(reached));
+        }
     }
 }

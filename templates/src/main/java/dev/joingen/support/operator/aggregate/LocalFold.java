@@ -50,6 +50,7 @@ final class LocalFold<E, I, K, A> extends AbstractStreamOperator<Keyed<K, Partia
     private transient Map<Group<K>, Partial<A>> partials;
     private transient long bytes;
     private transient long due;
+    private transient boolean hasWatermark;
     private transient Counter in;
     private transient StreamRecord<Keyed<K, Partial<A>>> record;
 
@@ -125,7 +126,10 @@ final class LocalFold<E, I, K, A> extends AbstractStreamOperator<Keyed<K, Partia
 
     @Override
     public void processWatermark(Watermark mark) throws Exception {
-        if (due <= mark.getTimestamp()) {
+        // In a changelog, the first watermark may say that the load is over, so it must not pass any change.
+        boolean isFirst = !hasWatermark && mark.getTimestamp() >= 0;
+        hasWatermark |= isFirst;
+        if (isFirst || due <= mark.getTimestamp()) {
             flush();
         }
         super.processWatermark(mark);

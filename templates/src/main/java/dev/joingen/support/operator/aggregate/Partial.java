@@ -3,18 +3,15 @@ package dev.joingen.support.operator.aggregate;
 import dev.joingen.support.serial.NestingSerializer;
 import dev.joingen.support.serial.SerializerId;
 import dev.joingen.support.serial.Wire;
-import dev.joingen.support.state.cell.Measured;
-import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /** The accumulator of some of a group's rows, all of one slice of time. Merging a group's partials gives the whole. */
-final class Partial<A> implements Timed {
-    private static final int OWN_BYTES = 40;
+final class Partial<A> {
 
-    private final long slice;
+    final long slice;
     final A accumulator;
 
     /** The times of the earliest and the latest row. */
@@ -28,24 +25,6 @@ final class Partial<A> implements Timed {
         this.first = first;
         this.last = last;
         this.accumulator = accumulator;
-    }
-
-    @Override
-    public long time() {
-        return slice;
-    }
-
-    void merge(Partial<A> more, Fold<?, ?, A, ?> fold) {
-        first = Math.min(first, more.first);
-        last = Math.max(last, more.last);
-        fold.merge(accumulator, more.accumulator);
-    }
-
-    /** One accumulator counts as {@code mostBytes} at most. */
-    static <A> Measured<Partial<A>> measured(Fold<?, ?, A, ?> fold, long mostBytes) {
-        return new Measured<>(
-                new Serializer<>(fold.accumulatorSerializer()),
-                partial -> OWN_BYTES + Math.min(mostBytes, fold.footprint(partial.accumulator)));
     }
 
     static final class Serializer<A> extends NestingSerializer<Partial<A>> {

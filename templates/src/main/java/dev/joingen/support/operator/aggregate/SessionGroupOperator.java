@@ -1,17 +1,23 @@
 package dev.joingen.support.operator.aggregate;
 
+import dev.joingen.support.operator.DueQueue;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.log.CachedTable;
 import dev.joingen.support.time.TimestampAdjuster;
-import java.util.ArrayList;
-import java.util.List;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.streaming.api.watermark.Watermark;
+import org.jspecify.annotations.Nullable;
 
-/** Groups in sessions. A cell is one slice, so a session is a run of neighbouring cells, and its last cell emits it. */
-final class SessionGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
+/** Groups in sessions. A group has a partial for each slice, so a session is a run of neighbouring slices. The timer of its last one emits it. */
+final class SessionGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     private static final long serialVersionUID = 1L;
 
     private final long gap;
+
+    /** By the slice's number, which is also the value of its timer. */
+    private transient CachedTable<K, Partial<A>> slices;
+
+    private transient DueQueue<K, Long> timers;
 
     SessionGroupOperator(String name, Fold<?, K, A, O> fold, long gap, BufferSize bufferSize) {
         super(name, fold, bufferSize);
@@ -19,59 +25,73 @@ final class SessionGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
     }
 
     @Override
-    void add(K key, Partial<A> partial) throws Exception {
-        requireOnTime(partial, partial.first);
-        Cell<K, Partial<A>, Partial<A>> cell = store.forAdding(key, Math.floorDiv(partial.time(), gap + 1));
-        store.schedule(cell, partial.last + gap);
-        addTo(cell, partial);
+    public void open() throws Exception {
+        super.open();
+        slices = checkpointed(new CachedTable<>(this, "slices", partials(), this::footprint, cacheBytes, blocks()));
+        timers = new DueQueue<>(this, "timers", LongSerializer.INSTANCE);
+        reportHeldRows(slices::size);
+        if (restoresRelease()) {
+            savedCells().drain(cell -> {
+                for (Partial<A> partial : cell.lefts()) {
+                    add(cell.key(), partial);
+                }
+            });
+        }
     }
 
     @Override
-    void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
-        long end = last(cell) + gap;
-        if (end > reached) {
-            store.schedule(cell, end);
-            return;
+    void add(K key, Partial<A> partial) throws Exception {
+        requireOnTime(partial, partial.first);
+        long number = Math.floorDiv(partial.slice, gap + 1);
+        Partial<A> own = sliceOf(key, number);
+        if (own == null) {
+            timers.add(key, partial.last + gap, number);
         }
-        Cell<K, Partial<A>, Partial<A>> next = store.find(cell.key(), cell.bucket() + 1);
-        if (next == null || first(next) > end) {
-            emitSessionEndingIn(cell, end);
-        }
+        slices.put(key, number, merged(key, own, partial));
     }
 
-    private void emitSessionEndingIn(Cell<K, Partial<A>, Partial<A>> lastCell, long end) throws Exception {
-        List<Partial<A>> partials = new ArrayList<>();
-        Cell<K, Partial<A>, Partial<A>> cell = lastCell;
-        long start;
-        do {
-            start = first(cell);
-            cell.left().copyTo(partials, Long.MIN_VALUE, Long.MAX_VALUE);
-            store.delete(cell);
-            cell = store.find(cell.key(), cell.bucket() - 1);
-        } while (cell != null && last(cell) + gap >= start);
-        emitWindow(lastCell.key(), partials, start, end);
-    }
-
-    private long first(Cell<K, Partial<A>, Partial<A>> cell) {
-        long first = Long.MAX_VALUE;
-        for (int i = 0; i < cell.left().size(); i++) {
-            first = Math.min(first, cell.left().get(i).row().first);
-        }
-        return first;
-    }
-
-    private long last(Cell<K, Partial<A>, Partial<A>> cell) {
-        long last = Long.MIN_VALUE;
-        for (int i = 0; i < cell.left().size(); i++) {
-            last = Math.max(last, cell.left().get(i).row().last);
-        }
-        return last;
+    private @Nullable Partial<A> sliceOf(K key, long number) throws Exception {
+        slices.trim();
+        return slices.get(key, number);
     }
 
     /** A session comes out at its end, and its results have the millisecond before that. */
     @Override
     public void processWatermark(Watermark mark) throws Exception {
-        reach(mark.getTimestamp());
-        output.emitWatermark(new Watermark(TimestampAdjuster.moved(mark.getTimestamp(), -1)));
+        reached = Math.max(reached, mark.getTimestamp());
+        while (timers.next(reached)) {
+            Partial<A> slice = sliceOf(timers.key(), timers.value());
+            if (slice != null) {
+                onTimer(timers.key(), timers.value(), slice);
+            }
+        }
+        output.emitWatermark(new Watermark(TimestampAdjuster.moved(reached, -1)));
+    }
+
+    private void onTimer(K key, long number, Partial<A> slice) throws Exception {
+        long end = slice.last + gap;
+        if (end > reached) {
+            timers.add(key, end, number);
+            return;
+        }
+        Partial<A> next = sliceOf(key, number + 1);
+        if (next == null || next.first > end) {
+            emitSession(key, number, slice, end);
+        }
+    }
+
+    private void emitSession(K key, long lastNumber, Partial<A> session, long end) throws Exception {
+        slices.remove(key, lastNumber);
+        long number = lastNumber - 1;
+        for (Partial<A> earlier = sliceOf(key, number);
+                earlier != null && earlier.last + gap >= session.first;
+                earlier = sliceOf(key, --number)) {
+            slices.remove(key, number);
+            merged(key, session, earlier);
+        }
+        for (O result : results(key, session.accumulator, session.first, end, true)) {
+            emit(result, end - 1);
+        }
+        trees.delete(key, session.accumulator);
     }
 }

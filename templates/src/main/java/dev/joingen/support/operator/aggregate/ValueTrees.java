@@ -1,12 +1,19 @@
 package dev.joingen.support.operator.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.expr.Multisets;
 import dev.joingen.support.expr.PagePointer;
+import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.state.log.CachedTable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
+import org.apache.flink.util.function.ThrowingConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the values of large groups in B+ trees, so that a change reads and writes a few pages however large its group is.
@@ -22,15 +29,38 @@ final class ValueTrees<K, A> {
     private static final int ENTRIES_OF_A_ROOT = 512;
 
     private final Fold<?, K, A, ?> fold;
-    private final PageCache<K, A> pages;
 
-    ValueTrees(Fold<?, K, A, ?> fold, PageCache<K, A> pages) {
+    /** By their numbers. It is null if the groups keep no values that pages can hold. */
+    private final @Nullable CachedTable<K, A> pages;
+
+    /** The budget is for decoded pages, in bytes of heap. A page can double before it is split, so it is charged twice. */
+    ValueTrees(SelfKeyedOperator<?> operator, Fold<?, K, A, ?> fold, long budget) throws Exception {
         this.fold = fold;
-        this.pages = pages;
+        this.pages = !areNeededBy(fold)
+                ? null
+                : operator.checkpointed(new CachedTable<>(
+                        operator,
+                        "pages",
+                        fold.accumulatorSerializer(),
+                        page -> 2 * fold.footprint(page),
+                        budget,
+                        operator.blocks()));
+    }
+
+    static <A> boolean areNeededBy(Fold<?, ?, A, ?> fold) {
+        return !fold.pagedValues(fold.create()).isEmpty();
+    }
+
+    private CachedTable<K, A> pages() {
+        return requireNonNull(pages);
     }
 
     /** Merges a change into a group's accumulator, and into its pages. The change is used up. */
     void merge(K key, A group, A change) throws Exception {
+        if (pages == null) {
+            fold.merge(group, change);
+            return;
+        }
         List<Tree> trees = treesOf(key, group);
         for (Tree tree : trees) {
             tree.takeChangesToPages(tree.entriesOf(change));
@@ -45,11 +75,65 @@ final class ValueTrees<K, A> {
         if (hasChangedRoots) {
             fold.measureAgain(group);
         }
-        pages.trim();
+        pages().trim();
+    }
+
+    /** Moves most values of a large accumulator into pages. */
+    void spillValues(K key, A group) throws Exception {
+        if (pages != null) {
+            merge(key, group, fold.create());
+        }
+    }
+
+    /** Merges an accumulator of rows that only append into a group's, and leaves it as it is. Both may have pages. */
+    void mergeCopy(K key, A group, A more) throws Exception {
+        if (pages == null) {
+            fold.merge(group, more);
+        } else {
+            forEachPart(key, more, part -> merge(key, group, part));
+        }
+    }
+
+    /** The same for one that is used up. */
+    void absorb(K key, A group, A more) throws Exception {
+        mergeCopy(key, group, more);
+        delete(key, more);
+    }
+
+    /** The group's accumulator, or a copy with the values of all its pages if its results need those. */
+    A withValuesOfResult(K key, A group) throws Exception {
+        if (!fold.needsAllValues()) {
+            return group;
+        }
+        A whole = fold.create();
+        forEachPart(key, group, part -> fold.merge(whole, part));
+        return whole;
+    }
+
+    /** Gives the consumer a copy of the accumulator and of each page below it. A copy has no pointers, since a merge drops negative numbers. */
+    private void forEachPart(K key, A accumulator, ThrowingConsumer<A, Exception> each) throws Exception {
+        A copy = fold.create();
+        fold.merge(copy, accumulator);
+        each.accept(copy);
+        for (NavigableMap<?, Long> values : fold.pagedValues(accumulator)) {
+            for (long entry : values.values()) {
+                if (entry < 0) {
+                    forEachPart(
+                            key,
+                            requireNonNull(
+                                    pages().get(key, PagePointer.of(entry).page())),
+                            each);
+                    pages().trim();
+                }
+            }
+        }
     }
 
     /** Deletes the pages of a group that goes. */
     void delete(K key, A group) throws Exception {
+        if (pages == null) {
+            return;
+        }
         for (Tree tree : treesOf(key, group)) {
             tree.deleteBelow(tree.root);
         }
@@ -81,6 +165,24 @@ final class ValueTrees<K, A> {
             return (NavigableMap<Object, Long>) fold.pagedValues(accumulator).get(index);
         }
 
+        /** The caller may change it until the cache is next trimmed. */
+        private NavigableMap<Object, Long> pageForChanging(int number) throws Exception {
+            A page = requireNonNull(pages().get(key, number));
+            pages().put(key, number, page);
+            return entriesOf(page);
+        }
+
+        /** Returns the new page's number. It is drawn at random, since a counter would have to survive a rescale. */
+        private int addPage(A page) throws Exception {
+            int number;
+            do {
+                number = ThreadLocalRandom.current().nextInt(PagePointer.MOST_PAGES);
+            } while (pages().get(key, number) != null);
+            fold.measureAgain(page);
+            pages().put(key, number, page);
+            return number;
+        }
+
         /** Applies and removes the changes whose values belong in pages. */
         void takeChangesToPages(NavigableMap<Object, Long> changes) throws Exception {
             if (!hasPointers()) {
@@ -93,7 +195,7 @@ final class ValueTrees<K, A> {
                 if (floor != null && floor.getValue() < 0) {
                     applyBelow(root, change.getKey(), change.getValue());
                     all.remove();
-                    pages.trim();
+                    pages().trim();
                 }
             }
             hasChangedRoot |= root.size() != size;
@@ -108,7 +210,7 @@ final class ValueTrees<K, A> {
             // If the page's first child has gone, its next one now begins at this value.
             Object lowest = child == null ? value : child.getKey();
             PagePointer pointer = PagePointer.of((child == null ? parent.pollFirstEntry() : child).getValue());
-            NavigableMap<Object, Long> page = entriesOf(pages.forChanging(key, pointer.page()));
+            NavigableMap<Object, Long> page = pageForChanging(pointer.page());
             if (pointer.height() == 1) {
                 Multisets.merge(page, value, change);
             } else {
@@ -116,7 +218,7 @@ final class ValueTrees<K, A> {
             }
             if (page.isEmpty()) {
                 parent.remove(lowest);
-                pages.delete(key, pointer.page());
+                pages().remove(key, pointer.page());
                 return;
             }
             if (page.size() > 2 * ENTRIES_OF_A_PAGE) {
@@ -136,9 +238,7 @@ final class ValueTrees<K, A> {
                 Map.Entry<Object, Long> entry = candidates.pollLastEntry();
                 page.put(entry.getKey(), entry.getValue());
             }
-            parent.put(
-                    page.firstKey(),
-                    new PagePointer(height, pages.add(key, accumulator), Multisets.count(page)).encoded());
+            parent.put(page.firstKey(), new PagePointer(height, addPage(accumulator), Multisets.count(page)).encoded());
         }
 
         /** Reads pages into the root until it has the values that the result needs. */
@@ -154,8 +254,8 @@ final class ValueTrees<K, A> {
                 }
                 int page = PagePointer.of(first.getValue()).page();
                 root.remove(first.getKey());
-                root.putAll(entriesOf(pages.forChanging(key, page)));
-                pages.delete(key, page);
+                root.putAll(pageForChanging(page));
+                pages().remove(key, page);
                 hasChangedRoot = true;
             }
         }
@@ -171,7 +271,7 @@ final class ValueTrees<K, A> {
                         .toList();
                 for (int end = run.size(); end >= ENTRIES_OF_A_PAGE; end -= ENTRIES_OF_A_PAGE) {
                     moveToNewPage(root, run.get(end - 1), root, height + 1);
-                    pages.trim();
+                    pages().trim();
                 }
                 hasChangedRoot = true;
             }
@@ -182,9 +282,9 @@ final class ValueTrees<K, A> {
                 if (entry < 0) {
                     PagePointer pointer = PagePointer.of(entry);
                     if (pointer.height() > 1) {
-                        deleteBelow(entriesOf(pages.forChanging(key, pointer.page())));
+                        deleteBelow(pageForChanging(pointer.page()));
                     }
-                    pages.delete(key, pointer.page());
+                    pages().remove(key, pointer.page());
                 }
             }
         }

@@ -1,21 +1,29 @@
 package dev.joingen.support.operator.aggregate;
 
 import dev.joingen.support.operator.WindowFiring;
+import dev.joingen.support.operator.WindowTimers;
+import dev.joingen.support.released.SavedCells;
+import dev.joingen.support.row.Footprint;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.cell.Cell;
-import dev.joingen.support.state.cell.CellWindows;
-import dev.joingen.support.state.cell.SortedRows;
 import dev.joingen.support.time.Windows;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 
-/** Groups in tumbling, sliding and cumulative windows. A row is folded once, however many windows it is in. */
-final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
+/**
+ * Groups in tumbling, sliding and cumulative windows. A row is folded once, into a partial of its first window. When a window has been emitted, it
+ * hands the partials that the next one needs on to that. In cumulative windows they are one running total.
+ */
+final class WindowGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     private static final long serialVersionUID = 1L;
 
     private final Windows windows;
-    private transient CellWindows<K, Partial<A>, Partial<A>> cells;
+
+    /** A window has one partial for each slice. */
+    private transient WindowTimers<K, List<Partial<A>>> open;
+
     private transient WindowFiring firing;
 
     WindowGroupOperator(String name, Fold<?, K, A, O> fold, Windows windows, BufferSize bufferSize) {
@@ -26,56 +34,94 @@ final class WindowGroupOperator<K, A, O> extends TimedGroupOperator<K, A, O> {
     @Override
     public void open() throws Exception {
         super.open();
-        cells = new CellWindows<>(
-                store, windows, (key, partials, none, start, end) -> emitWindow(key, partials, start, end));
+        open = new WindowTimers<>(
+                this,
+                new ListSerializer<>(partials()),
+                slices -> Footprint.ofList(slices, this::footprint),
+                cacheBytes);
         firing = new WindowFiring(
-                getProcessingTimeService(), this::wakeDue, watermark -> output.emitWatermark(new Watermark(watermark)));
+                getProcessingTimeService(), mostRows -> open.fire(reached, mostRows, this::emitWindow), output);
+        reportHeldRows(open::size);
+        if (restoresRelease()) {
+            SavedCells<K, Partial<A>, Partial<A>> cells = savedCells();
+            cells.drain(cell -> restore(cell, cells.firstOpenWindow(cell, windows)));
+        }
+    }
+
+    private void restore(SavedCells.Cell<K, Partial<A>, Partial<A>> cell, long firstOpenWindow) throws Exception {
+        for (Partial<A> partial : cell.lefts()) {
+            long end = Math.max(firstOpenWindow, windows.end(partial.slice));
+            if (windows.start(end) <= partial.slice) {
+                add(cell.key(), end, partial);
+            }
+        }
     }
 
     @Override
     void add(K key, Partial<A> partial) throws Exception {
-        requireOnTime(partial, windows.firstDue(partial.time()));
-        addTo(cells.cellFor(key, partial.time()), partial);
+        requireOnTime(partial, windows.firstDue(partial.slice));
+        add(key, windows.end(partial.slice), partial);
     }
 
-    @Override
-    void wake(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
-        if (windows.areCumulative()) {
-            wakeCumulative(cell);
+    private void add(K key, long end, Partial<A> partial) throws Exception {
+        List<Partial<A>> slices = open.get(key, end);
+        if (slices == null) {
+            open.add(key, end, new ArrayList<>(List.of(merged(key, null, partial))));
         } else {
-            cells.wake(cell, reached);
+            addTo(slices, key, partial);
+            open.replace(key, end, slices);
         }
     }
 
-    /** The cell's first partial is the running total of the windows that are out, so each slice is merged once. */
-    private void wakeCumulative(Cell<K, Partial<A>, Partial<A>> cell) throws Exception {
-        long end = windows.end(Math.max(cell.progress(), cell.firstTime()));
-        if (end - 1 > reached) {
-            store.schedule(cell, end - 1);
+    private void addTo(List<Partial<A>> slices, K key, Partial<A> partial) throws Exception {
+        for (Partial<A> own : slices) {
+            if (own.slice == partial.slice || windows.areCumulative()) {
+                merged(key, own, partial);
+                return;
+            }
+        }
+        slices.add(merged(key, null, partial));
+    }
+
+    /** Returns how many partials the window has. */
+    private int emitWindow(K key, long end, List<Partial<A>> slices) throws Exception {
+        boolean isOne = slices.size() == 1;
+        A whole = isOne ? slices.get(0).accumulator : fold.create();
+        for (Partial<A> partial : isOne ? List.<Partial<A>>of() : slices) {
+            trees.mergeCopy(key, whole, partial.accumulator);
+        }
+        for (O result : results(key, whole, windows.start(end), end, true)) {
+            emit(result, end - 1);
+        }
+        if (!isOne) {
+            trees.delete(key, whole);
+        }
+        handOn(key, slices, windows.end(end));
+        return slices.size();
+    }
+
+    private void handOn(K key, List<Partial<A>> slices, long nextEnd) throws Exception {
+        long nextStart = windows.start(nextEnd);
+        List<Partial<A>> staying = new ArrayList<>(0);
+        for (Partial<A> partial : slices) {
+            if (partial.slice >= nextStart) {
+                staying.add(partial);
+            } else {
+                trees.delete(key, partial.accumulator);
+            }
+        }
+        if (staying.isEmpty()) {
             return;
         }
-        store.delete(cell);
-        long start = windows.start(end);
-        long emitted = end;
-        SortedRows<Partial<A>> partials = cell.left();
-        Partial<A> total = partials.get(0).row();
-        int next = 1;
-        for (; end - 1 <= reached && windows.start(end) == start; end = windows.end(end)) {
-            for (; next < partials.size() && partials.get(next).time() < end; next++) {
-                total.merge(partials.get(next).row(), fold);
-            }
-            emitWindow(cell.key(), List.of(total), start, end);
-            emitted = end;
+        List<Partial<A>> newer = open.get(key, nextEnd);
+        if (newer == null) {
+            open.add(key, nextEnd, staying);
+            return;
         }
-        if (windows.start(end) == start) {
-            Cell<K, Partial<A>, Partial<A>> rest = store.renew(cell);
-            rest.progressTo(emitted);
-            store.addLeft(rest, total);
-            for (; next < partials.size(); next++) {
-                store.addLeft(rest, partials.get(next).row());
-            }
-            store.schedule(rest, end - 1);
+        for (Partial<A> partial : newer) {
+            addTo(staying, key, partial);
         }
+        open.replace(key, nextEnd, staying);
     }
 
     @Override

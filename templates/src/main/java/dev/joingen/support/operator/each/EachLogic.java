@@ -1,8 +1,8 @@
 package dev.joingen.support.operator.each;
 
 import dev.joingen.support.operator.JoinLogic;
-import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +40,9 @@ public interface EachLogic<K, L, R, A, O> extends JoinLogic<K, L, R, O> {
     }
 
     @Override
-    default @Nullable O resultOfAll(K key, L left, List<R> partners, long windowStart, long windowEnd) {
+    default @Nullable O resultOfAll(K key, L left, Stream<R> partners, long windowStart, long windowEnd) {
         A accumulator = create();
-        for (R right : partners) {
-            add(accumulator, key, left, right, windowStart, windowEnd);
-        }
+        partners.forEach(right -> add(accumulator, key, left, right, windowStart, windowEnd));
         return finish(accumulator, key, left, windowStart, windowEnd);
     }
 }

@@ -1,15 +1,17 @@
 package dev.joingen.support.operator.interval;
 
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.operator.timed.LogJoinOperator;
+import dev.joingen.support.operator.timed.TimedJoinOperator;
+import dev.joingen.support.released.ReleasedCells;
 import dev.joingen.support.state.BufferSize;
+import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
 
 /** What the joins of rows with {@code left.time + from <= right.time <= left.time + to} share. */
 abstract class IntervalBoundOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends LogJoinOperator<A, B, K, L, R, O> {
+        extends TimedJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     final long from;
@@ -42,5 +44,18 @@ abstract class IntervalBoundOperator<A, B, K, L extends Timed, R extends Timed, 
 
     final void unmatchedRight(K key, R row) {
         results.unmatchedRight(key, row, 0, 0, row.time());
+    }
+
+    /** For a subclass that has opened its logs. The two lives are those of {@link ReleasedCells.LogTarget}. */
+    final void onLogsOpened(RowLog<K, L> lefts, long leftLife, RowLog<K, R> rights, long rightLife) throws Exception {
+        checkpointed(lefts);
+        checkpointed(rights);
+        reportHeldRows(() -> lefts.heldRows() + rights.heldRows());
+        if (restoresRelease()) {
+            ReleasedCells.moveRows(
+                    this,
+                    new ReleasedCells.LogTarget<>(lefts, step.left().keptSerializer(), leftLife),
+                    new ReleasedCells.LogTarget<>(rights, step.right().keptSerializer(), rightLife));
+        }
     }
 }

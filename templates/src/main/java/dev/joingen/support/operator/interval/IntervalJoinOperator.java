@@ -7,7 +7,6 @@ import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.timed.TimedInputs;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.state.log.Search;
 import dev.joingen.support.state.log.SearchableLog;
 import dev.joingen.support.time.Timed;
@@ -61,17 +60,7 @@ public final class IntervalJoinOperator<A, B, K, L extends Timed, R extends Time
         super.open();
         left = new LeftSide();
         right = new RightSide();
-        onLogsOpened(0, 0);
-    }
-
-    @Override
-    protected RowLog<K, L> lefts() {
-        return left.rows;
-    }
-
-    @Override
-    protected RowLog<K, R> rights() {
-        return right.rows;
+        onLogsOpened(left.rows, 0, right.rows, 0);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.joingen.support.operator.interval;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.log.QueueingTimeline;
-import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.time.Timed;
 
 /** What the interval joins share in which a left row picks one match. They go through the rows of both inputs in time order. */
@@ -30,17 +29,7 @@ abstract class QueueingOperator<A, B, K, L extends Timed, R extends Timed, O>
         super.open();
         lefts = new QueueingTimeline<>(this, "left", step.left().keptSerializer(), blocks());
         rights = new QueueingTimeline<>(this, "right", step.right().keptSerializer(), blocks());
-        onLogsOpened(leftLife, rightLife);
-    }
-
-    @Override
-    protected final RowLog<K, L> lefts() {
-        return lefts;
-    }
-
-    @Override
-    protected final RowLog<K, R> rights() {
-        return rights;
+        onLogsOpened(lefts, leftLife, rights, rightLife);
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.BlockPool;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ final class BroadcastTableLookup<K, L, R> extends TableFirstLookup<String, K, L,
     }
 
     @Override
-    void openTable(BlockPool memory) throws Exception {
+    void openTable() throws Exception {
         ownKey = keyOf(getRuntimeContext().getTaskInfo());
         table = HeapTable.of(step.logic());
         entries = new HashMap<>();

@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Table;
 import dev.joingen.support.state.log.TableEntry;
 import java.util.List;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
-import org.apache.flink.runtime.state.StateSnapshotContext;
 
 /** Keeps its subtask's part of a changing table in a {@link Table}. A row's name there is its primary key, unless that is the join's key. */
 final class KeyedTableLookup<K, L, R> extends TableFirstLookup<K, K, L, R> {
@@ -28,9 +26,14 @@ final class KeyedTableLookup<K, L, R> extends TableFirstLookup<K, K, L, R> {
     }
 
     @Override
-    void openTable(BlockPool memory) throws Exception {
-        table = new Table<>(
-                this, "table", StringSerializer.INSTANCE, step.right().keptSerializer(), !hasOneRowForEachKey, memory);
+    void openTable() throws Exception {
+        table = checkpointed(new Table<>(
+                this,
+                "table",
+                StringSerializer.INSTANCE,
+                step.right().keptSerializer(),
+                !hasOneRowForEachKey,
+                blocks()));
     }
 
     @Override
@@ -55,11 +58,5 @@ final class KeyedTableLookup<K, L, R> extends TableFirstLookup<K, K, L, R> {
     @Override
     K stateKey(Delta<K, L> probe) {
         return requireNonNull(probe.key());
-    }
-
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        super.snapshotState(context);
-        table.snapshot();
     }
 }

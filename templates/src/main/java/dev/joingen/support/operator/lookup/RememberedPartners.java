@@ -4,7 +4,6 @@ import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.FixedFields;
-import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Table;
 import dev.joingen.support.state.log.TableEntry;
 import java.util.List;
@@ -22,28 +21,23 @@ final class RememberedPartners<K, L, R> extends SelfKeyedOperator<LookupResult<K
     private final RowIdentity<K, L> identity;
     private final TypeSerializer<R> partners;
     private final RetentionPolicy retention;
-    private final BufferSize bufferSize;
 
     /** Equal rows have an entry each. */
     private transient Table<String, String, List<R>> given;
 
     RememberedPartners(
             RowIdentity<K, L> identity, TypeSerializer<R> partners, RetentionPolicy retention, BufferSize bufferSize) {
+        super(bufferSize);
         this.identity = identity;
         this.partners = partners;
         this.retention = retention;
-        this.bufferSize = bufferSize;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
         FixedFields.require(getOperatorStateBackend(), "left", "a lookup's changing left", identity.rows());
-        given = Table.withoutNames(
-                this,
-                "partners",
-                new ListSerializer<>(partners),
-                closedWithOperator(BlockPool.of(this, bufferSize.bytes(this))));
+        given = checkpointed(Table.withoutNames(this, "partners", new ListSerializer<>(partners), blocks()));
     }
 
     @Override
@@ -72,8 +66,7 @@ final class RememberedPartners<K, L, R> extends SelfKeyedOperator<LookupResult<K
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
-        super.snapshotState(context);
         advanceClock();
-        given.snapshot();
+        super.snapshotState(context);
     }
 }

@@ -2,14 +2,14 @@ package dev.joingen.support.operator.lookup;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.support.operator.HeldRowsGauge;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.operator.SlicedWork;
 import dev.joingen.support.operator.Stamped;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.log.BlockPool;
 import dev.joingen.support.state.log.Timeline;
 import java.util.List;
 import org.apache.flink.api.common.state.BroadcastState;
@@ -19,7 +19,6 @@ import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -37,17 +36,10 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     private static final long serialVersionUID = 1L;
     private static final String LOADED = "loaded";
 
-    /** Between slices the task reads its input, and so takes checkpoints. */
     private static final long ROWS_OF_A_SLICE = 100_000;
-
-    private static final long PAUSE_MILLIS = 20;
-
-    /** A row's number has the restored checkpoint's id above these bits. So it is greater than that of any restored row, from any subtask. */
-    private static final int BITS_OF_A_RUN = 36;
 
     final Step<?, ?, K, L, R, ?> step;
     final TypeSerializer<K> keys;
-    private final BufferSize bufferSize;
 
     private transient BroadcastState<String, Boolean> progress;
     transient HeldRowsGauge held;
@@ -55,17 +47,17 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     /** A row's number in the order of arrival stands for its time, and its record's timestamp is kept beside it. */
     private transient Timeline<W, Stamped<Keyed<Long, Delta<K, L>>>> waiting;
 
-    private transient long lastNumber;
+    private transient SlicedWork release;
     private transient boolean isJoining;
     private transient @Nullable Watermark heldBack;
 
     TableFirstLookup(Step<?, ?, K, L, R, ?> step, TypeSerializer<K> keys, BufferSize bufferSize) {
+        super(bufferSize);
         this.step = step;
         this.keys = keys;
-        this.bufferSize = bufferSize;
     }
 
-    abstract void openTable(BlockPool memory) throws Exception;
+    abstract void openTable() throws Exception;
 
     abstract void apply(Delta<K, R> change) throws Exception;
 
@@ -78,30 +70,29 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        held = new HeldRowsGauge(context, getMetricGroup());
+        held = checkpointed(new HeldRowsGauge(context, getMetricGroup()));
         progress = context.getOperatorStateStore()
                 .getBroadcastState(
                         new MapStateDescriptor<>("progress", StringSerializer.INSTANCE, BooleanSerializer.INSTANCE));
-        lastNumber = context.getRestoredCheckpointId().orElse(0) << BITS_OF_A_RUN;
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
-        waiting = Timeline.open(
+        waiting = checkpointed(Timeline.open(
                 this,
                 "waiting",
                 new Stamped.Serializer<>(Keyed.serializer(
                         LongSerializer.INSTANCE,
                         Delta.serializer(keys, step.left().keptSerializer()))),
-                blocks);
+                blocks()));
         held.countAlso(waiting::heldRows);
-        openTable(blocks);
+        openTable();
+        release = new SlicedWork(getProcessingTimeService(), ROWS_OF_A_SLICE, this::release, this::startJoining);
         if (progress.contains(LOADED) && waiting.heldRows() == 0) {
             startJoining();
         } else if (progress.contains(LOADED)) {
-            releaseSoon();
+            release.pause();
         }
     }
 
@@ -112,7 +103,7 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
             output.collect(record.replace(lookUp(probe)));
         } else {
             Long timestamp = record.hasTimestamp() ? record.getTimestamp() : null;
-            waiting.add(stateKey(probe), new Stamped<>(++lastNumber, new Keyed<>(timestamp, probe)), false);
+            waiting.add(stateKey(probe), new Stamped<>(nextNumber(), new Keyed<>(timestamp, probe)), false);
         }
     }
 
@@ -131,23 +122,11 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
     public void processWatermark2(Watermark mark) throws Exception {
         if (mark.getTimestamp() > Long.MIN_VALUE / 2 && !progress.contains(LOADED)) {
             progress.put(LOADED, true);
-            release(ROWS_OF_A_SLICE);
+            release.start();
         }
     }
 
-    /** Flink cancels the timer when the task ends. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void releaseSoon() {
-        getProcessingTimeService()
-                .registerTimer(
-                        getProcessingTimeService().getCurrentProcessingTime() + PAUSE_MILLIS,
-                        now -> release(ROWS_OF_A_SLICE));
-    }
-
-    private void release(long mostRows) throws Exception {
-        if (isJoining) {
-            return;
-        }
+    private boolean release(long mostRows) throws Exception {
         long through = waiting.timeOfNext(mostRows);
         while (waiting.advance(through)) {
             Keyed<Long, Delta<K, L>> row = requireNonNull(waiting.row().row());
@@ -156,11 +135,7 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
             output.collect(timestamp == null ? new StreamRecord<>(found) : new StreamRecord<>(found, timestamp));
         }
         waiting.expire(through, null);
-        if (waiting.heldRows() == 0) {
-            startJoining();
-        } else {
-            releaseSoon();
-        }
+        return waiting.heldRows() == 0;
     }
 
     /** With the table's input idle, the output has the left rows' watermark and their idleness. */
@@ -192,13 +167,8 @@ abstract class TableFirstLookup<W, K, L, R> extends SelfKeyedOperator<LookupResu
 
     @Override
     public void finish() throws Exception {
-        release(Long.MAX_VALUE);
-    }
-
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        super.snapshotState(context);
-        waiting.snapshot();
-        held.save();
+        if (!isJoining) {
+            release.finish();
+        }
     }
 }

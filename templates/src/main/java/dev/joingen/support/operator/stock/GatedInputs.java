@@ -139,7 +139,7 @@ public final class GatedInputs<A, B, K, L extends Timed, R extends Timed, O> {
                 Counts counts,
                 OutputTag<Keyed<K, L>> lefts,
                 OutputTag<Keyed<K, R>> rights) {
-            super(step, timing);
+            super(step, timing, null);
             this.counts = counts;
             this.lefts = lefts;
             this.rights = rights;

@@ -2,6 +2,7 @@ package dev.joingen.support.operator.stock;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Keyed;
@@ -9,6 +10,7 @@ import dev.joingen.support.operator.Step;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.co.ProcessJoinFunction;
+import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.util.Collector;
 
 /** Tests the condition on each pair of an {@code intervalJoin}, and makes its result. */
@@ -16,9 +18,11 @@ public final class SelectPairs<K, L, R, O> extends ProcessJoinFunction<Keyed<K, 
     private static final long serialVersionUID = 1L;
 
     private final Step<?, ?, K, L, R, O> step;
+    private final boolean stampsRowTimes;
     private transient RowCounter matched;
 
-    public SelectPairs(Step<?, ?, K, L, R, O> step) {
+    public SelectPairs(Step<?, ?, K, L, R, O> step, JoinOptions options) {
+        this.stampsRowTimes = options.rowTimes();
         this.step = step;
     }
 
@@ -38,6 +42,9 @@ public final class SelectPairs<K, L, R, O> extends ProcessJoinFunction<Keyed<K, 
         if (step.logic().matches(key, left.row(), right.row())) {
             matched.add();
             O row = step.logic().result(key, left.row(), right.row(), 0, 0);
+            if (stampsRowTimes) {
+                ((TimestampedCollector<O>) out).setAbsoluteTimestamp(context.getLeftTimestamp());
+            }
             if (row != null) {
                 out.collect(row);
             }

@@ -67,6 +67,7 @@ public record TimedInputs<A, B, K, L extends Timed, R extends Timed, O>(
     }
 
     public SingleOutputStreamOperator<O> into(TimedJoinOperator<A, B, K, L, R, O> operator) {
+        operator.stampRowTimesIf(place.options().rowTimes());
         return left.connect(right)
                 .keyBy(
                         new ArrivingRow.Route<>(),

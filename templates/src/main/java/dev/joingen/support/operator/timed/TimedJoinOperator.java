@@ -4,6 +4,7 @@ import dev.joingen.support.operator.BusyKeyLogger;
 import dev.joingen.support.operator.ResultEmitter;
 import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.Step;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.time.IdleClock;
 import dev.joingen.support.time.JoinClock;
 import dev.joingen.support.time.LatenessCheck;
@@ -16,6 +17,7 @@ import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of a timed join that is the same on every strategy. It keeps the clock, reports late rows, and settles rows
@@ -28,6 +30,7 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     protected final Step<A, B, K, L, R, O> step;
     private final Timing timing;
     private final Timing leftTiming;
+    private boolean stampsRowTimes;
 
     protected transient JoinClock clock;
     protected transient ResultEmitter<K, L, R, O> results;
@@ -37,10 +40,15 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
     private transient SavedClocks savedClocks;
     private transient long reached;
 
-    protected TimedJoinOperator(Step<A, B, K, L, R, O> step, Timing timing) {
+    protected TimedJoinOperator(Step<A, B, K, L, R, O> step, Timing timing, @Nullable BufferSize bufferSize) {
+        super(bufferSize);
         this.step = step;
         this.timing = timing;
         this.leftTiming = timing.left();
+    }
+
+    final void stampRowTimesIf(boolean wanted) {
+        stampsRowTimes = wanted;
     }
 
     /** Takes a row that is on time. */
@@ -76,6 +84,9 @@ public abstract class TimedJoinOperator<A, B, K, L extends Timed, R extends Time
         }
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
         results = ResultEmitter.into(output, step);
+        if (stampsRowTimes) {
+            results.stampRowTimes();
+        }
         if (counts()) {
             results.counted(step, getRuntimeContext());
         }

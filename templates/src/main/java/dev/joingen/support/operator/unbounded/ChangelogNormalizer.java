@@ -14,7 +14,6 @@ import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.log.BlockPool;
 import java.util.Objects;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -37,7 +36,6 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     private final boolean joinHasRows;
     private final TypeSerializer<K> keys;
     private final RowSerializer<S> rows;
-    private final BufferSize bufferSize;
 
     private transient @Nullable ExpiryCounter expiry;
     private transient RowStore<String, Delta<K, S>> current;
@@ -50,12 +48,12 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
             TypeSerializer<K> keys,
             RowSerializer<S> rows,
             BufferSize bufferSize) {
+        super(bufferSize);
         this.joinHasRows = joinHasRows;
         this.input = input;
         this.retention = retention;
         this.keys = keys;
         this.rows = rows;
-        this.bufferSize = bufferSize;
     }
 
     /**
@@ -105,13 +103,12 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
                         getOperatorStateBackend(),
                         retention.now(getProcessingTimeService()),
                         expired -> {});
-        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
+
         current = new RowStore<>(
                 this,
                 "tracked",
                 new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, retention.ttl()),
-                Delta.serializer(keys, rows),
-                blocks);
+                Delta.serializer(keys, rows));
     }
 
     @Override
@@ -161,7 +158,7 @@ public final class ChangelogNormalizer<K, S> extends SelfKeyedOperator<Delta<K, 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        current.snapshot();
+
         if (expiry != null) {
             expiry.snapshot(retention.now(getProcessingTimeService()));
         }

@@ -1,6 +1,5 @@
 package dev.joingen.support.operator.unbounded;
 
-import dev.joingen.support.operator.changelog.Delta;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the last change of each row with a primary key, for a moment. A row that changes often then takes its results back once, not each time.
  * It is in no checkpoint, so its owner flushes it before each.
  */
-final class FoldedChanges<K, S> {
+final class FoldedChanges<K> {
     /** A checkpoint's barrier waits while so many are joined. */
     private static final int MOST_ROWS = 1_000;
 
@@ -20,22 +19,25 @@ final class FoldedChanges<K, S> {
 
     private record Row(@Nullable Object key, String id) {}
 
-    private final Map<Row, Delta<K, S>> last = new LinkedHashMap<>();
+    private final Map<Row, InputChange<K>> last = new LinkedHashMap<>();
     private final ProcessingTimeService wallClock;
-    private final ThrowingConsumer<Delta<K, S>, Exception> join;
+    private final ThrowingConsumer<InputChange<K>, Exception> join;
     private boolean hasTimer;
 
-    FoldedChanges(ProcessingTimeService wallClock, ThrowingConsumer<Delta<K, S>, Exception> join) {
+    FoldedChanges(ProcessingTimeService wallClock, ThrowingConsumer<InputChange<K>, Exception> join) {
         this.wallClock = wallClock;
         this.join = join;
     }
 
     /** Flink cancels the timer when the task ends. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    void add(Delta<K, S> change) throws Exception {
-        Delta<K, S> replaced = last.put(new Row(change.key(), change.id()), change);
+    void add(InputChange<K> change) throws Exception {
+        InputChange<K> replaced =
+                last.put(new Row(change.delta().key(), change.delta().id()), change);
         // The sink may have the row from an earlier run, so it must learn of a deletion.
-        if (replaced != null && replaced.after() != null && change.after() == null) {
+        if (replaced != null
+                && replaced.delta().after() != null
+                && change.delta().after() == null) {
             join.accept(replaced);
         }
         if (last.size() >= MOST_ROWS) {
@@ -50,7 +52,7 @@ final class FoldedChanges<K, S> {
     }
 
     void flush() throws Exception {
-        for (Delta<K, S> change : last.values()) {
+        for (InputChange<K> change : last.values()) {
             join.accept(change);
         }
         last.clear();

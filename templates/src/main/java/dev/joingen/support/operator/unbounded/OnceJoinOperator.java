@@ -4,6 +4,7 @@ import dev.joingen.support.Change;
 import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.operator.BusyKeyLogger;
+import dev.joingen.support.operator.HeldRowsGauge;
 import dev.joingen.support.operator.JoinSide;
 import dev.joingen.support.operator.Placement;
 import dev.joingen.support.operator.SelfKeyedOperator;
@@ -14,11 +15,9 @@ import dev.joingen.support.operator.changelog.ExpiryCounter;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.HeldRowsGauge;
-import dev.joingen.support.state.log.BlockPool;
+import dev.joingen.support.state.log.Store;
 import java.util.function.Predicate;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.operators.TwoInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
@@ -32,7 +31,6 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
     private final Step<?, ?, K, L, R, O> step;
     private final RetentionPolicy keepLeft;
     private final RetentionPolicy keepRight;
-    private final BufferSize bufferSize;
 
     private transient Side<L> left;
     private transient Side<R> right;
@@ -42,10 +40,10 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
 
     OnceJoinOperator(
             Step<?, ?, K, L, R, O> step, RetentionPolicy keepLeft, RetentionPolicy keepRight, BufferSize bufferSize) {
+        super(bufferSize);
         this.step = step;
         this.keepLeft = keepLeft;
         this.keepRight = keepRight;
-        this.bufferSize = bufferSize;
     }
 
     /** Both inputs only add rows. */
@@ -74,17 +72,17 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        held = new HeldRowsGauge(context, getMetricGroup());
+        held = checkpointed(new HeldRowsGauge(context, getMetricGroup()));
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        BlockPool blocks = closedWithOperator(BlockPool.of(this, bufferSize.bytes(this)));
+
         matched = step.countMatched(getRuntimeContext());
         busyKeys = new BusyKeyLogger(step, getRuntimeContext());
-        left = new Side<>("left", step.left(), keepLeft, blocks);
-        right = new Side<>("right", step.right(), keepRight, blocks);
+        left = checkpointed(new Side<>("left", step.left(), keepLeft));
+        right = checkpointed(new Side<>("right", step.right(), keepRight));
     }
 
     @Override
@@ -123,25 +121,17 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
         }
     }
 
-    @Override
-    public void snapshotState(StateSnapshotContext context) throws Exception {
-        super.snapshotState(context);
-        left.snapshot();
-        right.snapshot();
-        held.save();
-    }
-
     /** One input's waiting rows, with their counts. */
-    private final class Side<S> {
+    private final class Side<S> implements Store {
         private final WaitingRows<K, S> rows;
         private final RetentionPolicy retention;
         private final @Nullable ExpiryCounter expiry;
         private long clock;
         private long candidates;
 
-        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention, BlockPool blocks) throws Exception {
+        Side(String position, JoinSide<?, K, S> side, RetentionPolicy retention) throws Exception {
             this.retention = retention;
-            this.rows = new WaitingRows<>(OnceJoinOperator.this, position, side.keptSerializer(), blocks);
+            this.rows = new WaitingRows<>(OnceJoinOperator.this, position, side.keptSerializer(), blocks());
             this.clock = rows.latest();
             this.expiry = ExpiryCounter.of(
                     retention,
@@ -187,7 +177,8 @@ public final class OnceJoinOperator<K, L, R, O> extends SelfKeyedOperator<Change
             return taken == null ? null : taken.row();
         }
 
-        void snapshot() throws Exception {
+        @Override
+        public void snapshot() throws Exception {
             long now = advanceClock();
             rows.snapshot();
             if (expiry != null) {

@@ -4,9 +4,11 @@ import dev.joingen.support.operator.SelfKeyedOperator;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.operator.changelog.StoredRow;
 import dev.joingen.support.released.ReleasedRows;
-import dev.joingen.support.state.log.BlockPool;
+import dev.joingen.support.state.log.Store;
 import dev.joingen.support.state.log.Table;
 import dev.joingen.support.state.log.TableEntry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.BooleanSerializer;
@@ -18,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  * One side's rows by key, in a {@link Table}. A row's name is its id. Where rows are counted it is the row itself, and the value then has only
  * a placeholder for it. An entry's stamp is when its row was written.
  */
-final class RowStore<K, S> {
+final class RowStore<K, S> implements Store {
+    private static final long USUAL = 0;
+
+    /** The bucket of the rows that a change with very many partners has been paired with so far. */
+    private static final long PARKED = 1;
+
     private final RetentionPolicy retention;
     private final ProcessingTimeService wallClock;
     private final boolean counted;
     private final Table<K, Object, StoredRow<Object>> table;
 
     @SuppressWarnings("unchecked")
-    RowStore(
-            SelfKeyedOperator<?> operator,
-            String side,
-            RetentionPolicy retention,
-            TypeSerializer<S> rows,
-            BlockPool blocks)
+    RowStore(SelfKeyedOperator<?> operator, String side, RetentionPolicy retention, TypeSerializer<S> rows)
             throws Exception {
         this.retention = retention;
         this.wallClock = operator.getProcessingTimeService();
@@ -43,7 +45,8 @@ final class RowStore<K, S> {
                 (TypeSerializer<Object>) names,
                 new StoredRow.Serializer<>((TypeSerializer<Object>) values),
                 retention.layout() != RetentionPolicy.Layout.ONE_ROW,
-                blocks);
+                operator.blocks());
+        operator.checkpointed(this);
         if (operator.restoresRelease()) {
             ReleasedRows.<K, S>move(operator, side, retention, rows, this::put);
         }
@@ -58,35 +61,79 @@ final class RowStore<K, S> {
 
     @Nullable
     StoredRow<S> get(K key, Object name) throws Exception {
-        TableEntry<K, Object, StoredRow<Object>> entry = table.get(key, 0, name);
+        TableEntry<K, Object, StoredRow<Object>> entry = table.get(key, USUAL, name);
         return entry == null ? null : unpack(entry);
     }
 
     /** Null removes the row. */
     void put(K key, Object name, @Nullable StoredRow<S> stored) throws Exception {
         if (stored == null) {
-            table.remove(key, 0, name);
+            table.remove(key, USUAL, name);
         } else {
-            table.put(key, 0, name, stored.written(), pack(stored));
+            table.put(key, USUAL, name, stored.written(), pack(stored));
         }
     }
 
     boolean hasAny(K key) throws Exception {
-        return table.hasAny(key, 0);
+        return table.hasAny(key, USUAL);
     }
 
     /** Replaces each of the key's rows by what the function gives. If that is the row itself, nothing is written. */
     @SuppressWarnings("ReferenceEquality")
     void update(K key, UnaryOperator<StoredRow<S>> function) throws Exception {
-        table.update(key, 0, entry -> {
+        table.update(key, USUAL, entry -> {
             StoredRow<S> stored = unpack(entry);
             StoredRow<S> updated = function.apply(stored);
             return updated == stored ? null : pack(updated);
         });
     }
 
-    /** Completes keyed state, for a checkpoint. */
-    void snapshot() throws Exception {
+    /** How many distinct rows the key has, or the limit if it has more. */
+    int count(K key, int limit) throws Exception {
+        return table.count(key, USUAL, limit);
+    }
+
+    /** The key's rows, each with its number of copies. */
+    List<StoredRow<S>> all(K key) throws Exception {
+        List<StoredRow<S>> rows = new ArrayList<>(1);
+        for (TableEntry<K, Object, StoredRow<Object>> entry : table.all(key, USUAL)) {
+            rows.add(unpack(entry));
+        }
+        return rows;
+    }
+
+    /** Updates so many of the key's rows, and parks them where no other method finds them. Returns whether none is left. */
+    boolean park(K key, int count, UnaryOperator<StoredRow<S>> function) throws Exception {
+        return move(key, USUAL, PARKED, count, function);
+    }
+
+    /** Brings so many parked rows back. Returns whether none is left. */
+    boolean unpark(K key, int count) throws Exception {
+        return move(key, PARKED, USUAL, count, UnaryOperator.identity());
+    }
+
+    boolean hasParked(K key) throws Exception {
+        return table.hasAny(key, PARKED);
+    }
+
+    private boolean move(K key, long from, long to, int count, UnaryOperator<StoredRow<S>> function) throws Exception {
+        for (TableEntry<K, Object, StoredRow<Object>> entry : table.some(key, from, count)) {
+            table.remove(key, from, entry.name());
+            table.put(key, to, entry.name(), entry.stamp(), pack(function.apply(unpack(entry))));
+        }
+        return !table.hasAny(key, from);
+    }
+
+    long size() {
+        return table.size();
+    }
+
+    void clear() throws Exception {
+        table.clear();
+    }
+
+    @Override
+    public void snapshot() throws Exception {
         advanceClock();
         table.snapshot();
     }

@@ -1,12 +1,23 @@
 package dev.joingen.support.operator.upsert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.Change;
+import dev.joingen.support.connector.SinkKeys;
 import dev.joingen.support.connector.Upserts;
 import dev.joingen.support.format.RowShape;
+import dev.joingen.support.job.Job;
+import dev.joingen.support.operator.Keyed;
+import dev.joingen.support.operator.Projections;
+import dev.joingen.support.state.BufferSize;
 import dev.joingen.support.state.Ttl;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class MaterializedUpserts<T> extends Upserts<T> {
     private final TypeSerializer<T> serializer;
     private final @Nullable Duration ttl;
-    private boolean eachAtOnce;
+    private final Set<UpsertMaterializer.Trait> traits = EnumSet.noneOf(UpsertMaterializer.Trait.class);
 
     /** After the ttl, unless that is null, a key's rows leave the state as they do the join's. The sink keeps them. */
     public MaterializedUpserts(
@@ -30,7 +41,19 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
 
     /** Writes each change as it comes, and not at a checkpoint. */
     public MaterializedUpserts<T> eachAtOnce() {
-        eachAtOnce = true;
+        traits.add(UpsertMaterializer.Trait.EACH_AT_ONCE);
+        return this;
+    }
+
+    /** The changelog's watermarks are those of {@code LoadSignal}. Nothing is written until it is loaded. */
+    public MaterializedUpserts<T> afterLoad() {
+        traits.add(UpsertMaterializer.Trait.SIGNALS_LOAD);
+        return this;
+    }
+
+    /** No two rows of the result share a primary key, so a row that has been written need not be kept. */
+    public MaterializedUpserts<T> withUniqueKey() {
+        traits.add(UpsertMaterializer.Trait.UNIQUE_KEY);
         return this;
     }
 
@@ -40,11 +63,30 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
     }
 
     @Override
-    protected DataStream<Change<T>> reduced(DataStream<Change<T>> keyed, String role, boolean transactional) {
-        return keyed.transform(
+    public boolean isUrgent() {
+        return traits.contains(UpsertMaterializer.Trait.EACH_AT_ONCE);
+    }
+
+    @Override
+    protected DataStream<Change<T>> reduced(Job job, DataStream<Change<T>> whole, Target sink) {
+        SinkKeys<T> keys = new SinkKeys<>(shape());
+        return Projections.rows(
+                        "key " + sink.role(),
+                        whole,
+                        change -> new Keyed<>(keys.of(change.row()), change),
+                        Keyed.type(StringSerializer.INSTANCE, Change.serializer(serializer)))
+                .keyBy(change -> requireNonNull(change.key()), Types.STRING)
+                .transform(
                         "settle by primary key",
-                        keyed.getType(),
-                        new UpsertMaterializer<>(role, serializer, ttl, transactional, eachAtOnce))
-                .uid(role + ".settle");
+                        whole.getType(),
+                        new UpsertMaterializer<>(
+                                sink,
+                                serializer,
+                                shape(),
+                                ttl,
+                                traits,
+                                job.revision(),
+                                BufferSize.claim(job.environment())))
+                .uid(sink.role() + ".settle");
     }
 }

@@ -1,197 +1,252 @@
 package dev.joingen.support.operator.upsert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.joingen.support.Change;
-import dev.joingen.support.connector.HeldBackRows;
+import dev.joingen.support.connector.Upserts;
+import dev.joingen.support.format.RowShape;
+import dev.joingen.support.operator.Keyed;
+import dev.joingen.support.operator.SelfKeyedOperator;
+import dev.joingen.support.operator.SlicedWork;
+import dev.joingen.support.operator.changelog.LoadSignal;
+import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.released.ReleasedUpserts;
-import dev.joingen.support.state.StateFormat;
-import java.io.IOException;
+import dev.joingen.support.state.BufferSize;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Objects;
-import java.util.TreeMap;
-import org.apache.flink.api.common.state.StateTtlConfig;
-import org.apache.flink.api.common.state.ValueState;
-import org.apache.flink.api.common.state.ValueStateDescriptor;
+import java.util.Set;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
-import org.apache.flink.api.common.typeutils.base.ListSerializer;
-import org.apache.flink.api.common.typeutils.base.LongSerializer;
-import org.apache.flink.api.common.typeutils.base.MapSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.VoidNamespace;
-import org.apache.flink.runtime.state.VoidNamespaceSerializer;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
-import org.apache.flink.streaming.api.operators.InternalTimer;
-import org.apache.flink.streaming.api.operators.InternalTimerService;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.types.RowKind;
+import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reduces a changelog to what each primary key has in the end.
  *
- * <p>A row's retraction and its successor can come from different subtasks in either order, so a key keeps all its rows
- * that have not been taken back, and shows the newest.
- *
- * <p>After a restart the inputs may interleave otherwise, and a row that was written before it may never be made again,
- * nor so taken back. A key is therefore written only once a checkpoint is complete, and as it was at that checkpoint's barrier, which never
- * falls between the two halves of an update. A timer for each changed key has the checkpoint's number in the high half of its time. The low half
- * counts up, so that keys are written in the order in which they changed.
+ * <p>After a restart the inputs may interleave otherwise, and a row that was written before it may never be made again, nor so taken back. A key is
+ * therefore written only once a checkpoint is complete, and as it was at that checkpoint's barrier. A barrier counts only if the changelog is loaded
+ * and settled at it. So the sink gets the query's result for a prefix of each input.
  */
-final class UpsertMaterializer<T> extends AbstractStreamOperator<Change<T>>
-        implements OneInputStreamOperator<Change<T>, Change<T>>, Triggerable<String, VoidNamespace>, BoundedOneInput {
+final class UpsertMaterializer<T> extends SelfKeyedOperator<Change<T>>
+        implements OneInputStreamOperator<Keyed<String, Change<T>>, Change<T>>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
-    private final String role;
+    private static final Logger LOG = LoggerFactory.getLogger(UpsertMaterializer.class);
+    private static final long KEYS_OF_A_SLICE = 50_000;
+
+    /** With {@code upserts: each}, a deletion waits for one or two of these. It may be half of an update, whose key must not go in between. */
+    private static final long TICK_MILLIS = 250;
+
+    /** Each has a method in {@code MaterializedUpserts}. */
+    enum Trait {
+        EACH_AT_ONCE,
+        SIGNALS_LOAD,
+        UNIQUE_KEY
+    }
+
+    private final Upserts.Target sink;
     private final TypeSerializer<T> serializer;
-    private final @Nullable Duration ttl;
-    private final boolean transactional;
+    private final SerializableSupplier<RowShape<T>> shape;
+    private final RetentionPolicy retention;
     private final boolean eachAtOnce;
-    private transient ValueState<List<T>> rows;
+    private final boolean signalsLoad;
+    private final boolean keepsRows;
+    private final int revision;
+    private transient Epochs epochs;
+    private transient LoadSignal input;
+    private transient LiveRows<T> live;
+    private transient UnwrittenChanges<T> unwritten;
+    private transient SinkContents<T> contents;
+    private transient SlicedWork writing;
 
-    /** What the key has had at each barrier that is not written yet, by the checkpoint's number. */
-    private transient ValueState<Map<Long, Change<T>>> pending;
-
-    private transient HeldBackRows<T> hidden;
-    private transient InternalTimerService<VoidNamespace> changed;
-    private transient long nextCheckpoint;
-    private transient int changedKeys;
-    private transient long released;
-    private transient boolean restoresRelease;
+    /** The last epoch that may be written. */
+    private transient long due;
 
     UpsertMaterializer(
-            String role,
+            Upserts.Target sink,
             TypeSerializer<T> serializer,
+            SerializableSupplier<RowShape<T>> shape,
             @Nullable Duration ttl,
-            boolean transactional,
-            boolean eachAtOnce) {
-        this.role = role;
-        this.eachAtOnce = eachAtOnce;
+            Set<Trait> traits,
+            int revision,
+            BufferSize bufferSize) {
+        super(bufferSize);
+        this.sink = sink;
         this.serializer = serializer;
-        this.ttl = ttl;
-        this.transactional = transactional;
+        this.shape = shape;
+        this.revision = revision;
+        this.retention = new RetentionPolicy(RetentionPolicy.Layout.ONE_ROW, ttl);
+        this.eachAtOnce = traits.contains(Trait.EACH_AT_ONCE);
+        this.signalsLoad = traits.contains(Trait.SIGNALS_LOAD);
+        // Between barriers, even a unique key can have two rows for a moment.
+        this.keepsRows = eachAtOnce || !traits.contains(Trait.UNIQUE_KEY);
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        restoresRelease = StateFormat.restoresRelease(context);
-        nextCheckpoint = context.getRestoredCheckpointId().orElse(0) + 1;
+        epochs = new Epochs(context, revision);
+        input = new LoadSignal(context.getOperatorStateStore(), "input", signalsLoad && !restoresRelease());
     }
 
+    /** Flink cancels the timer when the task ends. */
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
     public void open() throws Exception {
         super.open();
-        ValueStateDescriptor<List<T>> live = new ValueStateDescriptor<>("rows", new ListSerializer<>(serializer));
-        if (ttl != null) {
-            live.enableTimeToLive(StateTtlConfig.newBuilder(ttl).build());
+        StreamRecord<Change<T>> record = new StreamRecord<>(null);
+        due = -1;
+        live = new LiveRows<>(this, serializer, sink.role());
+        unwritten = new UnwrittenChanges<>(this, serializer);
+        contents =
+                new SinkContents<>(this, shape, sink.place(), epochs, change -> output.collect(record.replace(change)));
+        writing = new SlicedWork(getProcessingTimeService(), KEYS_OF_A_SLICE, this::write, () -> {});
+        checkpointed(epochs::snapshot);
+        reportHeldRows(unwritten::size);
+        if (restoresRelease()) {
+            moveReleasedState();
         }
-        rows = getRuntimeContext().getState(live);
-        pending = getRuntimeContext()
-                .getState(new ValueStateDescriptor<>(
-                        "pending", new MapSerializer<>(LongSerializer.INSTANCE, Change.serializer(serializer))));
-        changed = getInternalTimerService("changed", VoidNamespaceSerializer.INSTANCE, this);
-        hidden = new HeldBackRows<>(getRuntimeContext(), role, "a newer one has the same primary_key");
-        if (restoresRelease) {
-            ReleasedUpserts.move(
-                    getRuntimeContext(),
-                    changed,
-                    serializer,
-                    change -> pending.update(new HashMap<>(Map.of(0L, change))));
+        if (epochs.hasNewRevision()) {
+            beginRebuild();
+        }
+        if (epochs.hasNewRevision() || !keepsRows) {
+            live.clear();
+        }
+        if (eachAtOnce) {
+            getProcessingTimeService().scheduleWithFixedDelay(now -> tick(), TICK_MILLIS, TICK_MILLIS);
         }
     }
 
+    private void moveReleasedState() throws Exception {
+        long now = advanceClock();
+        ReleasedUpserts.move(
+                this,
+                serializer,
+                retention.ttl(),
+                (key, rows) -> {
+                    live.put(key, rows, now);
+                    contents.assume(key, rows.get(rows.size() - 1), now);
+                },
+                (key, change) -> {
+                    unwritten.set(key, Epochs.RELEASED, change.adds() ? Change.insert(change.row()) : change);
+                    contents.assume(key, null, now);
+                });
+    }
+
+    /** The sink may or may not have got the old revision's last changes. */
+    private void beginRebuild() throws Exception {
+        long now = advanceClock();
+        LOG.info(
+                "{} is rebuilt for revision {}. Its sink stays as it is until the job has caught up.",
+                sink.role(),
+                revision);
+        unwritten.write(
+                epochs.current() - 1,
+                Long.MAX_VALUE,
+                (key, epoch, change, cameAndWent) -> contents.assume(key, null, now));
+        input.reset();
+    }
+
+    /** Lets the keys expire whose TTL is over, and returns the time. */
+    private long advanceClock() {
+        long now = retention.now(getProcessingTimeService());
+        live.expireThrough(retention.expiredThrough(now));
+        contents.expireThrough(retention.expiredThrough(now));
+        return now;
+    }
+
     @Override
-    public void processElement(StreamRecord<Change<T>> record) throws IOException {
-        Change<T> change = record.getValue();
-        List<T> live = new ArrayList<>(Objects.requireNonNullElse(rows.value(), List.of()));
-        if (change.adds()) {
-            if (!live.isEmpty()) {
-                hidden.hold(live.get(live.size() - 1));
-            }
-            live.add(change.row());
-        } else {
-            int index = live.indexOf(change.row());
-            if (index >= 0) {
-                if (live.size() > 1) {
-                    hidden.release(live.get(Math.min(index, live.size() - 2)));
-                }
-                live.remove(index);
-            }
-        }
-        rows.update(live.isEmpty() ? null : live);
-        Change<T> latest = live.isEmpty()
-                ? Change.delete(change.row())
-                : new Change<>(RowKind.UPDATE_AFTER, live.get(live.size() - 1));
-        // The first half of an update waits even so. Its second half mostly has the same key, which must not be deleted
-        // in between.
-        if (eachAtOnce && change.kind() != RowKind.UPDATE_BEFORE) {
-            pending.clear();
-            output.collect(new StreamRecord<>(latest));
+    public void processElement(StreamRecord<Keyed<String, Change<T>>> record) throws Exception {
+        String key = requireNonNull(record.getValue().key());
+        Change<T> change = record.getValue().row();
+        long epoch = epochs.current();
+        if (!keepsRows) {
+            unwritten.add(key, epoch, change);
             return;
         }
-        Map<Long, Change<T>> atBarriers = Objects.requireNonNullElseGet(pending.value(), () -> new HashMap<>(2));
-        if (atBarriers.put(nextCheckpoint, latest) == null) {
-            changed.registerEventTimeTimer(
-                    VoidNamespace.INSTANCE, (nextCheckpoint << Integer.SIZE) | Integer.toUnsignedLong(changedKeys++));
+        long now = advanceClock();
+        Change<T> shown = live.apply(key, change, now);
+        if (eachAtOnce
+                && shown.adds()
+                && input.isLoaded()
+                && due >= Math.max(epoch - 2, epochs.firstOfRun())
+                && !writing.isPaused()) {
+            unwritten.remove(key, epoch - 1);
+            unwritten.remove(key, epoch);
+            contents.write(key, shown.row(), epoch, now);
+        } else {
+            unwritten.set(key, epoch, shown);
         }
-        pending.update(atBarriers);
     }
 
-    /** Event time must not fire the timers. */
+    /** The epoch that was open at the start has all of the load, so it need not wait for another tick. */
+    private void tick() throws Exception {
+        if (input.isLoaded()) {
+            long last = Math.max(epochs.current() - 1, epochs.firstOfRun());
+            epochs.endCurrent();
+            due = Math.max(due, last);
+            writing.start();
+        }
+    }
+
     @Override
-    public void processWatermark(Watermark mark) {}
+    public void processWatermark(Watermark mark) throws Exception {
+        if (signalsLoad) {
+            input.take(mark);
+        }
+    }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
-        if (transactional) {
-            release(checkpoint);
+        live.report();
+        advanceClock();
+        if (!input.isLoaded()) {
+            LOG.info(
+                    "{} waits for the job's load, with {} keys in this subtask so far.", sink.role(), unwritten.size());
         }
-        nextCheckpoint = checkpoint + 1;
-        changedKeys = 0;
-        hidden.report();
+        if (eachAtOnce) {
+            return;
+        }
+        if (input.isSettled()) {
+            epochs.endCurrent();
+        }
+        epochs.onBarrier(checkpoint);
+        if (sink.isTransactional()) {
+            due = epochs.current() - 1;
+            writing.run(KEYS_OF_A_SLICE);
+        }
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) throws Exception {
         super.notifyCheckpointComplete(checkpoint);
-        release(checkpoint);
+        due = Math.max(due, epochs.onComplete(checkpoint));
+        writing.start();
     }
 
     /** The final rows are the same however the inputs interleave. */
     @Override
     public void endInput() throws Exception {
-        release(nextCheckpoint);
-        hidden.report();
+        due = epochs.current();
+        epochs.endCurrent();
+        writing.finish();
+        live.report();
     }
 
-    private void release(long checkpoint) throws Exception {
-        released = checkpoint;
-        getTimeServiceManager().orElseThrow().advanceWatermark(new Watermark(((checkpoint + 1) << Integer.SIZE) - 1));
-    }
-
-    @Override
-    public void onEventTime(InternalTimer<String, VoidNamespace> timer) throws IOException {
-        Map<Long, Change<T>> atBarriers = pending.value();
-        if (atBarriers != null) {
-            NavigableMap<Long, Change<T>> all = new TreeMap<>(atBarriers);
-            Map.Entry<Long, Change<T>> due = all.floorEntry(released);
-            if (due != null) {
-                pending.update(all.lastKey() <= released ? null : new HashMap<>(all.tailMap(released, false)));
-                output.collect(new StreamRecord<>(due.getValue()));
-            }
-        }
-    }
-
-    @Override
-    public void onProcessingTime(InternalTimer<String, VoidNamespace> timer) {
-        throw new IllegalStateException("no processing-time timer is set");
+    private boolean write(long mostKeys) throws Exception {
+        long now = advanceClock();
+        return unwritten.write(due, mostKeys, (key, epoch, change, cameAndWent) -> {
+                    if (change.adds()) {
+                        contents.write(key, change.row(), epoch, now);
+                    } else if (!cameAndWent || !contents.has(key) || epoch == epochs.ofRebuild()) {
+                        contents.delete(key, change.row(), epoch);
+                    }
+                })
+                && (due < epochs.ofRebuild() || contents.deleteLeftovers(mostKeys));
     }
 }

@@ -1,21 +1,23 @@
 package dev.joingen.support.operator.window;
 
+import dev.joingen.support.operator.DueQueue;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
-import dev.joingen.support.operator.timed.CellJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.operator.timed.TimedJoinOperator;
+import dev.joingen.support.released.SavedCells;
+import dev.joingen.support.serial.RowSerializer;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.cell.Cell;
+import dev.joingen.support.state.log.CachedTable;
+import dev.joingen.support.state.log.FoundRows;
+import dev.joingen.support.state.log.Table;
 import dev.joingen.support.time.Timed;
 import dev.joingen.support.time.TimestampAdjuster;
 import dev.joingen.support.time.Timing;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.array.LongPrimitiveArraySerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -24,18 +26,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * Joins in sessions.
  *
- * <p>A bucket is so narrow that all the rows of a cell share a session. A session is therefore a run of neighbouring
- * cells, and its last cell emits it. Nothing is merged or rewritten as a session grows.
- *
- * <p>Where a timed step follows, a cell's progress is the negated start of its session, as far as that is known.
+ * <p>Time is cut into buckets that are so narrow that all of a key's rows in one share a session. A session is therefore a run of neighbouring
+ * buckets, and the timer of its last one emits it. Nothing is merged or rewritten as a session grows.
  */
 public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends CellJoinOperator<A, B, K, L, R, O> {
+        extends TimedJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
-    private final long gap;
+    // A span has the times of a bucket's first and last row. If a timed step follows, it has its session's start too,
+    // as far as that is known.
+    private static final int FIRST = 0;
+    private static final int LAST = 1;
+    private static final int START = 2;
+    private static final int SPAN_BYTES = 40;
 
+    private final long gap;
     private final boolean feedsTimedStep;
+
+    /** A row's stamp gives its order of arrival. */
+    private transient Table<K, String, L> lefts;
+
+    private transient Table<K, String, R> rights;
+    private transient FoundRows<L> leftsOfSession;
+    private transient FoundRows<R> rightsOfSession;
+    private transient CachedTable<K, long[]> spans;
+
+    /** A timer's value is its bucket. A bucket can have several. */
+    private transient DueQueue<K, Long> timers;
+
     private transient OpenSessions open;
     private transient ListState<long[]> savedOpen;
 
@@ -63,91 +81,135 @@ public final class SessionJoinOperator<A, B, K, L extends Timed, R extends Timed
     }
 
     @Override
+    public void open() throws Exception {
+        super.open();
+        RowSerializer<L> leftRows = step.left().keptSerializer();
+        RowSerializer<R> rightRows = step.right().keptSerializer();
+        long forObjects = setAsideForObjects(2);
+        lefts = checkpointed(Table.withoutNames(this, "left", leftRows, blocks()));
+        rights = checkpointed(Table.withoutNames(this, "right", rightRows, blocks()));
+        leftsOfSession = new FoundRows<>(leftRows::footprint, forObjects / 8);
+        rightsOfSession = new FoundRows<>(rightRows::footprint, forObjects / 4);
+        spans = checkpointed(new CachedTable<>(
+                this, "spans", LongPrimitiveArraySerializer.INSTANCE, span -> SPAN_BYTES, forObjects / 2, blocks()));
+        timers = new DueQueue<>(this, "timers", LongSerializer.INSTANCE);
+        reportHeldRows(() -> lefts.size() + rights.size());
+        if (restoresRelease()) {
+            new SavedCells<K, L, R>(this, leftRows, rightRows, blocks()).drain(cell -> {
+                for (L row : cell.lefts()) {
+                    left(cell.key(), row);
+                }
+                for (R row : cell.rights()) {
+                    right(cell.key(), row);
+                }
+            });
+        }
+    }
+
+    @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         savedOpen.update(open.notes());
     }
 
-    /** A session that has not been woken yet began less than the gap ago. */
-    @Override
-    protected long heldBack(long watermark) {
-        if (!feedsTimedStep || watermark == Long.MAX_VALUE) {
-            return watermark;
-        }
-        return Math.min(TimestampAdjuster.moved(watermark, -gap), open.earliest(watermark) - 1);
-    }
-
     @Override
     protected void left(K key, L row) throws Exception {
-        store.addLeft(cellFor(key, row.time()), row);
+        add(key, row, lefts);
     }
 
     @Override
     protected void right(K key, R row) throws Exception {
-        store.addRight(cellFor(key, row.time()), row);
+        add(key, row, rights);
     }
 
-    private Cell<K, L, R> cellFor(K key, long time) throws Exception {
-        Cell<K, L, R> cell = store.forAdding(key, Math.floorDiv(time, gap + 1));
-        store.schedule(cell, time + gap);
-        return cell;
+    private <T extends Timed> void add(K key, T row, Table<K, String, T> rows) throws Exception {
+        long bucket = Math.floorDiv(row.time(), gap + 1);
+        rows.add(key, bucket, "", rows.greatestStamp() + 1, row);
+        long[] span = spanOf(key, bucket);
+        // The output's watermark relies on a timer that is at most the gap after the session's start.
+        if (span == null || (feedsTimedStep && row.time() < span[FIRST])) {
+            timers.add(key, row.time() + gap, bucket);
+        }
+        span = span != null ? span : new long[] {row.time(), row.time(), Long.MAX_VALUE};
+        span[FIRST] = Math.min(span[FIRST], row.time());
+        span[LAST] = Math.max(span[LAST], row.time());
+        spans.put(key, bucket, span);
     }
 
     @Override
-    protected void wake(Cell<K, L, R> cell, long watermark) throws Exception {
-        long end = cell.lastTime() + gap;
+    protected void onWatermark(long watermark) throws Exception {
+        while (timers.next(watermark)) {
+            long[] span = spanOf(timers.key(), timers.value());
+            if (span != null) {
+                onTimer(timers.key(), timers.value(), span, watermark);
+            }
+        }
+        // A session that no timer has looked at yet began less than the gap ago.
+        emitWatermark(
+                !feedsTimedStep || watermark == Long.MAX_VALUE
+                        ? watermark
+                        : Math.min(TimestampAdjuster.moved(watermark, -gap), open.earliest(watermark) - 1));
+    }
+
+    private long @Nullable [] spanOf(K key, long bucket) throws Exception {
+        spans.trim();
+        return spans.get(key, bucket);
+    }
+
+    private void onTimer(K key, long bucket, long[] span, long watermark) throws Exception {
+        long end = span[LAST] + gap;
         if (end > watermark) {
-            store.schedule(cell, end);
-        } else if (following(cell) == null) {
-            emit(sessionEndingIn(cell), end);
+            timers.add(key, end, bucket);
+        } else if (following(key, bucket, span) == null) {
+            emitSession(key, bucket, span);
             return;
         }
         if (feedsTimedStep && watermark != Long.MAX_VALUE) {
-            noteOpen(cell, watermark);
+            noteOpen(key, bucket, span, watermark);
         }
     }
 
-    /** The next cell of the same session. */
-    private @Nullable Cell<K, L, R> following(Cell<K, L, R> cell) throws Exception {
-        Cell<K, L, R> next = store.find(cell.key(), cell.bucket() + 1);
-        return next != null && next.firstTime() <= cell.lastTime() + gap ? next : null;
+    /** The span of the next bucket, if that is of the same session. */
+    private long @Nullable [] following(K key, long bucket, long[] span) throws Exception {
+        long[] next = spanOf(key, bucket + 1);
+        return next != null && next[FIRST] <= span[LAST] + gap ? next : null;
     }
 
-    /** Hands the session's start on to its first cell that is still to be woken. */
-    private void noteOpen(Cell<K, L, R> woken, long watermark) throws Exception {
-        woken.progressTo(-woken.firstTime());
-        Cell<K, L, R> cell = woken;
-        while (cell.lastTime() + gap <= watermark) {
-            Cell<K, L, R> next = following(cell);
-            // The session ends at this watermark, or a cell that is due as well knows the start and hands it on.
-            if (next == null || (next.progress() >= woken.progress() && next.lastTime() + gap <= watermark)) {
+    /** Hands the session's start on to its first bucket whose timer is still to come. */
+    private void noteOpen(K key, long firstBucket, long[] first, long watermark) throws Exception {
+        long start = Math.min(first[START], first[FIRST]);
+        long[] span = first;
+        for (long bucket = firstBucket; ; bucket++) {
+            span[START] = Math.min(span[START], start);
+            spans.put(key, bucket, span);
+            if (span[LAST] + gap > watermark) {
+                open.note(span[START], span[LAST] + gap);
                 return;
             }
-            next.progressTo(woken.progress());
-            cell = next;
+            span = following(key, bucket, span);
+            // The session ends at this watermark, or a bucket that is due as well knows the start and hands it on.
+            if (span == null || (span[START] <= start && span[LAST] + gap <= watermark)) {
+                return;
+            }
         }
-        open.note(-cell.progress(), cell.lastTime() + gap);
     }
 
-    private Deque<Cell<K, L, R>> sessionEndingIn(Cell<K, L, R> last) throws Exception {
-        Deque<Cell<K, L, R>> session = new ArrayDeque<>();
-        Cell<K, L, R> cell = last;
-        do {
-            session.addFirst(cell);
-            cell = store.find(cell.key(), cell.bucket() - 1);
-        } while (cell != null && cell.lastTime() + gap >= session.getFirst().firstTime());
-        return session;
-    }
-
-    private void emit(Deque<Cell<K, L, R>> session, long end) throws Exception {
-        long start = session.getFirst().firstTime();
-        List<L> lefts = new ArrayList<>();
-        List<R> rights = new ArrayList<>();
-        for (Cell<K, L, R> cell : session) {
-            cell.left().copyTo(lefts, start, end);
-            cell.right().copyTo(rights, start, end);
-            store.delete(cell);
+    private void emitSession(K key, long lastBucket, long[] last) throws Exception {
+        long bucket = lastBucket;
+        long start = last[FIRST];
+        for (long[] span = last; span != null && span[LAST] + gap >= start; span = spanOf(key, --bucket)) {
+            start = span[FIRST];
+            spans.remove(key, bucket);
+            Table.find(lefts, key, bucket, leftsOfSession);
+            Table.find(rights, key, bucket, rightsOfSession);
         }
-        results.window(session.getFirst().key(), lefts, rights, start, end, end);
+        long end = last[LAST] + gap;
+        results.window(key, leftsOfSession.inTimeOrder(), rightsOfSession.inTimeOrder(), start, end, end);
+        while (++bucket <= lastBucket) {
+            lefts.clear(key, bucket);
+            rights.clear(key, bucket);
+        }
+        leftsOfSession.clear();
+        rightsOfSession.clear();
     }
 }

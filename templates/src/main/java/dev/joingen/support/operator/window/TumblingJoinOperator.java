@@ -3,36 +3,34 @@ package dev.joingen.support.operator.window;
 import dev.joingen.support.operator.JoinStreams;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.WindowFiring;
-import dev.joingen.support.operator.timed.LogJoinOperator;
 import dev.joingen.support.operator.timed.TimedInputs;
+import dev.joingen.support.operator.timed.TimedJoinOperator;
+import dev.joingen.support.released.ReleasedCells;
 import dev.joingen.support.state.BufferSize;
-import dev.joingen.support.state.KeyOutgrewHeapException;
+import dev.joingen.support.state.log.FoundRows;
 import dev.joingen.support.state.log.RepeatedSearch;
-import dev.joingen.support.state.log.RowLog;
 import dev.joingen.support.state.log.SearchableLog;
 import dev.joingen.support.state.log.Timeline;
 import dev.joingen.support.time.Timed;
+import dev.joingen.support.time.Watermarks;
 import dev.joingen.support.time.Windows;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.streaming.api.operators.Output;
-import org.apache.flink.streaming.api.watermark.Watermark;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /**
  * Joins in windows that do not overlap, without {@code match}. When a window is due, each of its left rows looks for partners among the right
  * ones, and then those expire. So a key's rows need not fit in the heap. A left row's mark says that its results have been emitted.
  */
 public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Timed, O>
-        extends LogJoinOperator<A, B, K, L, R, O> {
+        extends TimedJoinOperator<A, B, K, L, R, O> {
     private static final long serialVersionUID = 1L;
 
     private final Windows windows;
-    private transient long bytesForPartners;
+
     private transient Timeline<K, L> lefts;
     private transient SearchableLog<K, R> rights;
     private transient RepeatedSearch<K, R> partners;
+    private transient FoundRows<R> partnersToFold;
     private transient WindowFiring firing;
 
     /** The window of the row at hand. */
@@ -51,33 +49,23 @@ public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     @Override
-    protected long setAside(long bytes) {
-        bytesForPartners = bytes / 4;
-        return bytesForPartners;
-    }
-
-    @Override
     public void open() throws Exception {
         super.open();
-        lefts = Timeline.open(this, "left", step.left().keptSerializer(), blocks());
-        rights = new SearchableLog<>(this, "right", step.right().keptSerializer(), windows, blocks());
-        partners = new RepeatedSearch<>(rights, step.right().keptSerializer()::footprint, bytesForPartners);
-        onLogsOpened(0, 0);
+        long forPartners = setAsideForObjects(1);
+        lefts = checkpointed(Timeline.open(this, "left", step.left().keptSerializer(), blocks()));
+        rights = checkpointed(new SearchableLog<>(this, "right", step.right().keptSerializer(), windows, blocks()));
+        partners = new RepeatedSearch<>(rights, step.right().keptSerializer()::footprint, forPartners);
+        partnersToFold = new FoundRows<>(step.right().keptSerializer()::footprint, forPartners);
+        reportHeldRows(() -> lefts.heldRows() + rights.heldRows());
         blocks().reportAlso(partners::keptBytes);
-        Output<StreamRecord<O>> direct = output;
-        firing = new WindowFiring(
-                getProcessingTimeService(), this::fire, watermark -> direct.emitWatermark(new Watermark(watermark)));
-        output = FiringOutput.finishingBeforeAStatus(firing, direct);
-    }
-
-    @Override
-    protected RowLog<K, L> lefts() {
-        return lefts;
-    }
-
-    @Override
-    protected RowLog<K, R> rights() {
-        return rights;
+        firing = new WindowFiring(getProcessingTimeService(), this::fire, output);
+        output = FiringOutput.finishingBeforeAStatus(firing, output);
+        if (restoresRelease()) {
+            ReleasedCells.moveRows(
+                    this,
+                    new ReleasedCells.LogTarget<>(lefts, step.left().keptSerializer(), 0),
+                    new ReleasedCells.LogTarget<>(rights, step.right().keptSerializer(), 0));
+        }
     }
 
     @Override
@@ -98,9 +86,7 @@ public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Time
     /** Emits windows that are due, until about so many rows have been looked at. Returns whether that was all. */
     private boolean fire(long mostRows) throws Exception {
         long watermark = clock.watermark();
-        // Near the least and the greatest of all numbers, a watermark is a mere signal.
-        boolean isTime = watermark > Long.MIN_VALUE / 2 && watermark < Long.MAX_VALUE / 2;
-        long through = isTime ? windows.lastBoundary(watermark + 1) - 1 : watermark;
+        long through = Watermarks.isTime(watermark) ? windows.lastBoundary(watermark + 1) - 1 : watermark;
         return pairLefts(through, mostRows) && expireRights(through, mostRows);
     }
 
@@ -155,17 +141,10 @@ public final class TumblingJoinOperator<A, B, K, L extends Timed, R extends Time
     }
 
     private int fold(K key, L left) throws IOException {
-        try {
-            List<R> candidates = new ArrayList<>();
-            for (R right = partners.next(); right != null; right = partners.next()) {
-                candidates.add(right);
-            }
-
-            results.window(key, List.of(left), candidates, start, end, end - 1);
-            return compared(key, candidates.size());
-        } catch (OutOfMemoryError e) {
-            throw new KeyOutgrewHeapException(getOperatorConfig().getOperatorName(), key, e);
-        }
+        partnersToFold.clear();
+        partners.addRestTo(partnersToFold);
+        results.window(key, List.of(left), partnersToFold, start, end, end - 1);
+        return compared(key, partnersToFold.size());
     }
 
     private int compared(K key, int candidates) {

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -41,7 +42,7 @@ public final class BlockPool implements AutoCloseable {
     private final Path spillFile;
     private final Deque<ByteBuffer> free = new ArrayDeque<>();
     private final List<PagedBytes> rows = new ArrayList<>();
-    private LongSupplier otherHeapBytes = () -> 0;
+    private final List<LongSupplier> otherHeapBytes = new CopyOnWriteArrayList<>();
     private @Nullable FileChannel file;
     private long heapBytes;
     private long fileBytes;
@@ -57,7 +58,12 @@ public final class BlockPool implements AutoCloseable {
                         .getPathFile()
                         .toPath());
         MetricGroup metrics = operator.getMetricGroup().addGroup("joingen");
-        metrics.gauge("bufferedBytes", () -> blocks.heapBytes + blocks.otherHeapBytes.getAsLong());
+        metrics.gauge(
+                "bufferedBytes",
+                () -> blocks.heapBytes
+                        + blocks.otherHeapBytes.stream()
+                                .mapToLong(LongSupplier::getAsLong)
+                                .sum());
         metrics.gauge("spilledBytes", () -> blocks.fileBytes);
         return blocks;
     }
@@ -71,7 +77,7 @@ public final class BlockPool implements AutoCloseable {
 
     /** For what else the operator has of its rows on the heap. */
     public void reportAlso(LongSupplier bytes) {
-        otherHeapBytes = bytes;
+        otherHeapBytes.add(bytes);
     }
 
     long budget() {

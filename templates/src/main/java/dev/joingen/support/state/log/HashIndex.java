@@ -60,13 +60,9 @@ final class HashIndex {
         segment.vacate(segment.slotOf(hash, address));
     }
 
-    /** Gives back all blocks but one. The index must be empty. */
-    void shrink() throws IOException {
-        if (bits > 0) {
-            Stream.of(directory).distinct().forEach(segment -> blocks.release(segment.slots));
-            directory = new Segment[] {new Segment(0)};
-            bits = 0;
-        }
+    /** Gives back its blocks, after which it cannot be used. */
+    void release() {
+        Stream.of(directory).distinct().forEach(segment -> blocks.release(segment.slots));
     }
 
     private void split(int hash) throws IOException {

@@ -1,6 +1,5 @@
 package dev.joingen.support.state.log;
 
-import java.io.IOException;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -13,7 +12,7 @@ final class PendingEntries {
     private final DueEntries due = new DueEntries();
 
     interface Visitor {
-        void accept(long at) throws IOException;
+        void accept(long at) throws Exception;
     }
 
     PendingEntries(Entries<?> entries) {
@@ -25,7 +24,7 @@ final class PendingEntries {
     }
 
     /** Removes all up to and including the time, in no particular order, which saves sorting them. */
-    void removeThrough(long time, Visitor each) throws IOException {
+    void removeThrough(long time, Visitor each) throws Exception {
         while (!untouched.isEmpty() && untouched.element().leastTime <= time) {
             Stretch stretch = untouched.remove();
             for (long at = stretch.start; at < stretch.end; at = entries.after(at)) {

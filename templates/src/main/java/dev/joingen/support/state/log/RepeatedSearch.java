@@ -104,8 +104,18 @@ public final class RepeatedSearch<K, T extends Timed> {
 
     /** For the row that {@link #next} has just given. */
     public void markMatched() {
-        log.markMatched(
-                known == null ? search.address() : known.rows.get(given - 1).address());
+        log.markMatched(address());
+    }
+
+    private long address() {
+        return known == null ? search.address() : known.rows.get(given - 1).address();
+    }
+
+    /** Adds the rows that {@link #next} has yet to give to the list. */
+    public void addRestTo(FoundRows<T> rows) throws IOException {
+        for (T row = next(); row != null; row = next()) {
+            rows.add(row, address(), address(), log::rowAt);
+        }
     }
 
     /** How often the current key is known to have been asked for in this span. */

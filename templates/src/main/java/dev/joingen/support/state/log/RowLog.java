@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * The rows that one input of a join holds until their time expires. They are appended to {@link Entries} and read only from there. Keyed state
  * gets them in pages, which only a restore reads. No row has a timer, a write or a deletion of its own. A subclass is a way to find them.
  */
-public abstract class RowLog<K, T extends Timed> {
+public abstract class RowLog<K, T extends Timed> implements Store {
     final Entries<KeyedEntry<K, T>> entries;
     private final SavedLog<K, KeyedEntry<K, T>> saved;
     private final long stretchBytes;
@@ -37,7 +37,7 @@ public abstract class RowLog<K, T extends Timed> {
 
     /** Takes a row that has expired without a mark. It may search another log. */
     public interface Unmatched<K, T> {
-        void accept(K key, T row) throws IOException;
+        void accept(K key, T row) throws Exception;
     }
 
     RowLog(AbstractStreamOperator<?> operator, String name, TypeSerializer<T> rows, BlockPool blocks) throws Exception {
@@ -166,7 +166,7 @@ public abstract class RowLog<K, T extends Timed> {
         onCountChanged(allRows);
     }
 
-    private void end(long at, @Nullable Unmatched<K, T> unmatched) throws IOException {
+    private void end(long at, @Nullable Unmatched<K, T> unmatched) throws Exception {
         heldRows--;
         onExpired(at);
         if (unmatched != null && !entries.isMarked(at)) {
@@ -230,6 +230,7 @@ public abstract class RowLog<K, T extends Timed> {
      * Completes keyed state, for a checkpoint. A small log first sheds its expired rows, if they are most of its pages. A large one does that only
      * as its rows expire, since a barrier must not wait for all of it to be written again.
      */
+    @Override
     public final void snapshot() throws Exception {
         if (entries.end() - entries.start() <= SavedLog.MOST_UNSAVED_BYTES) {
             moveSurvivorsWhile(() -> saved.rowsInPages() > 2 * heldRows);
@@ -250,5 +251,9 @@ public abstract class RowLog<K, T extends Timed> {
 
     public final long heldRows() {
         return heldRows;
+    }
+
+    final T rowAt(long at) throws IOException {
+        return requireNonNull(entries.decode(at).value());
     }
 }

@@ -7,7 +7,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 
 /** A log whose rows are found by key and time, from the moment that they are added. */
-public final class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
+public class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
     private final Chains chains;
 
     /**
@@ -24,17 +24,17 @@ public final class SearchableLog<K, T extends Timed> extends RowLog<K, T> {
     }
 
     /** For one search at a time, during which no row is added or expires. */
-    public Search<K, T> newSearch() {
+    public final Search<K, T> newSearch() {
         return new Search<>(this, chains);
     }
 
     @Override
-    void onAdded(long at) {
+    final void onAdded(long at) {
         chains.add(at);
     }
 
     @Override
-    void onCountChanged(long count) throws IOException {
+    final void onCountChanged(long count) throws IOException {
         chains.resizeFor(count);
     }
 }

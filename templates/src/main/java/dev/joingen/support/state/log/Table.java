@@ -1,5 +1,6 @@
 package dev.joingen.support.state.log;
 
+import dev.joingen.support.time.Timed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.function.Function;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A key and a bucket name a list of entries. A table with names finds each entry of a list by its name. Any other finds a list's
  * newest entry. Each entry has a stamp, by which it expires.
  */
-public final class Table<K, N, V> {
+public final class Table<K, N, V> implements Store {
     /** The sweep scans faster than entries are added, so that it finishes. */
     private static final int SWEPT_FOR_A_WRITE = 4;
 
@@ -26,6 +28,11 @@ public final class Table<K, N, V> {
     private final TableLog<K, N, V> log;
     private final boolean hasNames;
     private long expiredThrough = NO_TTL;
+
+    /** How far the TTL sweep and {@link #removeIf} have scanned the log. */
+    private long swept;
+
+    private long tested;
 
     /** What was last looked up. A write mostly follows a read of the same entry, and then needs no second lookup. */
     private @Nullable K currentKey;
@@ -113,12 +120,64 @@ public final class Table<K, N, V> {
 
     /** A list's entries, in no particular order. */
     public List<TableEntry<K, N, V>> all(K key, long bucket) throws Exception {
+        return some(key, bucket, Integer.MAX_VALUE);
+    }
+
+    /** So many of them at most. */
+    public List<TableEntry<K, N, V>> some(K key, long bucket, int limit) throws Exception {
         List<TableEntry<K, N, V>> entries = new ArrayList<>(1);
-        update(key, bucket, entry -> {
-            entries.add(entry);
-            return null;
-        });
+        seek(key, bucket);
+        for (long at = log.first(); at != TableLog.NONE && entries.size() < limit; at = log.next(at)) {
+            if (!removeIfExpired(at)) {
+                entries.add(log.read(at));
+            }
+        }
         return entries;
+    }
+
+    /** Adds a list's rows to those found. Their stamps stand for their order of arrival. The table must not change while they are in use. */
+    public static <K, T extends Timed> void find(Table<K, ?, T> table, K key, long bucket, FoundRows<T> found)
+            throws IOException {
+        table.seek(key, bucket);
+        for (long at = table.log.first(); at != TableLog.NONE; at = table.log.next(at)) {
+            found.add(table.log.read(at).value(), table.log.stamp(at), at, table.log::valueAt);
+        }
+    }
+
+    /** How many entries a list has, or the limit if it has more. Some may have expired. */
+    public int count(K key, long bucket, int limit) throws IOException {
+        seek(key, bucket);
+        int count = 0;
+        for (long at = log.first(); at != TableLog.NONE && count < limit; at = log.next(at)) {
+            count++;
+        }
+        return count;
+    }
+
+    /** How many entries the table has. Some may have expired. */
+    public long size() {
+        return log.size();
+    }
+
+    /** Gives every entry to the consumer, which may read the table but not change it. */
+    public void forEach(ThrowingConsumer<TableEntry<K, N, V>, Exception> each) throws Exception {
+        log.forEach(each);
+    }
+
+    /**
+     * Scans so many more entries, and removes those that pass the test. It is given only those whose stamp is no greater than the given one, and
+     * must not use this table. Returns whether the scan has reached the end. The next call then starts over.
+     */
+    public boolean removeIf(long throughStamp, int count, TableEntry.Test<K, N, V> test) throws Exception {
+        currentKey = null;
+        tested = log.sweep(tested, throughStamp, count, test);
+        return tested == TableLog.NONE;
+    }
+
+    /** Removes all entries. */
+    public void clear() throws Exception {
+        currentKey = null;
+        log.clear();
     }
 
     /** Gives each entry of a list to the function, which returns its new value, or null to keep it. The function must not use this table. */
@@ -141,9 +200,11 @@ public final class Table<K, N, V> {
         return log.greatestStamp();
     }
 
-    /** Completes keyed state, for a checkpoint. */
+    @Override
     public void snapshot() throws Exception {
-        sweep(SWEPT_AT_A_CHECKPOINT);
+        // The first may only finish a scan that writes have begun.
+        sweep(SWEPT_AT_A_CHECKPOINT / 2);
+        sweep(SWEPT_AT_A_CHECKPOINT / 2);
         log.snapshot();
     }
 
@@ -192,7 +253,7 @@ public final class Table<K, N, V> {
     private void sweep(int count) throws Exception {
         currentKey = null;
         if (expiredThrough != NO_TTL) {
-            log.sweep(expiredThrough, count);
+            swept = log.sweep(swept, expiredThrough, count, null);
         }
     }
 }

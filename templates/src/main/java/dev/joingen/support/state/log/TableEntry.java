@@ -14,6 +14,11 @@ import org.apache.flink.core.memory.DataOutputView;
  * @param stamp when it was written, by any clock that the table's owner likes
  */
 public record TableEntry<K, N, V>(K key, long bucket, N name, long stamp, V value) {
+    /** Says of an entry whether it is to go. */
+    public interface Test<K, N, V> {
+        boolean passes(TableEntry<K, N, V> entry) throws Exception;
+    }
+
     /** It writes in three parts, so that a list or a name is known by the first bytes. */
     static final class Serializer<K, N, V> extends NestingSerializer<TableEntry<K, N, V>> {
         private static final long serialVersionUID = 1L;

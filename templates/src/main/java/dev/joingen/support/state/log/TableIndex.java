@@ -147,11 +147,11 @@ final class TableIndex {
         newest = at;
     }
 
-    /** Gives back its memory. It must be empty. */
-    void shrink() throws IOException {
-        lists.shrink();
+    /** Gives back its memory, after which it cannot be used. */
+    void release() {
+        lists.release();
         if (names != null) {
-            names.shrink();
+            names.release();
         }
     }
 

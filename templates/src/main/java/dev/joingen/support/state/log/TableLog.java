@@ -6,6 +6,7 @@ import java.io.IOException;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,9 @@ final class TableLog<K, N, V> {
     private final TableEntry.Serializer<K, N, V> serializer;
     private final Entries<TableEntry<K, N, V>> entries;
     private final SavedLog<K, TableEntry<K, N, V>> saved;
-    private final TableIndex index;
+    private final BlockPool blocks;
+    private final boolean byName;
+    private TableIndex index;
 
     /** The current list's bytes, and after them those of the entry at hand. */
     private final DataOutputSerializer bytes = new DataOutputSerializer(256);
@@ -45,7 +48,7 @@ final class TableLog<K, N, V> {
     private long liveBytes;
     private long movableBytes;
     private long greatestStamp;
-    private long swept;
+    private long size;
 
     /**
      * Opens the log, with the entries that the operator's keyed state has under this name.
@@ -65,6 +68,8 @@ final class TableLog<K, N, V> {
         this.entries = new Entries<>(blocks, serializer);
         this.saved =
                 new SavedLog<>(operator, name, serializer, TableEntry::key, entries, SavedLog.Mark.REMOVED, blocks);
+        this.blocks = blocks;
+        this.byName = byName;
         this.index = new TableIndex(blocks, entries, byName);
         saved.restore((entry, removed, expiredThrough) -> restore(entry, removed), () -> {});
     }
@@ -80,6 +85,10 @@ final class TableLog<K, N, V> {
 
     boolean isEmpty() {
         return liveBytes == 0;
+    }
+
+    long size() {
+        return size;
     }
 
     /** No entry has a greater one. */
@@ -137,6 +146,7 @@ final class TableLog<K, N, V> {
         writeRest(stamp, value);
         long at = appendBytes(stamp);
         index.add(at, namedLength);
+        size++;
         return at;
     }
 
@@ -152,6 +162,7 @@ final class TableLog<K, N, V> {
 
     void remove(long at) throws Exception {
         index.remove(at);
+        size--;
         markRemoved(at);
     }
 
@@ -179,17 +190,45 @@ final class TableLog<K, N, V> {
         saveIfBehind();
     }
 
-    /** Scans so many more entries of any list, and removes those whose stamp is no greater than the given one. At the log's end it starts over. No list is current afterwards. */
-    void sweep(long throughStamp, int count) throws Exception {
+    /**
+     * Scans so many entries of any list, and removes those whose stamp is no greater than the given one, if they pass the test. Returns where to go
+     * on, or {@link #NONE} at the log's end. No list is current afterwards.
+     */
+    long sweep(long from, long throughStamp, int count, TableEntry.@Nullable Test<K, N, V> test) throws Exception {
         key = null;
-        swept = Math.max(swept, entries.start());
-        for (int i = 0; i < count && swept < entries.end(); i++, swept = entries.after(swept)) {
-            if (entries.time(swept) <= throughStamp && !entries.isMarked(swept)) {
-                index.seekListOf(swept);
-                remove(swept);
+        long at = Math.max(from, entries.start());
+        for (int i = 0; i < count && at < entries.end(); i++, at = entries.after(at)) {
+            if (entries.time(at) <= throughStamp
+                    && !entries.isMarked(at)
+                    && (test == null || test.passes(entries.decode(at)))) {
+                index.seekListOf(at);
+                remove(at);
             }
         }
-        swept = swept == entries.end() ? NONE : swept;
+        return at == entries.end() ? NONE : at;
+    }
+
+    void forEach(ThrowingConsumer<TableEntry<K, N, V>, Exception> each) throws Exception {
+        for (long at = entries.start(); at < entries.end(); at = entries.after(at)) {
+            if (!entries.isMarked(at)) {
+                each.accept(entries.decode(at));
+            }
+        }
+    }
+
+    /** The entry may be of any list. */
+    V valueAt(long at) throws IOException {
+        return entries.decode(at).value();
+    }
+
+    /** Removes all entries, from keyed state too. */
+    void clear() throws Exception {
+        key = null;
+        size = 0;
+        liveBytes = 0;
+        dropBelow(entries.end());
+        index.release();
+        index = new TableIndex(blocks, entries, byName);
     }
 
     /** Compacts a part of the log, if much of it is waste. Call it between changes: no list is current afterwards. */
@@ -232,8 +271,7 @@ final class TableLog<K, N, V> {
     void snapshot() throws Exception {
         key = null;
         if (isEmpty()) {
-            dropBelow(entries.end());
-            index.shrink();
+            clear();
         }
         for (long moved = 0; moved < MOVED_AT_A_CHECKPOINT && excessWaste() > 0; ) {
             moved += dropOldest();

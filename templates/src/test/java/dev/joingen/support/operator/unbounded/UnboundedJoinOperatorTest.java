@@ -3,21 +3,25 @@ package dev.joingen.support.operator.unbounded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.joingen.support.Change;
 import dev.joingen.support.Event;
+import dev.joingen.support.join.JoinOptions;
 import dev.joingen.support.metrics.RowCounter;
 import dev.joingen.support.operator.JoinLogic;
 import dev.joingen.support.operator.JoinType;
 import dev.joingen.support.operator.Keyed;
 import dev.joingen.support.operator.Step;
 import dev.joingen.support.operator.changelog.Delta;
+import dev.joingen.support.operator.changelog.LoadSignal;
 import dev.joingen.support.operator.changelog.RetentionPolicy;
 import dev.joingen.support.state.BufferSize;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.streaming.util.KeyedTwoInputStreamOperatorTestHarness;
@@ -29,10 +33,11 @@ class UnboundedJoinOperatorTest {
     private static final RetentionPolicy ONE = RetentionPolicy.forever(RetentionPolicy.Layout.ONE_ROW);
     private static final RetentionPolicy COUNTED = RetentionPolicy.forever(RetentionPolicy.Layout.COUNTED);
 
-    private KeyedTwoInputStreamOperatorTestHarness<String, Delta<String, Event>, Delta<String, Event>, Change<String>>
+    private KeyedTwoInputStreamOperatorTestHarness<
+                    String, Delta<String, Event>, InputChange<String>, StarMessage<String, String>>
             harness;
-
-    private boolean folds;
+    private JoinOptions options = JoinOptions.defaults();
+    private UnboundedJoinOperator<String, Event, Event, String> operator;
 
     private record Logic() implements JoinLogic<String, Event, Event, String> {
         @Override
@@ -50,12 +55,13 @@ class UnboundedJoinOperatorTest {
                 new Logic(),
                 Types.STRING,
                 Types.STRING);
+        TypeSerializer<Delta<String, Event>> deltas = Delta.serializer(StringSerializer.INSTANCE, Event.SERIALIZER);
+        TypeSerializer<InputChange<String>> changes = new InputChange.Serializer<>(deltas, deltas);
+        operator = new UnboundedJoinOperator<>(step, left, right, changes, options, BufferSize.of(64 << 20));
         harness = new KeyedTwoInputStreamOperatorTestHarness<>(
-                new UnboundedJoinOperator<>(step, left, right, folds, BufferSize.of(64 << 20)),
-                new Delta.Route<>(),
-                new Delta.Route<>(),
-                Types.STRING);
-        harness.setup(Change.serializer(StringSerializer.INSTANCE));
+                operator, new Delta.Route<>(), new UnboundedJoin.ByKey<>(), Types.STRING);
+        harness.setup(
+                StarMessage.type(StringSerializer.INSTANCE, changes).createSerializer(new SerializerConfigImpl()));
         harness.initializeState(state);
         harness.open();
     }
@@ -76,7 +82,7 @@ class UnboundedJoinOperatorTest {
     }
 
     private List<String> right(int id) throws Exception {
-        harness.processElement2(delta(id), 0);
+        harness.processElement2(new InputChange<>(InputChange.RIGHT, delta(id)), 0);
         return drain();
     }
 
@@ -135,7 +141,7 @@ class UnboundedJoinOperatorTest {
 
     @Test
     void foldedChangesWaitForAMomentACheckpointOrTheEnd() throws Exception {
-        folds = true;
+        options = options.withFoldedChanges();
         open(COUNTED, ONE, null);
         assertThat(left(1)).containsExactly("+I 1/");
         assertThat(right(7)).isEmpty();
@@ -169,11 +175,9 @@ class UnboundedJoinOperatorTest {
     }
 
     private Object expired() {
-        return harness.getOperator() instanceof UnboundedJoinOperator<?, ?, ?, ?> operator
-                ? operator.getRuntimeContext()
-                        .getLongCounter(RowCounter.Kind.EXPIRED.accumulator("a"))
-                        .getLocalValue()
-                : null;
+        return operator.getRuntimeContext()
+                .getLongCounter(RowCounter.Kind.EXPIRED.accumulator("a"))
+                .getLocalValue();
     }
 
     @Test
@@ -201,5 +205,59 @@ class UnboundedJoinOperatorTest {
         harness.setProcessingTime(95_000);
         left(4);
         assertThat(expired()).as("and both of row 1, which was written again").isEqualTo(4L);
+    }
+
+    private void restart(RetentionPolicy left, RetentionPolicy right) throws Exception {
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        harness.close();
+        open(left, right, state);
+    }
+
+    @Test
+    void leftRowsWaitUntilTheRightInputIsLoadedAcrossARestart() throws Exception {
+        options = options.withLoadSignals();
+        open(COUNTED, COUNTED, null);
+        assertThat(left(1)).isEmpty();
+        harness.processWatermark1(LoadSignal.LOADED);
+        restart(COUNTED, COUNTED);
+        assertThat(right(7)).isEmpty();
+        assertThat(harness.getOutput()).isEmpty();
+        harness.processWatermark2(LoadSignal.LOADED);
+        harness.advanceTime(100);
+        assertThat(harness.getOutput()).last().isEqualTo(LoadSignal.LOADED);
+        assertThat(drain()).containsExactly("+I 1/7");
+        restart(COUNTED, COUNTED);
+        assertThat(left(2)).as("a restored job does not wait again").containsExactly("+I 2/7");
+    }
+
+    @Test
+    void aHugeFanOutIsWorkedOffInSlicesBetweenWhichACheckpointComes() throws Exception {
+        options = options.withLoadSignals();
+        open(COUNTED, ONE, null);
+        harness.processBothWatermarks(LoadSignal.LOADED);
+        right(7);
+        int rows = 3 * Backlog.SLICE + 1;
+        List<String> expected = new ArrayList<>();
+        for (int id = 1; id <= rows; id++) {
+            left(id);
+            expected.addAll(List.of("-U " + id + "/7", "+U " + id + "/8"));
+        }
+        assertThat(right(8)).isEmpty();
+        assertThat(left(-1)).as("a later change waits behind it").isEmpty();
+        expected.add("-D 1/8");
+        harness.prepareSnapshotPreBarrier(1);
+        assertThat(harness.getOutput()).last().isEqualTo(LoadSignal.beforeBarrier(1, false));
+        List<String> changes = new ArrayList<>(drain());
+        assertThat(changes.size()).isEqualTo(2 * Backlog.SLICE);
+        restart(COUNTED, ONE);
+        for (int pause = 0; pause < 20; pause++) {
+            harness.advanceTime(10);
+        }
+        harness.prepareSnapshotPreBarrier(2);
+        assertThat(harness.getOutput()).last().isEqualTo(LoadSignal.beforeBarrier(2, true));
+        changes.addAll(drain());
+        assertThat(changes).endsWith("-D 1/8");
+        assertThat(changes.stream().sorted().toList())
+                .isEqualTo(expected.stream().sorted().toList());
     }
 }

@@ -143,10 +143,11 @@ class TableLogTest {
         budget = 5_000;
         restart(1);
         TableLog<String, Integer, String> table = subtasks.get(0).table();
+        long next = 0;
         for (int stamp = 1; stamp <= 1_000; stamp++) {
             table.seek("k" + stamp % 10, 0);
             table.add(stamp, stamp, "");
-            table.sweep(stamp - 100, 4);
+            next = table.sweep(next, stamp - 100, 4, null);
             table.tidy();
         }
         assertThat(list(new Place("k0", 0)).keySet()).contains(910, 1_000).allMatch(stamp -> stamp > 700);
