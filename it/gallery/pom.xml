@@ -16,7 +16,9 @@
     <module>attribution</module>
     <module>currency</module>
     <module>nexmark-q4</module>
+        <module>nexmark-q6</module>
     <module>nexmark-q7</module>
+
     <module>nexmark-q9</module>
     <module>click-through</module>
     <module>product-sales</module>
@@ -24,7 +26,9 @@
     <module>order-table</module>
     <module>nearest-quote</module>
     <module>payment-rules</module>
+        <module>impossible-travel</module>
     <module>embedded</module>
+
   </modules>
 
   <properties>

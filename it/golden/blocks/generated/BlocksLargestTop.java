@@ -54,7 +54,8 @@ final class BlocksLargestTop extends TopRows<BlocksLargestTopInput, BlocksLarges
     }
 
     @Override
-    public BlocksLargestRow result(BlocksLargestTopInput row, long windowStart, long windowEnd) {
+    public BlocksLargestRow result(BlocksLargestTopInput row, long place, long windowStart,
+            long windowEnd) {
         return new BlocksLargestRow(row.shop(), row.id(), row.total());
     }
 

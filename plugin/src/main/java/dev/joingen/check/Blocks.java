@@ -7,15 +7,32 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Routine;
 import dev.joingen.model.Type;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Unnest;
 import dev.joingen.spec.Spec;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Checks one block over the rows of its {@code from} or its {@code join}, in the order in which its keys apply. */
-record Blocks(Diagnostics diagnostics) {
+final class Blocks {
+    private final Diagnostics diagnostics;
+    private final boolean upserts;
+    private final List<Select.Column> atWriting = new ArrayList<>();
+
+    /** With {@code upserts}, the block's sink writes by a key. */
+    Blocks(Diagnostics diagnostics, boolean upserts) {
+        this.diagnostics = diagnostics;
+        this.upserts = upserts;
+    }
+
+    /** The columns of a changelog that have the time of writing. The checked block has NULL for each. */
+    List<Select.Column> atWriting() {
+        return List.copyOf(atWriting);
+    }
+
     /** What a block gives. The time and the bounds are expressions over the select's input. */
     record Checked(Select select, @Nullable Expr time, Rows.@Nullable Bounds bounds) {}
 
@@ -37,18 +54,51 @@ record Blocks(Diagnostics diagnostics) {
         Spec.Top top = block.top();
         Checked selected = block.group() != null
                 ? new GroupRules(diagnostics, block, block.group(), rows).check(where, ownsJoin)
-                : plain(block, rows, where);
+                : block.over() != null
+                        ? new OverRules(diagnostics, block.over(), rows).check(block, where)
+                        : plain(block, rows, where);
         if (selected == null || diagnostics.errors() > errors) {
             return null;
+        }
+        if (upserts
+                && (top == null
+                        ? selected.select().traits().changes()
+                        : top.groups().ttl() != null)) {
+            selected = withoutTimeOfWriting(selected);
         }
         Checked checked = top == null
                 ? selected
                 : new TopRules(top, selected)
-                        .check(block.group() == null && rows.scope().window() == Scope.Window.NONE);
+                        .check(block.group() == null
+                                && block.over() == null
+                                && rows.scope().window() == Scope.Window.NONE);
         if (checked.select().traits().changes()) {
             selected.select().formulas().forEach(formula -> Formulas.requireRepeatable(formula.expr(), formula.span()));
         }
         return checked;
+    }
+
+    private Checked withoutTimeOfWriting(Checked selected) {
+        Select select = selected.select();
+        select.columns().stream()
+                .filter(column -> isTimeOfWriting(column.formula().expr()))
+                .forEach(atWriting::add);
+        List<Select.Column> columns = select.columns().stream()
+                .map(column -> atWriting.contains(column)
+                        ? new Select.Column(
+                                column.name(),
+                                column.formula()
+                                        .with(new Expr.Literal(column.formula().type(), null)))
+                        : column)
+                .toList();
+        return new Checked(new Select(select.input(), columns, select.where()), selected.time(), selected.bounds());
+    }
+
+    /** Whether it depends on the current time, and on nothing else. */
+    private static boolean isTimeOfWriting(Expr value) {
+        return value.calls(Routine.Trait.READS_CLOCK)
+                && value.leaves().findAny().isEmpty()
+                && value.parts().noneMatch(part -> part.type().isNested());
     }
 
     /** Where the rows have no window yet, that of {@code top} can be selected. */

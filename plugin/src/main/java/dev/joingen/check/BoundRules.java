@@ -110,7 +110,7 @@ final class BoundRules {
             }
         } else if (input.time() == null && inputs.isSound(input)) {
             String field = input.fields().stream()
-                    .filter(one -> one.type().isTimestamp())
+                    .filter(one -> one.type().isTimestamp() || one.type().isDateTime())
                     .map(Field::name)
                     .findFirst()
                     .orElse("a timestamp field");

@@ -62,10 +62,10 @@ public final class Checker {
             sources.reportUnread();
         }
         if (!spec.steps().isEmpty()
-                && spec.outputs().stream().allMatch(output -> output.block().from() != null)) {
+                && spec.outputs().stream().allMatch(output -> output.block().namesItsRows())) {
             diagnostics.error(
                     spec.steps().get(0).span(),
-                    "no output reads this join, since each has a from",
+                    "no output reads this join, since each has a from or a union",
                     "remove it, or make it a view's");
         }
         if (diagnostics.errors() > errors || name == null || packageName == null || outputs.isEmpty()) {

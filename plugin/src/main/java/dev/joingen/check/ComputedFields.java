@@ -6,11 +6,13 @@ import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.check.expr.Session;
 import dev.joingen.diagnostic.Diagnostics;
+import dev.joingen.diagnostic.Span;
 import dev.joingen.function.Zoning;
 import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
+import dev.joingen.model.Names;
 import dev.joingen.model.Type;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
@@ -38,6 +40,29 @@ final class ComputedFields {
         Map<Field, Formula> own = new LinkedHashMap<>(formulas);
         own.keySet().removeIf(field -> !field.input().equals(input));
         return own;
+    }
+
+    /** The hidden field that has the instant of a datetime, in that field's zone or else in the spec's. */
+    Field addInstantOf(Field dateTime, List<Field> others, Span span) {
+        Type type = Type.Simple.timestamp(Math.max(3, dateTime.type().digitsOfSeconds()));
+        Field field = new Field(
+                dateTime.input(),
+                new Names(others.stream().map(Field::name).toArray(String[]::new))
+                        .distinct(dateTime.name() + "_instant"),
+                type,
+                true,
+                null,
+                null,
+                Field.Metadata.INSTANT,
+                "The row's event time.");
+        Expr value = formulas.containsKey(dateTime)
+                ? formulas.get(dateTime).expr()
+                : new Expr.Ref(dateTime, dateTime.nullable());
+        Zoning zoning = new Zoning(Objects.requireNonNullElse(dateTime.zone(), session.zone()));
+        formulas.put(
+                field,
+                new Formula(zoning.applyToTop(Coercion.cast(value, type)), "the instant of " + dateTime.name(), span));
+        return field;
     }
 
     /** The field, or null if it has an error, which is then reported. */

@@ -5,6 +5,7 @@ import dev.joingen.check.expr.Formulas;
 import dev.joingen.check.expr.Scope;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Mistake;
+import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Emit;
 import dev.joingen.model.Expr;
@@ -59,7 +60,14 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
                     "list the keys and the aggregates, such as select: [customer, COUNT(*) AS orders]");
         }
 
-        AggregateCalls calls = new AggregateCalls(rows.scope());
+        AggregateCalls calls = new AggregateCalls(
+                rows.scope(),
+                rows.changes()
+                        ? null
+                        : Stream.ofNullable(rows.time())
+                                .map(time -> new AggregateCalls.Key(time, false))
+                                .toList(),
+                null);
         Formulas formulas = new Formulas(diagnostics, calls);
         Scope scope =
                 grouping.kind() == Grouping.Kind.WINDOWS ? rows.scope().withWindow(Scope.Window.PRESENT) : rows.scope();
@@ -68,12 +76,7 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
                         .map(column -> new Select.Column(column.name(), grouped(column.formula(), keys, grouping)))
                         .toList();
         Formula having = formulas.test(block.having(), scope, "having");
-        if (calls.all().size() > MOST_CALLS) {
-            throw new Mistake(
-                    group.groups().span(),
-                    "the limit is " + MOST_CALLS + " aggregates in a block",
-                    "a SUM or an AVG counts twice");
-        }
+        requireFewEnough(calls, group.groups().span());
 
         Aggregate aggregate = new Aggregate(
                 rows.relation(),
@@ -91,6 +94,15 @@ record GroupRules(Diagnostics diagnostics, Spec.Block block, Spec.Group group, R
                 ? Objects.requireNonNull(rows.bounds()).map(keys::get)
                 : own;
         return new Blocks.Checked(select, own.lastMillisecond().orElseThrow(), bounds);
+    }
+
+    static void requireFewEnough(AggregateCalls calls, Span span) {
+        if (calls.all().size() > MOST_CALLS) {
+            throw new Mistake(
+                    span,
+                    "the limit is " + MOST_CALLS + " aggregates in a block",
+                    "a SUM or an AVG counts twice, and a variance four times");
+        }
     }
 
     private List<Formula> by() {

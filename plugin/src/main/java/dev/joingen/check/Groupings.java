@@ -24,16 +24,19 @@ record Groupings(
         return written.window() != null && item.text().strip().matches("window_(start|end)");
     }
 
+    static Formula requireKeyType(Formula key) {
+        if (key.type().isNested() || key.type() == Type.Simple.NULL) {
+            throw new Mistake(
+                    key.span(),
+                    "rows cannot be grouped by " + key.type(),
+                    key.type().isNested() ? "group by its parts" : null);
+        }
+        return key;
+    }
+
     Grouping of(List<Formula> by) {
         Span span = written.span();
-        for (Formula formula : by) {
-            if (formula.type().isNested() || formula.type() == Type.Simple.NULL) {
-                throw new Mistake(
-                        formula.span(),
-                        "rows cannot be grouped by " + formula.type(),
-                        formula.type().isNested() ? "group by its parts" : null);
-            }
-        }
+        by.forEach(Groupings::requireKeyType);
         if (written.ttl() != null) {
             return new Grouping(
                     Grouping.Kind.CHANGELOG, by, null, null, written.ttl().time(), span);

@@ -12,6 +12,7 @@ import dev.joingen.relation.Input;
 import dev.joingen.spec.Spec;
 import dev.joingen.spec.Value;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -38,6 +39,10 @@ final class Inputs {
         this.diagnostics = diagnostics;
         written.forEach(input -> tables.put(input.name().text(), table(input)));
         written.forEach(input -> inputs.put(input.name().text(), check(input)));
+    }
+
+    ZoneId zone() {
+        return session.zone();
     }
 
     Collection<Input> all() {
@@ -111,8 +116,16 @@ final class Inputs {
         List<String> order =
                 input.fields().stream().map(field -> field.name().text()).toList();
         fields.sort(Comparator.comparingInt(field -> order.indexOf(field.name())));
-        if (input.time() != null && input.time().processing()) {
+        Spec.Time time = input.time();
+        if (time != null && time.processing()) {
             fields.add(Field.arrival(name));
+        } else if (time != null) {
+            fields.stream()
+                    .filter(field -> field.name().equals(time.field().text())
+                            && field.type().isDateTime())
+                    .findFirst()
+                    .ifPresent(field -> fields.add(
+                            computed.addInstantOf(field, fields, time.field().span())));
         }
         return new Scope.Table(
                 name, fields, false, null, field -> input.fields().isEmpty() || broken.contains(field));
@@ -161,10 +174,12 @@ final class Inputs {
         if (time == null || field == null) {
             return null;
         }
-        if (!field.type().isTimestamp()) {
+        if (field.type().isDateTime()) {
+            field = table.fields().get(table.fields().size() - 1);
+        } else if (!field.type().isTimestamp()) {
             diagnostics.error(
                     time.field().span(),
-                    "the time must be a timestamp, but " + field.name() + " is " + field.type(),
+                    "the time must be a timestamp or a datetime, but " + field.name() + " is " + field.type(),
                     field.type().isNumber()
                             ? "declare it as {type: timestamp, format: epoch-millis}, or with its own unit"
                             : null);

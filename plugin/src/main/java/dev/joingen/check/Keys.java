@@ -85,8 +85,8 @@ final class Keys {
             case BOOLEAN -> new Expr.Literal(type, false);
             case DATE -> new Expr.Literal(type, LocalDate.EPOCH);
             case TIME -> new Expr.Literal(type, LocalTime.MIDNIGHT);
-            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS -> new Expr.Literal(type, Instant.EPOCH);
             case FLOAT, DOUBLE, NULL -> throw new IllegalArgumentException("no key is " + type);
+            default -> new Expr.Literal(type, type.isTimestamp() ? Instant.EPOCH : LocalDate.EPOCH.atStartOfDay());
         };
     }
 
@@ -96,7 +96,7 @@ final class Keys {
         if (left.type().equals(right.type())) {
             return new Join.Key(left, right);
         }
-        boolean timestamps = left.type().isTimestamp() && right.type().isTimestamp();
+        boolean timestamps = left.type().differsOnlyInDigits(right.type());
         if (!timestamps && (!left.type().isExact() || !right.type().isExact())) {
             throw new Mistake(
                     left.span().through(right.span()),

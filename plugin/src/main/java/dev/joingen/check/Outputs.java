@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 record Outputs(Sources sources, Diagnostics diagnostics) {
     /** It is empty if any output has an error. The join's rows are null if it has one, or if the spec has no join. */
     List<Output> check(List<Spec.Output> written, @Nullable Rows joined) {
-        long readersOfJoin =
-                written.stream().filter(output -> output.block().from() == null).count();
+        long readersOfJoin = written.stream()
+                .filter(output -> !output.block().namesItsRows())
+                .count();
         List<Output> outputs = new ArrayList<>();
         for (Spec.Output output : written) {
-            Rows rows = output.block().from() == null
-                    ? joined
-                    : sources.named(output.block().from());
-            Blocks.Checked block =
-                    rows == null ? null : new Blocks(diagnostics).check(output.block(), rows, readersOfJoin == 1);
+            Rows rows = output.block().namesItsRows() ? sources.namedIn(output.block()) : joined;
+            Blocks blocks = new Blocks(diagnostics, output.sink().kind().hasKeys());
+            Blocks.Checked block = rows == null ? null : blocks.check(output.block(), rows, readersOfJoin == 1);
             if (block != null) {
-                outputs.add(new Output(output.name(), block.select(), primaryKey(output, block), output.sink()));
+                outputs.add(new Output(
+                        output.name(), block.select(), primaryKey(output, block), output.sink(), blocks.atWriting()));
             }
         }
         return outputs.size() == written.size() ? outputs : List.of();

@@ -46,6 +46,10 @@ record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
             diagnostics.error(sink.span(), "upserts is for an output that has a primary_key");
         }
         checkPartitions(output);
+        output.atWriting().stream()
+                .filter(column -> output.primaryKey().contains(column.name()))
+                .forEach(column ->
+                        diagnostics.error(column.formula().span(), "the time of writing cannot be in the primary key"));
         for (Select.Column column : output.columns()) {
             Type type = column.formula().type();
             if (changelog && !sink.kind().hasKeys() && column.name().equals("_op")) {

@@ -46,7 +46,9 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
                 && source.kind() == Endpoint.Kind.CONNECTOR
                 && time.field().isComputed()) {
             diagnostics.error(
-                    source.span(), "a connector's watermark is SQL's, so its time cannot be a computed field");
+                    source.span(),
+                    "a connector's watermark is SQL's, so its time cannot be a computed field or a datetime",
+                    "for a column that is a plain TIMESTAMP, declare a timestamp and give the source a zone");
         }
         List<String> fields = input.fields().stream()
                 .filter(field -> field.metadata() == null)

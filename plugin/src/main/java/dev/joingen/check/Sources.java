@@ -88,6 +88,20 @@ final class Sources {
         return checked.getOrDefault(name.text(), Optional.empty()).orElse(null);
     }
 
+    /** The same for a block's {@code from} or {@code union}. */
+    @Nullable
+    Rows namedIn(Spec.Block block) {
+        if (block.union().isEmpty()) {
+            return named(block.from());
+        }
+        List<Rows> members = block.union().stream()
+                .flatMap(name -> Stream.ofNullable(named(name)))
+                .toList();
+        return members.size() < block.union().size()
+                ? null
+                : diagnostics.attempt(() -> new UnionRules(block.union(), members).check(inputs));
+    }
+
     /** The result of a view's join, or of the spec's if the name is empty. It is null if an error has been reported. */
     @Nullable
     Rows join(String view, List<Spec.Step> written) {
@@ -103,8 +117,8 @@ final class Sources {
     private @Nullable Rows check(Spec.View view) {
         String name = view.name().text();
         Spec.Block block = view.block();
-        Rows source = block.steps().isEmpty() ? named(block.from()) : join(name, block.steps());
-        Blocks.Checked body = source == null ? null : new Blocks(diagnostics).check(block, source, true);
+        Rows source = block.steps().isEmpty() ? namedIn(block) : join(name, block.steps());
+        Blocks.Checked body = source == null ? null : new Blocks(diagnostics, false).check(block, source, true);
         if (body == null) {
             return null;
         }

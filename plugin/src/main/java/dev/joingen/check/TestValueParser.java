@@ -5,6 +5,7 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Type;
 import dev.joingen.relation.SpecTest;
 import dev.joingen.spec.Value;
+import dev.joingen.support.expr.DateTimes;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.TimeFormat;
 import java.math.BigDecimal;
@@ -56,7 +57,9 @@ public final class TestValueParser {
             throw new Mistake(
                     value.span(),
                     "'" + text.text() + "' is not of the type " + type,
-                    type.isTimestamp() ? "such as 2026-01-01T10:00:00Z" : null);
+                    type.isTimestamp()
+                            ? "such as 2026-01-01T10:00:00Z"
+                            : type.isDateTime() ? "such as 2026-01-01T10:00:00" : null);
         }
     }
 
@@ -80,7 +83,13 @@ public final class TestValueParser {
                                         ? LocalDate.EPOCH.toString()
                                         : type == Type.Simple.TIME
                                                 ? LocalTime.MIDNIGHT.toString()
-                                                : type.isTimestamp() ? Instant.EPOCH.toString() : "");
+                                                : type.isTimestamp()
+                                                        ? Instant.EPOCH.toString()
+                                                        : type.isDateTime()
+                                                                ? LocalDate.EPOCH
+                                                                        .atStartOfDay()
+                                                                        .toString()
+                                                                : "");
     }
 
     /** A mapping's entries by their keys, all of which must be among the names. The owner is what has those. */
@@ -147,9 +156,11 @@ public final class TestValueParser {
                                 : LocalDate.parse(text, TimeFormat.strict(format)))
                         .toString();
             case TIME -> LocalTime.parse(text).truncatedTo(ChronoUnit.MICROS).toString();
-            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS ->
-                timestamp(text, format, type.digitsOfSeconds()).toString();
             case STRING, NULL -> text;
+            default -> {
+                Instant time = timestamp(text, format, type);
+                yield (type.isDateTime() ? DateTimes.ofUtc(time) : time).toString();
+            }
         };
     }
 
@@ -157,17 +168,21 @@ public final class TestValueParser {
         return new BigDecimal(require(text.matches("[+-]?[\\d.]{1,100}([eE][+-]?\\d{1,3})?"), text));
     }
 
-    private Instant timestamp(String text, @Nullable String format, int digits) {
+    private Instant timestamp(String text, @Nullable String format, Type type) {
         if (format == null || text.matches("\\d{4}-\\d\\d-\\d\\d[T ].*")) {
             try {
-                return TimeFormat.ISO.withDigits(digits).parse(text, zone);
+                return forType(TimeFormat.ISO, type).parse(text, zone);
             } catch (BadValue e) {
                 if (format == null) {
                     throw e;
                 }
             }
         }
-        return TimeFormat.of(format).withDigits(digits).parse(text, zone);
+        return forType(TimeFormat.of(format), type).parse(text, zone);
+    }
+
+    private static TimeFormat forType(TimeFormat format, Type type) {
+        return (type.isDateTime() ? format.ofWallClock() : format).withDigits(type.digitsOfSeconds());
     }
 
     private static String require(boolean fits, String text) {

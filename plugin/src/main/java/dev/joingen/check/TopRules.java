@@ -7,6 +7,7 @@ import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.model.Names;
+import dev.joingen.model.Type;
 import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Top;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a block's {@code top}, which goes by the selected columns. */
 record TopRules(Spec.Top top, Blocks.Checked selected) {
@@ -58,19 +61,24 @@ record TopRules(Spec.Top top, Blocks.Checked selected) {
             time = time.with(refTo(hidden));
         }
         Grouping grouping = new Grouping(form.kind(), keys, form.window(), time, form.ttl(), form.span());
+        Select.Column place = place(select);
         Top relation = new Top(
                 new Select(select.input(), ranked, select.where()),
                 ranked.stream().map(column -> refTo(column).field()).toList(),
                 grouping,
                 order,
-                top.rows());
+                top.rows(),
+                place == null ? null : ((Expr.Ref) place.formula().expr()).field());
         Select result = new Select(
                 relation,
-                select.columns().stream()
-                        .map(column -> refs.containsKey(column.name())
-                                ? new Select.Column(
-                                        column.name(), column.formula().with(refTo(column)))
-                                : column)
+                Stream.concat(
+                                select.columns().stream()
+                                        .map(column -> refs.containsKey(column.name())
+                                                ? new Select.Column(
+                                                        column.name(),
+                                                        column.formula().with(refTo(column)))
+                                                : column),
+                                Stream.ofNullable(place))
                         .toList(),
                 null);
 
@@ -86,6 +94,19 @@ record TopRules(Spec.Top top, Blocks.Checked selected) {
                                 .findFirst()
                                 .orElse(null));
         return new Blocks.Checked(result, own.lastMillisecond().orElseThrow(), bounds);
+    }
+
+    private Select.@Nullable Column place(Select select) {
+        Value.Text name = top.place();
+        if (name == null) {
+            return null;
+        }
+        if (select.columns().stream().anyMatch(column -> column.name().equals(name.text()))) {
+            throw new Mistake(
+                    name.span(), "there is a column '" + name.text() + "' already", "place adds a further one");
+        }
+        Expr place = new Expr.Ref(Field.derived("rank", "place", Type.Simple.LONG, false), false);
+        return new Select.Column(name.text(), new Formula(place, "the row's place in its group", name.span()));
     }
 
     private static Expr.Ref refTo(Select.Column column) {

@@ -16,6 +16,7 @@ import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
+import dev.joingen.relation.Over;
 import dev.joingen.relation.Relation;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Unnest;
@@ -66,7 +67,10 @@ record Traps(CheckedSpec spec, Set<Trap> allowed, Diagnostics diagnostics) {
             }
         }
         spec.groupings()
-                .filter(grouping -> grouping.kind() == Grouping.Kind.CHANGELOG
+                .filter(grouping -> (grouping.kind() == Grouping.Kind.CHANGELOG
+                                || spec.all(Over.class)
+                                        .anyMatch(over -> over.numbersRows()
+                                                && over.grouping().equals(grouping)))
                         && grouping.ttl() == null
                         && !grouping.by().isEmpty()
                         && (spec.isEndless() || !spec.hasJob()))

@@ -30,7 +30,7 @@ record UsageRules(Diagnostics diagnostics, Usage usage) {
                     input.source().span(),
                     "a " + input.source().kind() + " source is a table to look rows up in",
                     "have it on the right of a lookup");
-        } else if (input.dedupe() != null && usage.isOrdered(input) && !usage.entersOneStep(input)) {
+        } else if (input.dedupe() != null && usage.isMatched(input) && !usage.entersOneStep(input)) {
             diagnostics.error(
                     input.span(),
                     "the ties of match go by arrival, which dedupe keeps only for a step that reads " + input.name()

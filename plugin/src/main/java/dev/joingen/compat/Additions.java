@@ -7,6 +7,7 @@ import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.DedupeNode;
 import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.TopNode;
@@ -26,7 +27,10 @@ record Additions(Plan plan, Facts facts, Map<String, String> locked) {
     /** Whether a new node would key, test or count the rows that an old one has saved. */
     boolean readSavedRows() {
         return plan.nodes().stream()
-                .anyMatch(node -> (node instanceof JoinNode || node instanceof AggregateNode || node instanceof TopNode)
+                .anyMatch(node -> (node instanceof JoinNode
+                                || node instanceof AggregateNode
+                                || node instanceof OverNode
+                                || node instanceof TopNode)
                         && isNew(node)
                         && !readsOnlyNewInputs(node));
     }

@@ -1,21 +1,26 @@
 package dev.joingen.compat;
 
+import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
 import dev.joingen.plan.AggregateNode;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Aggregate;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
+import dev.joingen.relation.Over;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Top;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What the savepoints of views, groups and tops depend on. Where rows can be taken back, that is all that decides which rows there are. */
+/** What the savepoints of views and blocks depend on. Where rows can be taken back, that is all that decides which rows there are. */
 record BlockFacts(CheckedSpec spec) {
     Stream<Fact> of(AggregateNode node) {
         Aggregate written = node.written();
@@ -33,13 +38,11 @@ record BlockFacts(CheckedSpec spec) {
     Stream<Fact> of(TopNode node) {
         Top top = node.relation();
         String label = node.block().label();
-        String order = top.order().stream()
-                .map(key -> key.field().name() + (key.descending() ? " desc" : ""))
-                .collect(Collectors.joining(", "));
+
         return Stream.of(
                 new Fact(
                         "top of " + label,
-                        Notation.of(top.grouping()) + " rows=" + top.rows() + " order=" + order,
+                        Notation.of(top.grouping()) + " rows=" + top.rows() + " order=" + notation(top.order()),
                         top.grouping().span()),
                 new Fact(
                         "ranked rows of " + label,
@@ -49,6 +52,48 @@ record BlockFacts(CheckedSpec spec) {
                                                 + Notation.ofWhere(top.input().where())
                                         : ""),
                         top.grouping().span()));
+    }
+
+    Stream<Fact> of(OverNode node) {
+        Over over = node.relation();
+        String label = node.block().label();
+        Span span = over.grouping().span();
+        String frame = over.range() != null
+                ? " range=" + Notation.of(over.range())
+                : over.rows() > 0 ? " rows=" + over.rows() : "";
+        String lags = over.lags().stream()
+                .map(lag -> ", LAG(" + lag.column().name() + ", " + lag.distance() + ")")
+                .collect(Collectors.joining());
+        return Stream.of(
+                new Fact(
+                        "over of " + label,
+                        Notation.of(over.grouping())
+                                + frame
+                                + (over.order().isEmpty() ? "" : " order=" + notation(over.order())),
+                        span),
+                new Fact(
+                        "aggregates of " + label,
+                        Notation.ofCalls(over.calls()) + lags + (over.rowNumber() == null ? "" : ", ROW_NUMBER()"),
+                        span),
+                new Fact(
+                        "framed rows of " + label,
+                        Notation.ofColumns(over.input().columns()),
+                        span));
+    }
+
+    private static String notation(List<Top.Key> order) {
+        return order.stream()
+                .map(key -> key.field().name() + (key.descending() ? " desc" : ""))
+                .collect(Collectors.joining(", "));
+    }
+
+    Stream<Fact> of(UnionNode node) {
+        return node.changing() == 0
+                ? Stream.empty()
+                : Stream.of(new Fact(
+                        "union of " + node.block().label(),
+                        node.relation().names().stream().sorted().collect(Collectors.joining(", ")),
+                        node.relation().input().span()));
     }
 
     Stream<Fact> of(SelectNode node) {

@@ -12,6 +12,7 @@ import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.NormalizeNode;
 import dev.joingen.plan.OutputNode;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.plan.ScanNode;
@@ -19,6 +20,7 @@ import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SharedInput;
 import dev.joingen.plan.StampNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Input;
@@ -163,6 +165,16 @@ final class Facts {
         @Override
         public NodeFacts aggregate(AggregateNode aggregate) {
             return () -> new BlockFacts(plan.spec()).of(aggregate);
+        }
+
+        @Override
+        public NodeFacts union(UnionNode union) {
+            return () -> new BlockFacts(plan.spec()).of(union);
+        }
+
+        @Override
+        public NodeFacts over(OverNode over) {
+            return () -> new BlockFacts(plan.spec()).of(over);
         }
 
         @Override

@@ -174,10 +174,10 @@ final class Notation {
             case DATE -> "date";
             case TIME -> "time";
             case TIMESTAMP -> "timestamp";
-            case TIMESTAMP_MICROS -> "timestamp(6)";
-            case TIMESTAMP_NANOS -> "timestamp(9)";
+            case DATETIME -> "datetime";
             case BYTES -> "bytes";
             case NULL -> "null";
+            default -> (type.isTimestamp() ? "timestamp(" : "datetime(") + type.digitsOfSeconds() + ")";
         };
     }
 
@@ -254,6 +254,7 @@ final class Notation {
                     case WINDOWS -> of(Objects.requireNonNull(grouping.window()));
                     case SAME_WINDOWS -> "same windows";
                     case EACH -> "each";
+                    case FRAMES -> "frames";
                     case CHANGELOG -> "changelog";
                 };
     }

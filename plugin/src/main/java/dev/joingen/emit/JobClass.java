@@ -222,7 +222,7 @@ final class JobClass {
                     ".upsert(job, $L, $T.ofRows($L, $L))", role, types.support(Template.UPSERTS), rows, shape);
         }
         return CodeBlock.of(
-                ".upsert(job, $L, new $T<>($L,$W$T.TYPE,$W$L,$W/* ttl= */ $L)$L)",
+                ".upsert(job, $L, new $T<>($L,$W$T.TYPE,$W$L,$W/* ttl= */ $L)$L$L)",
                 role,
                 types.support(Template.MATERIALIZED_UPSERTS),
                 rows,
@@ -231,7 +231,10 @@ final class JobClass {
                 plan.longestTtl().map(Snippets::duration).orElse(CodeBlock.of("null")),
                 CodeBlock.of((output.output().upsertsEach() ? "$Z.eachAtOnce()" : "")
                         + (new LoadSignals(plan).of(output) ? "$Z.afterLoad()" : "")
-                        + (output.output().hasUniqueKey() ? "$Z.withUniqueKey()" : "")));
+                        + (output.output().hasUniqueKey() ? "$Z.withUniqueKey()" : "")),
+                output.output().atWriting().isEmpty()
+                        ? ""
+                        : CodeBlock.of("$Z.completedBy($L)", shapes.completer(output.row())));
     }
 
     private CodeBlock joinAndSinks() {

@@ -4,17 +4,20 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
+import dev.joingen.emit.expr.Expressions;
 import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.emit.record.InputRecord;
 import dev.joingen.model.Field;
 import dev.joingen.model.Type;
+import dev.joingen.plan.OutputNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.RecordPlan;
 import dev.joingen.template.Template;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +62,36 @@ final class ShapesClass {
                         one.row(),
                         List.of(),
                         one.output().upserts() ? one.output().primaryKey() : List.of())));
+        plan.outputs().stream()
+                .filter(one -> !one.output().atWriting().isEmpty())
+                .forEach(one -> type.addMethods(completion(one)));
         plan.rowTypes().values().forEach(row -> type.addMethod(shape(row, List.of(), List.of())));
         return type.build();
+    }
+
+    /** A reference to the method that gives a row its time of writing. */
+    CodeBlock completer(RecordPlan record) {
+        return CodeBlock.of("$T::$LAtWriting", types.generated(plan.shapesClass()), method(record));
+    }
+
+    private List<MethodSpec> completion(OutputNode node) {
+        Expressions expressions = Expressions.ofRow(types, node.row());
+        List<CodeBlock> values = node.row().components().stream()
+                .map(component -> node.output().atWriting().stream()
+                        .filter(column -> column.name().equals(component.name()))
+                        .findFirst()
+                        .map(column -> expressions.value(column.formula(), column.name()))
+                        .orElse(CodeBlock.of("row.$L()", component.javaName())))
+                .toList();
+        ClassName row = types.record(node.row());
+        MethodSpec method = MethodSpec.methodBuilder(method(node.row()) + "AtWriting")
+                .addJavadoc("The row with its time of writing.\n")
+                .addModifiers(Modifier.STATIC)
+                .returns(row)
+                .addParameter(row, "row")
+                .addCode("return new $T($L);\n", row, Snippets.arguments(values))
+                .build();
+        return Stream.concat(Stream.of(method), expressions.methods().stream()).toList();
     }
 
     private String method(RecordPlan record) {
@@ -128,20 +159,26 @@ final class ShapesClass {
         ClassName scalars = types.support(Template.SCALARS);
         ClassName nested = types.support(Template.NESTED);
         return type.match(
-                simple -> simple.isFineTimestamp()
+                simple -> simple.isDateTime()
                         ? CodeBlock.of(
-                                "$T.timestamp($L, $L)",
-                                scalars,
+                                "$T.inFormat($L, $L)",
+                                types.support(Template.DATE_TIME_TYPE),
                                 Snippets.string(format == null ? "iso" : format),
                                 simple.digitsOfSeconds())
-                        : simple == Type.Simple.TIME
+                        : simple.digitsOfSeconds() != 3
                                 ? CodeBlock.of(
-                                        "$T.inFormat($L)",
-                                        types.support(Template.TIME_OF_DAY),
-                                        Snippets.string(format == null ? "iso" : format))
-                                : format == null
-                                        ? CodeBlock.of("$T.$L", scalars, simple.name())
-                                        : CodeBlock.of("$T.$L($L)", scalars, simple, Snippets.string(format)),
+                                        "$T.timestamp($L, $L)",
+                                        scalars,
+                                        Snippets.string(format == null ? "iso" : format),
+                                        simple.digitsOfSeconds())
+                                : simple == Type.Simple.TIME
+                                        ? CodeBlock.of(
+                                                "$T.inFormat($L)",
+                                                types.support(Template.TIME_OF_DAY),
+                                                Snippets.string(format == null ? "iso" : format))
+                                        : format == null
+                                                ? CodeBlock.of("$T.$L", scalars, simple.name())
+                                                : CodeBlock.of("$T.$L($L)", scalars, simple, Snippets.string(format)),
                 decimal -> CodeBlock.of("$T.decimal($L, $L)", scalars, decimal.precision(), decimal.scale()),
                 array -> CodeBlock.of("$T.array($L)", nested, valueType(array.element(), null)),
                 map -> CodeBlock.of("$T.map($L, $L)", nested, valueType(map.key(), null), valueType(map.value(), null)),

@@ -40,9 +40,11 @@ record TableValues(JavaTypes types) {
                             case SHORT -> "SMALLINT()";
                             case LONG -> "BIGINT()";
                             case TIME -> "TIME(3)";
-                            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS ->
-                                "TIMESTAMP_LTZ(" + simple.digitsOfSeconds() + ")";
+
                             case INT, FLOAT, DOUBLE, STRING, BOOLEAN, DATE, BYTES, NULL -> simple.name() + "()";
+                            default ->
+                                (simple.isTimestamp() ? "TIMESTAMP_LTZ(" : "TIMESTAMP(") + simple.digitsOfSeconds()
+                                        + ")";
                         }),
                 decimal -> CodeBlock.of("$T.DECIMAL($L, $L)", DATA_TYPES, decimal.precision(), decimal.scale()),
                 array -> CodeBlock.of("$T.ARRAY($L)", DATA_TYPES, dataType(array.element())),

@@ -8,12 +8,14 @@ import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.NormalizeNode;
 import dev.joingen.plan.OutputNode;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StampNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
@@ -80,6 +82,16 @@ record FlowLabel(String kind, String title, String detail) {
         @Override
         public Optional<FlowLabel> aggregate(AggregateNode aggregate) {
             return step("group", aggregate.grouping().sentence());
+        }
+
+        @Override
+        public Optional<FlowLabel> union(UnionNode union) {
+            return step("union", "all rows of each");
+        }
+
+        @Override
+        public Optional<FlowLabel> over(OverNode over) {
+            return step("over", over.relation().frame());
         }
 
         @Override

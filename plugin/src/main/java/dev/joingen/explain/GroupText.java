@@ -4,14 +4,16 @@ import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Words;
 import dev.joingen.plan.AggregateNode;
 import dev.joingen.plan.Node;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.TopNode;
 import dev.joingen.relation.Grouping;
+import dev.joingen.relation.Over;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
-/** Says what a {@code group} or a {@code top} keeps in state, and when its rows come out. */
+/** Says what a {@code group}, an {@code over} or a {@code top} keeps in state, and when its rows come out. */
 record GroupText(Plan plan) {
     Topic of(AggregateNode node) {
         return new Topic(
@@ -31,6 +33,27 @@ record GroupText(Plan plan) {
                 node.sentence(),
                 kept + " of each group" + lifetime(node.grouping()),
                 timing(node, node.grouping()));
+    }
+
+    Topic of(OverNode node) {
+        Over over = node.relation();
+        int lastRows = over.lags().stream().map(Over.Lag::distance).reduce(over.rows(), Math::max);
+        Duration ttl = over.grouping().ttl();
+        Duration wait = Holding.delayOfRows(plan, node);
+        return new Topic(
+                "Over",
+                node.sentence(),
+                "It keeps one accumulator for each group" + (over.range() == null ? "." : ", and " + over.frame() + ".")
+                        + keptValues(over.calls(), over.retracts()),
+                !over.numbersRows()
+                        ? ""
+                        : "A group's count"
+                                + (lastRows == 0 ? " stays" : " and the last " + lastRows + " of its rows stay")
+                                + (ttl == null
+                                        ? " for ever."
+                                        : " for " + Words.length(ttl) + " by the wall clock after its last row."),
+                "A row comes out once every input has " + (wait.isZero() ? "gone" : "rows about " + Words.length(wait))
+                        + " past its time.");
     }
 
     /** It is empty if only numbers and extremes are kept. */

@@ -76,7 +76,8 @@ record Holding(@Nullable Duration time, long copies, boolean open) {
                     ? requireNonNull(of(plan, step, true).time())
                     : delay(plan, step);
         }
-        Duration before = delayOfRows(plan, rows.inputs().get(0));
+        Duration before = Collections.max(
+                rows.inputs().stream().map(input -> delayOfRows(plan, input)).toList());
         return rows instanceof DedupeNode dedupe
                         && requireNonNull(dedupe.side().input().dedupe()).keepsLast()
                 ? before.plus(dedupe.relation().within())

@@ -14,12 +14,14 @@ import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.NormalizeNode;
 import dev.joingen.plan.OutputNode;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.SidePlan;
 import dev.joingen.plan.StampNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.plan.ViewNode;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
@@ -97,6 +99,16 @@ record NodeTopics(Plan plan) implements Node.Visitor<List<Topic>> {
     @Override
     public List<Topic> aggregate(AggregateNode aggregate) {
         return List.of(new GroupText(plan).of(aggregate));
+    }
+
+    @Override
+    public List<Topic> union(UnionNode union) {
+        return List.of(new Topic("Union", union.sentence(), "It keeps no state."));
+    }
+
+    @Override
+    public List<Topic> over(OverNode over) {
+        return List.of(new GroupText(plan).of(over));
     }
 
     @Override

@@ -168,8 +168,8 @@ public record StateSize(Plan plan, Rates rates, Map<SidePlan, Long> measuredByte
             case SHORT -> Short.BYTES;
             case INT, FLOAT, DATE -> Integer.BYTES;
             case LONG, DOUBLE, TIME, TIMESTAMP -> Long.BYTES;
-            case TIMESTAMP_MICROS, TIMESTAMP_NANOS -> Long.BYTES + 3;
             case STRING, BYTES -> 1L + rates.length();
+            default -> Long.BYTES + (type.digitsOfSeconds() > 3 ? 3 : 1);
         };
     }
 

@@ -38,11 +38,6 @@ public interface Arguments {
 
     Expr number(int index);
 
-    /** The argument as a timestamp, with all the digits that it has. */
-    default Expr timestamp(int index) {
-        return value(index).type().isTimestamp() ? value(index) : as(index, Type.Simple.TIMESTAMP);
-    }
-
     /** The first so many arguments, cast to the one type that the merge of their types gives. */
     List<Expr> alike(int count, BiFunction<Type, Type, @Nullable Type> merge);
 

@@ -15,6 +15,7 @@ import static dev.joingen.model.Type.Simple.STRING;
 import static dev.joingen.model.Type.Simple.TIMESTAMP;
 
 import dev.joingen.model.Routine;
+import dev.joingen.model.Type;
 import dev.joingen.support.expr.Ascii;
 import dev.joingen.support.expr.Digests;
 import dev.joingen.support.expr.Fresh;
@@ -93,6 +94,7 @@ public final class BuiltIns {
                     Signature.of(STRING, Strings.class, "trimEnd", STRING, STRING)),
             BuiltIn.of("REPLACE", STRINGS, Signature.of(STRING, Texts.class, "replace", STRING, STRING, STRING)),
             BuiltIn.of("POSITION", STRINGS, Signature.of(INT, Texts.class, "position", STRING, STRING)),
+            BuiltIn.of("SPLIT", STRINGS, Signature.of(new Type.ArrayOf(STRING), Texts.class, "split", STRING, STRING)),
             BuiltIn.of(
                     "SPLIT_INDEX",
                     STRINGS,
@@ -127,6 +129,15 @@ public final class BuiltIns {
                                     .orNull()
                                     .orFails())
                     .checking(1, JsonValues::steps),
+            BuiltIn.of(
+                            "JSON_QUERY",
+                            STRINGS,
+                            Signature.of(STRING, JsonValues.class, "query", STRING, STRING)
+                                    .orNull()
+                                    .orFails())
+                    .checking(1, JsonValues::steps),
+            BuiltIn.withRule("JSON_OBJECT", STRINGS, JsonRules::object),
+            BuiltIn.withRule("JSON_ARRAY", STRINGS, JsonRules::array),
             BuiltIn.of("MD5", STRINGS, Signature.of(STRING, Digests.class, "md5", STRING)),
             BuiltIn.of("SHA1", STRINGS, Signature.of(STRING, Digests.class, "sha1", STRING)),
             BuiltIn.of("SHA256", STRINGS, Signature.of(STRING, Digests.class, "sha256", STRING)),
@@ -198,11 +209,9 @@ public final class BuiltIns {
                                     .orFails())
                     .checking(1, LiteralChecks::zone)
                     .checking(2, LiteralChecks::zone),
-            BuiltIn.of(
-                            "CURRENT_TIMESTAMP",
-                            TIMES,
-                            Signature.of(TIMESTAMP, Fresh.class, "now").with(Routine.Trait.VOLATILE))
-                    .alsoCalled("NOW"),
+            BuiltIn.of("CURRENT_TIMESTAMP", TIMES, TimeRules.NOW).alsoCalled("NOW"),
+            TimeRules.nowAs("LOCALTIMESTAMP", Type.Simple.DATETIME),
+            TimeRules.nowAs("CURRENT_DATE", DATE),
             BuiltIn.withRule("COALESCE", CHOICES, ValueRules::coalesce),
             BuiltIn.withRule("NULLIF", CHOICES, ValueRules::nullIf),
             BuiltIn.withRule("IF", CHOICES, ValueRules::ifThenElse),

@@ -6,11 +6,12 @@ import dev.joingen.model.Op;
 import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Strings;
 import dev.joingen.support.expr.Texts;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Types the string functions that have a syntax of their own. */
-final class StringRules {
+public final class StringRules {
     private StringRules() {}
 
     /** The parser gives the text, the characters to remove, and the end as a literal. */
@@ -41,7 +42,10 @@ final class StringRules {
         List<Expr> parts = IntStream.range(1, arguments.count())
                 .mapToObj(i -> arguments.as(i, Simple.STRING))
                 .toList();
-        return Signature.of(Simple.STRING, Texts.class, "joined")
-                .call("CONCAT_WS", arguments.zone(), arguments.as(0, Simple.STRING), PartRules.arrayOf(parts));
+        return joined(arguments.as(0, Simple.STRING), PartRules.arrayOf(parts));
+    }
+
+    public static Expr joined(Expr separator, Expr array) {
+        return Signature.of(Simple.STRING, Texts.class, "joined").call("CONCAT_WS", ZoneOffset.UTC, separator, array);
     }
 }

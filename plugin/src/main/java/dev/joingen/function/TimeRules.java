@@ -4,9 +4,12 @@ import dev.joingen.diagnostic.Hints;
 import dev.joingen.diagnostic.Mistake;
 import dev.joingen.model.Coercion;
 import dev.joingen.model.Expr;
+import dev.joingen.model.Routine;
+import dev.joingen.model.Type;
 import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Calendars;
 import dev.joingen.support.expr.FineTimes;
+import dev.joingen.support.expr.Fresh;
 import dev.joingen.support.expr.TimeTexts;
 import dev.joingen.support.expr.Times;
 import dev.joingen.support.expr.Zones;
@@ -20,12 +23,22 @@ final class TimeRules {
     static final String MONTHS_BETWEEN = "MONTHS_BETWEEN";
     static final String FORMAT_IN_UTC = "DATE_FORMAT";
 
+    static final Signature NOW = Signature.of(Simple.TIMESTAMP, Fresh.class, "now")
+            .with(Routine.Trait.VOLATILE)
+            .with(Routine.Trait.READS_CLOCK);
+
     private static final List<String> PARTS = List.of(
             "YEAR", "QUARTER", "MONTH", "WEEK", "DOY", "DAY", "DOW", "ISODOW", "HOUR", "MINUTE", "SECOND", "EPOCH");
     private static final List<String> ROUNDING_UNITS =
             List.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND");
 
     private TimeRules() {}
+
+    static BuiltIn nowAs(String name, Type type) {
+        BuiltIn now = BuiltIn.of(name, BuiltIn.Group.TIMES, NOW);
+        return new BuiltIn(
+                now.names(), now.group(), now.signatures(), now.rule().andThen(time -> Coercion.cast(time, type)));
+    }
 
     static Expr difference(Arguments arguments) {
         arguments.requireCount(3, 3);
@@ -36,6 +49,7 @@ final class TimeRules {
         if (!unit.months() && unit.amount() == 1) {
             throw new Mistake(arguments.span(0), "the smallest unit of TIMESTAMPDIFF is SECOND");
         }
+        Clock clock = Clock.of(arguments, 1, 2);
         return Signature.of(
                         Simple.INT,
                         Times.class,
@@ -46,8 +60,8 @@ final class TimeRules {
                 .call(
                         unit.months() ? MONTHS_BETWEEN : "UNITS_BETWEEN",
                         arguments.zone(),
-                        arguments.timestamp(1),
-                        arguments.timestamp(2),
+                        clock.timestamp(1),
+                        clock.timestamp(2),
                         Expr.Literal.of(unit.amount()));
     }
 
@@ -55,7 +69,8 @@ final class TimeRules {
     static Expr format(Arguments arguments) {
         arguments.requireCount(2, 2);
         LiteralChecks.apply(arguments, 1, LiteralChecks::timePattern);
-        boolean utc = new Zoning(arguments.zone()).isUtc();
+        Clock clock = Clock.of(arguments, 0);
+        boolean utc = new Zoning(clock.zone()).isUtc();
         Signature format =
                 Signature.of(Simple.STRING, utc ? Times.class : Zones.class, "format", Simple.TIMESTAMP, Simple.STRING);
         format = arguments.literalText(1).isPresent() ? format : format.orFails();
@@ -63,7 +78,7 @@ final class TimeRules {
                 .call(
                         utc ? FORMAT_IN_UTC : "DATE_FORMAT_IN",
                         arguments.zone(),
-                        arguments.timestamp(0),
+                        clock.timestamp(0),
                         arguments.as(1, Simple.STRING));
     }
 
@@ -88,21 +103,23 @@ final class TimeRules {
             return Signature.of(Simple.LONG, FineTimes.class, "extract")
                     .call("EXTRACT_OF_TIME", arguments.zone(), Expr.Literal.of(unit), arguments.value(time));
         }
+        Clock clock = Clock.of(arguments, time);
         return Signature.of(Simple.LONG, Calendars.class, "extract")
                 .inZone()
-                .call("EXTRACT", arguments.zone(), Expr.Literal.of(unit), arguments.timestamp(time));
+                .call("EXTRACT", clock.zone(), Expr.Literal.of(unit), clock.timestamp(time));
     }
 
     /** {@code FLOOR(t TO unit)} or {@code CEIL}. */
     static Expr round(Arguments arguments, String method) {
-        Expr rounded = Signature.of(arguments.timestamp(0).type(), Calendars.class, method)
+        Clock clock = Clock.of(arguments, 0);
+        Expr rounded = Signature.of(clock.timestamp(0).type(), Calendars.class, method)
                 .inZone()
                 .call(
                         method.toUpperCase(Locale.ROOT) + "_TIME",
-                        arguments.zone(),
-                        arguments.timestamp(0),
+                        clock.zone(),
+                        clock.timestamp(0),
                         Expr.Literal.of(unit(arguments, 1, ROUNDING_UNITS)));
-        return arguments.value(0).type() == Simple.DATE ? Coercion.cast(rounded, Simple.DATE) : rounded;
+        return arguments.value(0).type() == Simple.DATE ? Coercion.cast(rounded, Simple.DATE) : clock.result(rounded);
     }
 
     private static String unit(Arguments arguments, int index, List<String> units) {
@@ -136,16 +153,17 @@ final class TimeRules {
                                             ? unit.amount()
                                             : Duration.ofMillis(unit.amount()).toDays()));
         }
+        Clock clock = Clock.of(arguments, 2);
         Signature plus = Signature.of(
-                        arguments.timestamp(2).type(), Calendars.class, unit.months() ? "plusMonths" : "plusMillis")
+                        clock.timestamp(2).type(), Calendars.class, unit.months() ? "plusMonths" : "plusMillis")
                 .orFails();
-        return (unit.months() ? plus.inZone() : plus)
+        return clock.result((unit.months() ? plus.inZone() : plus)
                 .call(
                         unit.months() ? "ADD_MONTHS" : "ADD_MILLIS",
-                        arguments.zone(),
-                        arguments.timestamp(2),
+                        clock.zone(),
+                        clock.timestamp(2),
                         count,
-                        Expr.Literal.of(unit.amount()));
+                        Expr.Literal.of(unit.amount())));
     }
 
     /** {@code TO_TIMESTAMP_LTZ}. */

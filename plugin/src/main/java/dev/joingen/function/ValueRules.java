@@ -10,6 +10,7 @@ import dev.joingen.model.Type.Simple;
 import dev.joingen.support.expr.Extremes;
 import dev.joingen.support.expr.FineTimes;
 import dev.joingen.support.expr.TryCasts;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -82,11 +83,16 @@ final class ValueRules {
         if (target == Simple.TIME) {
             return Signature.of(target, FineTimes.class, "tryTime").orNull().call("TRY_TIME", arguments.zone(), value);
         }
-        if (target.isFineTimestamp()) {
-            return Signature.of(target, FineTimes.class, "tryTimestamp")
+        if (target.isDateTime() || (target.isTimestamp() && target != Simple.TIMESTAMP)) {
+            Expr time = Signature.of(Simple.timestamp(target.digitsOfSeconds()), FineTimes.class, "tryTimestamp")
                     .orNull()
                     .inZone()
-                    .call("TRY_FINE_TIMESTAMP", arguments.zone(), value, Expr.Literal.of(target.digitsOfSeconds()));
+                    .call(
+                            "TRY_FINE_TIMESTAMP",
+                            target.isDateTime() ? ZoneOffset.UTC : arguments.zone(),
+                            value,
+                            Expr.Literal.of(target.digitsOfSeconds()));
+            return target.isDateTime() ? Clock.asDateTime(time) : time;
         }
         Signature parser = Signature.of(
                         target, TryCasts.class, "to" + JavaNames.upperCamel(target.toString()), Simple.STRING)

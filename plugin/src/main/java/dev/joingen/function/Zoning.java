@@ -40,8 +40,12 @@ public record Zoning(ZoneId zone) {
                 && expr.parts()
                         .anyMatch(part -> part instanceof Expr.Literal literal && literal.value() instanceof Instant);
         return localLiteral
-                || expr.calls(Routine.Trait.ZONED)
-                || expr.parts().anyMatch(part -> readsClock(part) || isCallOf(part, TimeRules.FORMAT_IN_UTC));
+                || expr.parts()
+                        .filter(part -> !Clock.isOnWallClock(part))
+                        .anyMatch(part -> readsClock(part)
+                                || isCallOf(part, TimeRules.FORMAT_IN_UTC)
+                                || (part instanceof Expr.Invocation call
+                                        && call.routine().has(Routine.Trait.ZONED)));
     }
 
     private static boolean readsClock(Expr expr) {
@@ -49,7 +53,7 @@ public record Zoning(ZoneId zone) {
             boolean toTimestamp = call.type().isTimestamp();
             return call.op() == Op.CAST ? toTimestamp != call.arg(0).type().isTimestamp() : toTimestamp;
         }
-        return isCallOf(expr, TimeRules.MONTHS_BETWEEN);
+        return isCallOf(expr, TimeRules.MONTHS_BETWEEN) && !Clock.isOnWallClock(expr);
     }
 
     private static boolean isCallOf(Expr expr, String id) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param value null for a count. Only {@code ARRAY} takes NULL values.
  * @param filter which rows count, or null for all
- * @param descending for an array with ORDER BY, the direction of each key. The value is then a row of those keys and the element.
+ * @param descending with ORDER BY, the direction of each key. The value is then a row of those keys and the element.
  * @param result the field by which expressions read it
  */
 public record AggregateCall(
@@ -30,6 +30,10 @@ public record AggregateCall(
 
     public Stream<Formula> formulas() {
         return Stream.of(value, filter).filter(Objects::nonNull);
+    }
+
+    public boolean goesByArrival() {
+        return value != null && value.expr().calls(Routine.Trait.ARRIVAL);
     }
 
     public AggregateCall withFormulas(UnaryOperator<Formula> change) {

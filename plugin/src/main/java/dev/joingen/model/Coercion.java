@@ -21,7 +21,11 @@ public final class Coercion {
             return b;
         }
         if (a.isTime() && b.isTime()) {
-            return ((Simple) a).compareTo((Simple) b) > 0 ? a : b;
+            if (a == Simple.DATE || b == Simple.DATE) {
+                return a == Simple.DATE ? b : a;
+            }
+            int digits = Math.max(a.digitsOfSeconds(), b.digitsOfSeconds());
+            return a.isTimestamp() || b.isTimestamp() ? Simple.timestamp(digits) : Simple.dateTime(digits);
         }
         if (!a.isNumber() || !b.isNumber()) {
             return null;
@@ -73,7 +77,7 @@ public final class Coercion {
         return from == Simple.STRING
                 || to == Simple.STRING
                 || (from.isTime() && to.isTime())
-                || (from.isTimestamp() && to == Simple.TIME)
+                || (from.isTime() && from != Simple.DATE && to == Simple.TIME)
                 || (to.isNumber() && (from.isNumber() || from == Simple.BOOLEAN))
                 || (to == Simple.BOOLEAN && from.isWhole());
     }
@@ -87,7 +91,7 @@ public final class Coercion {
             if (literal.value() == null) {
                 return new Expr.Literal(type, null);
             }
-            if (literal.type().isTimestamp() && type.equals(common(literal.type(), type))) {
+            if (literal.type().differsOnlyInDigits(type) && type.equals(common(literal.type(), type))) {
                 return new Expr.Literal(type, literal.value());
             }
             if (literal.type().isExact() && type == Simple.DOUBLE) {
@@ -99,6 +103,13 @@ public final class Coercion {
             }
         }
         return new Expr.Call(Op.CAST, List.of(value), type, value.nullable() || canOverflow(value.type(), type));
+    }
+
+    /** A timestamp or a datetime with at least 3 digits. */
+    public static Expr withMilliseconds(Expr time) {
+        return time.type().digitsOfSeconds() >= 3
+                ? time
+                : cast(time, time.type().isTimestamp() ? Simple.TIMESTAMP : Simple.DATETIME);
     }
 
     /** Whether every value of the exact type fits the other exact type as it is. */

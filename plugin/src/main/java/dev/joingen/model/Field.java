@@ -35,6 +35,8 @@ public record Field(
         ARRIVAL,
         /** An expression over the other fields gives it. */
         COMPUTED,
+        /** Computed too: the instant of a datetime that is its input's time. */
+        INSTANT,
         /** The time of a view's rows. */
         ROW_TIME,
         /** No input has it: a block makes it, such as a group's key or an aggregate. */
@@ -77,7 +79,7 @@ public record Field(
 
     /** Whether {@code *} leaves it out. */
     public boolean isHidden() {
-        return isArrival() || metadata == Metadata.ROW_TIME;
+        return isArrival() || metadata == Metadata.ROW_TIME || metadata == Metadata.INSTANT;
     }
 
     /** Whether it says from which table or topic its record is. */
@@ -88,7 +90,7 @@ public record Field(
     }
 
     public boolean isComputed() {
-        return metadata == Metadata.COMPUTED;
+        return metadata == Metadata.COMPUTED || metadata == Metadata.INSTANT;
     }
 
     /** Whether whoever makes a row gives its value. */

@@ -19,6 +19,10 @@ public record Routine(String id, Class<?> owner, String method, Set<Trait> trait
         CAN_THROW,
         /** Its result depends on the spec's zone. */
         ZONED,
+        /** It gives the current time. */
+        READS_CLOCK,
+        /** It numbers rows as they arrive. */
+        ARRIVAL,
         /** It gives another value at each call. */
         VOLATILE
     }

@@ -2,6 +2,7 @@ package dev.joingen.model;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
@@ -20,17 +21,47 @@ public sealed interface Type {
         DATE,
         /** Of a day, in microseconds. */
         TIME,
-        /** The three timestamps are in the order in which they widen. */
+        /** A wall clock's times, and then instants, each with 0 to 9 digits after the seconds. */
+        DATETIME_0,
+        DATETIME_1,
+        DATETIME_2,
+        DATETIME,
+        DATETIME_4,
+        DATETIME_5,
+        DATETIME_6,
+        DATETIME_7,
+        DATETIME_8,
+        DATETIME_9,
+        TIMESTAMP_0,
+        TIMESTAMP_1,
+        TIMESTAMP_2,
         TIMESTAMP,
+        TIMESTAMP_4,
+        TIMESTAMP_5,
         TIMESTAMP_MICROS,
+        TIMESTAMP_7,
+        TIMESTAMP_8,
         TIMESTAMP_NANOS,
         BYTES,
         /** Of the literal NULL, until its place gives it a type. */
         NULL;
 
+        private static final List<Simple> DATETIMES = List.copyOf(EnumSet.range(DATETIME_0, DATETIME_9));
+        private static final List<Simple> TIMESTAMPS = List.copyOf(EnumSet.range(TIMESTAMP_0, TIMESTAMP_NANOS));
+
+        public static Simple timestamp(int digits) {
+            return TIMESTAMPS.get(digits);
+        }
+
+        public static Simple dateTime(int digits) {
+            return DATETIMES.get(digits);
+        }
+
         @Override
         public String toString() {
-            return isFineTimestamp() ? "timestamp(" + digitsOfSeconds() + ")" : name().toLowerCase(Locale.ROOT);
+            return digitsOfSeconds() == 3
+                    ? name().toLowerCase(Locale.ROOT)
+                    : (isTimestamp() ? "timestamp(" : "datetime(") + digitsOfSeconds() + ")";
         }
 
         @Override
@@ -149,28 +180,39 @@ public sealed interface Type {
         return isExact() || isFloating();
     }
 
-    /** Whether it is a date or a timestamp. */
+    /** Whether it is a date, a datetime or a timestamp. */
     default boolean isTime() {
-        return this == Simple.DATE || isTimestamp();
+        return this == Simple.DATE || isDateTime() || isTimestamp();
     }
 
     default boolean isTimestamp() {
-        return this == Simple.TIMESTAMP || isFineTimestamp();
+        return this instanceof Simple simple && Simple.TIMESTAMPS.contains(simple);
+    }
+
+    default boolean isDateTime() {
+        return this instanceof Simple simple && Simple.DATETIMES.contains(simple);
+    }
+
+    /** Whether both are timestamps, or both are datetimes. */
+    default boolean differsOnlyInDigits(Type other) {
+        return (isTimestamp() && other.isTimestamp()) || (isDateTime() && other.isDateTime());
     }
 
     /** Whether it is a timestamp with digits below a millisecond. */
     default boolean isFineTimestamp() {
-        return this == Simple.TIMESTAMP_MICROS || this == Simple.TIMESTAMP_NANOS;
+        return isTimestamp() && digitsOfSeconds() > 3;
     }
 
-    /** How many digits a timestamp has after the point. */
+    /** How many digits a timestamp or a datetime has after the point. It is 3 for any other type. */
     default int digitsOfSeconds() {
-        return this == Simple.TIMESTAMP_NANOS ? 9 : this == Simple.TIMESTAMP_MICROS ? 6 : 3;
+        return isTimestamp()
+                ? Simple.TIMESTAMPS.indexOf((Simple) this)
+                : isDateTime() ? Simple.DATETIMES.indexOf((Simple) this) : 3;
     }
 
     /** Whether the strategy sql hands it to Flink as a column of its own. */
     default boolean isSqlColumn() {
-        return !isNested() && this != Simple.BYTES && this != Simple.TIME && !isFineTimestamp();
+        return !isNested() && this != Simple.BYTES && this != Simple.TIME && !isDateTime() && digitsOfSeconds() == 3;
     }
 
     /** Whether Flink SQL can join on it as it is. Other keys go in as text. */

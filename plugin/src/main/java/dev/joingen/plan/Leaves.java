@@ -7,10 +7,12 @@ import dev.joingen.model.Names;
 import dev.joingen.relation.Aggregate;
 import dev.joingen.relation.Dedupe;
 import dev.joingen.relation.Join;
+import dev.joingen.relation.Over;
 import dev.joingen.relation.Relation;
 import dev.joingen.relation.Scan;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Top;
+import dev.joingen.relation.Union;
 import dev.joingen.relation.Unnest;
 import dev.joingen.relation.View;
 import java.util.HashMap;
@@ -78,6 +80,16 @@ record Leaves(List<Select.Column> columns) {
             @Override
             public Stream<Expr> select(Select select) {
                 return readFromJoin(select.input(), in(select.formulas()));
+            }
+
+            @Override
+            public Stream<Expr> union(Union union) {
+                return Stream.empty();
+            }
+
+            @Override
+            public Stream<Expr> over(Over over) {
+                return readFromJoin(over.input(), Stream.empty());
             }
 
             @Override

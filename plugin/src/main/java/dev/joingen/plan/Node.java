@@ -16,7 +16,9 @@ public sealed interface Node
                 JoinNode,
                 HoldBackNode,
                 SelectNode,
+                UnionNode,
                 AggregateNode,
+                OverNode,
                 TopNode,
                 ViewNode,
                 OutputNode {
@@ -41,6 +43,10 @@ public sealed interface Node
         R aggregate(AggregateNode aggregate);
 
         R top(TopNode top);
+
+        R union(UnionNode union);
+
+        R over(OverNode over);
 
         R view(ViewNode view);
 

@@ -9,13 +9,16 @@ import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import dev.joingen.relation.Output;
+import dev.joingen.relation.Over;
 import dev.joingen.relation.Relation;
 import dev.joingen.relation.Scan;
 import dev.joingen.relation.Select;
 import dev.joingen.relation.Top;
+import dev.joingen.relation.Union;
 import dev.joingen.relation.Unnest;
 import dev.joingen.relation.View;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -132,8 +135,9 @@ public final class Planner {
         if (rows instanceof Scan scan) {
             return spec.timedInputs().contains(scan.input());
         }
-        return (rows instanceof Join join && join.bound().needsTime())
-                || isTimed(rows.inputs().get(0));
+        return rows instanceof Join join
+                ? join.bound().needsTime() || isTimed(join.left())
+                : rows.inputs().stream().allMatch(this::isTimed);
     }
 
     private Node compute(Select select, RecordPlan row, BlockName block) {
@@ -265,8 +269,44 @@ public final class Planner {
         }
 
         @Override
+        public Node over(Over over) {
+            RecordPlan stored =
+                    naming.declareRowsFor(block, "over", over.input().columns());
+            return add(new OverNode(
+                    compute(over.input(), stored, block),
+                    block,
+                    naming.of(block, "over"),
+                    stored,
+                    over,
+                    Naming.key(over.grouping()),
+                    wanted.columns(),
+                    wanted.row(),
+                    variable("framed")));
+        }
+
+        /** Each branch computes the wanted columns itself. */
+        @Override
+        public Node union(Union union) {
+            List<Select> branches = union.branches().stream()
+                    .sorted(Comparator.comparing(branch -> !branch.traits().changes()))
+                    .toList();
+            return add(new UnionNode(
+                    branches.stream()
+                            .map(branch -> branch.input()
+                                    .accept(new Compute(
+                                            wanted.withFormulas(formula -> union.onBranch(formula, branch)), block)))
+                            .toList(),
+                    (int) branches.stream()
+                            .filter(branch -> branch.traits().changes())
+                            .count(),
+                    block,
+                    union,
+                    variable("union")));
+        }
+
+        @Override
         public Node select(Select select) {
-            throw new IllegalArgumentException("only a view or a top reads a select");
+            throw new IllegalArgumentException("a select is computed by what reads it");
         }
 
         private Node project(RowsInRecord rows, Relation relation, SelectNode.@Nullable Elements unnest) {

@@ -11,9 +11,11 @@ import dev.joingen.relation.Grouping;
 import dev.joingen.relation.Input;
 import dev.joingen.relation.Join;
 import dev.joingen.relation.Output;
+import dev.joingen.relation.Over;
 import dev.joingen.relation.Relation;
 import dev.joingen.relation.Scan;
 import dev.joingen.relation.Top;
+import dev.joingen.relation.Union;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -78,7 +80,7 @@ public final class Reaches {
                     : Stream.empty();
         }
         if (!(rows instanceof Join step)) {
-            return obstacles(rows.inputs().get(0), givesTheTime && !isWindowed(rows));
+            return rows.inputs().stream().flatMap(input -> obstacles(input, givesTheTime && !setsTheTime(rows)));
         }
         if (step.bound().isUnbounded()) {
             return Stream.of("the results of an unbounded join have no time");
@@ -91,10 +93,11 @@ public final class Reaches {
         return Stream.concat(obstacles(step.left(), false), obstacles(step.right(), false));
     }
 
-    private static boolean isWindowed(Relation rows) {
-        return groupingOf(rows)
-                .filter(grouping -> grouping.kind() != Grouping.Kind.EACH)
-                .isPresent();
+    private static boolean setsTheTime(Relation rows) {
+        return rows instanceof Over
+                || groupingOf(rows)
+                        .filter(grouping -> grouping.kind() != Grouping.Kind.EACH)
+                        .isPresent();
     }
 
     private static Optional<Grouping> groupingOf(Relation rows) {
@@ -112,6 +115,10 @@ public final class Reaches {
             add(dedupe.input(), reach.plus(null, keepsLast ? dedupe.within() : Duration.ZERO), byWindow);
         } else if (rows instanceof Join step) {
             addSides(step, reach, byWindow);
+        } else if (rows instanceof Over over) {
+            add(over.input(), reach.plus(over.numbersRows() ? null : over.range(), Duration.ZERO), false);
+        } else if (rows instanceof Union union) {
+            union.branches().forEach(branch -> add(branch, reach, byWindow));
         } else {
             Grouping grouping = groupingOf(rows).orElse(null);
             Relation input = rows.inputs().get(0);

@@ -68,10 +68,13 @@ public record CheckedSpec(
         return usage.relations().stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    /** Those of every {@code group} and {@code top}. */
+    /** Those of every {@code group}, {@code over} and {@code top}. */
     public Stream<Grouping> groupings() {
-        return Stream.concat(
-                all(Aggregate.class).map(Aggregate::grouping), all(Top.class).map(Top::grouping));
+        return Stream.of(
+                        all(Aggregate.class).map(Aggregate::grouping),
+                        all(Top.class).map(Top::grouping),
+                        all(Over.class).map(Over::grouping))
+                .flatMap(some -> some);
     }
 
     /** Every expression of the spec. */

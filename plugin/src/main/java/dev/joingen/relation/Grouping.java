@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How {@code group} or {@code top} forms its groups, and when a group ends.
+ * How {@code group}, {@code over} or {@code top} forms its groups, and when a group ends.
  *
  * @param window the windows that the groups are in, or null
- * @param time of a row, where there are windows
+ * @param time of a row, where there are windows or frames
  * @param ttl of a changelog's groups, or null for ever
  */
 public record Grouping(
@@ -25,7 +25,7 @@ public record Grouping(
         @Nullable Formula time,
         @Nullable Duration ttl,
         Span span) {
-    /** The four forms. */
+    /** The forms. */
     public enum Kind {
         /** In windows of their own. */
         WINDOWS,
@@ -33,6 +33,8 @@ public record Grouping(
         SAME_WINDOWS,
         /** The pairs of one left row of a join. */
         EACH,
+        /** The frames of {@code over}. */
+        FRAMES,
         /** Over all time. */
         CHANGELOG
     }
@@ -55,6 +57,7 @@ public record Grouping(
             case WINDOWS -> keys + Objects.requireNonNull(window).sentence();
             case SAME_WINDOWS -> keys + "in the windows that the rows come out of";
             case EACH -> "for each left row";
+            case FRAMES -> keys + "in the order of time";
             case CHANGELOG -> keys + "over all time";
         };
     }

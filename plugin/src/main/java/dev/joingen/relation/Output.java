@@ -5,8 +5,13 @@ import dev.joingen.model.Formula;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A checked output. Only those under {@code outputs} have a name. */
-public record Output(String name, Select select, List<String> primaryKey, Endpoint sink) {
+/**
+ * A checked output. Only those under {@code outputs} have a name.
+ *
+ * @param atWriting the columns that are worked out only when an upsert is written
+ */
+public record Output(
+        String name, Select select, List<String> primaryKey, Endpoint sink, List<Select.Column> atWriting) {
     public List<Select.Column> columns() {
         return select.columns();
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Rows, as SQL would give them. A relation says what its rows are, and nothing of how a job makes them. */
-public sealed interface Relation permits Scan, Dedupe, View, Join, Unnest, Aggregate, Select, Top {
+public sealed interface Relation permits Scan, Dedupe, View, Union, Join, Unnest, Aggregate, Over, Select, Top {
     /** One method for each kind, so that a pass does not compile until it knows a new one. */
     interface Visitor<R> {
         R scan(Scan scan);
@@ -22,6 +22,10 @@ public sealed interface Relation permits Scan, Dedupe, View, Join, Unnest, Aggre
         R select(Select select);
 
         R top(Top top);
+
+        R union(Union union);
+
+        R over(Over over);
     }
 
     List<Relation> inputs();

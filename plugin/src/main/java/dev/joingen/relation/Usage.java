@@ -1,7 +1,10 @@
 package dev.joingen.relation;
 
+import dev.joingen.model.AggregateCall;
 import dev.joingen.model.Bound;
 import dev.joingen.model.Match;
+import dev.joingen.model.Routine;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -58,6 +61,9 @@ public final class Usage {
     private final Map<String, Set<Timed>> timed = new HashMap<>();
     /** The inputs of unbounded steps with {@code match: once}, which go by arrival alone. */
     private final Set<String> pairedOnce = new HashSet<>();
+
+    /** The inputs of blocks whose ties go by arrival. */
+    private final Set<String> inArrivalOrder = new HashSet<>();
 
     private final Map<String, Join> steps = new LinkedHashMap<>();
     private final Map<String, TimeNeed> needs = new HashMap<>();
@@ -116,8 +122,13 @@ public final class Usage {
         return timedOf(input).stream().map(Timed::bound).distinct().toList();
     }
 
-    /** Whether a step with {@code match} gets the input's rows. */
+    /** Whether the order of arrival can decide between the input's rows. */
     public boolean isOrdered(Input input) {
+        return isMatched(input) || inArrivalOrder.contains(input.name());
+    }
+
+    /** Whether a step with {@code match} gets the input's rows. */
+    public boolean isMatched(Input input) {
         return pairedOnce.contains(input.name()) || timedOf(input).stream().anyMatch(Timed::ordered);
     }
 
@@ -141,11 +152,11 @@ public final class Usage {
         }
     }
 
-    private void markPairedOnce(Relation rows) {
+    private static void addInputsOf(Relation rows, Set<String> names) {
         if (rows instanceof Scan scan) {
-            pairedOnce.add(scan.input().name());
+            names.add(scan.input().name());
         }
-        rows.inputs().forEach(this::markPairedOnce);
+        rows.inputs().forEach(input -> addInputsOf(input, names));
     }
 
     /** Goes on to what feeds one relation. {@code next} is the nearest timed operator after it, if there is one. */
@@ -204,7 +215,7 @@ public final class Usage {
                 visit(join.left(), join, Reader.STEP, bound instanceof Bound.Lookup ? next : own);
                 visit(join.right(), join, right, own);
                 if (bound.isUnbounded() && join.match() == Match.ONCE) {
-                    markPairedOnce(join);
+                    addInputsOf(join, pairedOnce);
                 }
                 steps.putIfAbsent(join.label(), join);
             };
@@ -222,7 +233,30 @@ public final class Usage {
 
         @Override
         public Runnable aggregate(Aggregate aggregate) {
-            return () -> visit(aggregate.input(), aggregate, Reader.BLOCK, of(aggregate.grouping()));
+            return () -> {
+                visit(aggregate.input(), aggregate, Reader.BLOCK, of(aggregate.grouping()));
+                if (aggregate.calls().stream().anyMatch(AggregateCall::goesByArrival)) {
+                    addInputsOf(aggregate, inArrivalOrder);
+                }
+            };
+        }
+
+        @Override
+        public Runnable over(Over over) {
+            return () -> {
+                visit(over.input(), over, Reader.BLOCK, of(over.grouping()));
+                if (over.numbersRows()
+                        || over.input()
+                                .formulas()
+                                .anyMatch(formula -> formula.expr().calls(Routine.Trait.ARRIVAL))) {
+                    addInputsOf(over, inArrivalOrder);
+                }
+            };
+        }
+
+        @Override
+        public Runnable union(Union union) {
+            return () -> union.branches().forEach(branch -> visit(branch, union, Reader.BLOCK, next));
         }
 
         @Override
@@ -237,6 +271,8 @@ public final class Usage {
                 case SAME_WINDOWS -> new Timed(Objects.requireNonNull(window), null, true, false);
                 // In windows, such a row has its window's last millisecond.
                 case EACH -> next == null || window == null ? next : new Timed(window, null, true, false);
+                case FRAMES ->
+                    new Timed(new Bound.Interval(Duration.ZERO, Duration.ZERO, false, false, null), null, false, false);
                 case CHANGELOG -> null;
             };
         }

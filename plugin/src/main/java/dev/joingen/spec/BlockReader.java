@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that an output and a view share. */
 record BlockReader(Diagnostics diagnostics, @Nullable ZoneId zone) {
-    private static final List<String> KEYS = List.of("from", "unnest", "where", "group", "having", "select", "top");
+    private static final List<String> KEYS =
+            List.of("from", "union", "unnest", "where", "group", "over", "having", "select", "top");
 
     /** The mapping of a block that takes further keys. */
     Section section(Value.Entry entry, String... further) {
@@ -26,9 +27,13 @@ record BlockReader(Diagnostics diagnostics, @Nullable ZoneId zone) {
         for (Value.Entry entry : Scalars.entries(views.value(), "views")) {
             InputReader.requireName(entry.key());
             Section view = section(entry, "join", "description");
-            if (view.has("from") ? view.has("join") : !view.mentions("from") && !view.mentions("join")) {
+            List<String> sources = List.of("from", "union", "join");
+            if (sources.stream().noneMatch(view::mentions)
+                    || (view.has("join") && (view.has("from") || view.has("union")))) {
                 diagnostics.error(
-                        entry.key().span(), "a view has either from or join", "from names an input or another view");
+                        entry.key().span(),
+                        "a view has one of from, union and join",
+                        "from names an input or another view");
             }
             all.add(new Spec.View(entry.key(), view.get("description", Value.Text::text, ""), read(view)));
         }
@@ -40,7 +45,17 @@ record BlockReader(Diagnostics diagnostics, @Nullable ZoneId zone) {
                 Objects.requireNonNullElse(block.entry("join", new StepReader(diagnostics, zone)::readAll), List.of());
         block.only("having", block.mentions("group"), "a block that has group; where filters single rows");
         int errors = diagnostics.errors();
+        block.only("union", !block.has("from"), "a block without from")
+                .only("over", !block.has("group"), "a block without group; put one of them into a view");
         Value.Text from = block.text("from");
+        List<Value.Text> union = block.texts("union");
+        if (block.has("union") && union.size() < 2 && diagnostics.errors() == errors) {
+            diagnostics.error(
+                    block.at("union"),
+                    "union takes two or more inputs or views",
+                    "such as union: [web_orders, shop_orders]");
+        }
+        Spec.Over over = block.entry("over", this::over);
         Spec.Unnest unnest = block.entry("unnest", this::unnest);
         Spec.Group group = block.entry("group", this::group);
         Spec.Top top = block.entry("top", this::top);
@@ -49,10 +64,12 @@ record BlockReader(Diagnostics diagnostics, @Nullable ZoneId zone) {
         return new Spec.Block(
                 block.span(),
                 from,
+                union,
                 steps,
                 unnest,
                 block.text("where"),
                 group,
+                over,
                 block.text("having"),
                 block.texts("select"),
                 top,
@@ -80,9 +97,23 @@ record BlockReader(Diagnostics diagnostics, @Nullable ZoneId zone) {
     }
 
     private Spec.Top top(Value.Entry entry) {
-        Section top = Section.of(entry, diagnostics, "by", "order", "rows", "window", "ttl")
+        Section top = Section.of(entry, diagnostics, "by", "order", "rows", "place", "window", "ttl")
                 .require("order", "[price DESC]");
-        return new Spec.Top(groups(top), top.texts("order"), top.get("rows", Scalars::count, 1));
+        Value.Text place = top.text("place");
+        if (place != null) {
+            InputReader.requireName(place);
+        }
+        return new Spec.Top(groups(top), top.texts("order"), top.get("rows", Scalars::count, 1), place);
+    }
+
+    private Spec.Over over(Value.Entry entry) {
+        Section over = Section.of(entry, diagnostics, "by", "range", "rows", "order", "ttl");
+        over.only("rows", !over.has("range"), "a frame without a range");
+        return new Spec.Over(
+                groups(over),
+                over.texts("order"),
+                over.get("range", Scalars::notNegative),
+                over.get("rows", Scalars::count, 0));
     }
 
     private Spec.Groups groups(Section section) {

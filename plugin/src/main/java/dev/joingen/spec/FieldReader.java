@@ -86,7 +86,9 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         }
         boolean isTimestamp = field.type() != null && field.type().isTimestamp();
         boolean digits = (copy.type() instanceof Type.Decimal && field.type() instanceof Type.Decimal)
-                || (copy.type().isTimestamp() && isTimestamp);
+                || (copy.type().isTimestamp()
+                        && field.type() != null
+                        && (isTimestamp || field.type().isDateTime()));
         boolean epoch = copy.type().isWhole()
                 && isTimestamp
                 && String.valueOf(field.format()).startsWith("epoch-");
@@ -132,7 +134,10 @@ record FieldReader(Workspace workspace, Diagnostics diagnostics) {
         if (field.has("expr") && declared != null && !declared.nullable()) {
             throw new Mistake(field.at("type"), "a computed field can always be NULL", "remove not null");
         }
-        field.only("zone", inRecord && (type == null || type.isTimestamp()), "a timestamp of the record itself");
+        field.only(
+                "zone",
+                inRecord && (type == null || type.isTimestamp() || type.isDateTime()),
+                "a timestamp or a datetime of the record itself");
         Value.Text metadata = field.get("metadata", FieldReader::metadata);
         boolean isHeader = metadata != null && metadata.text().startsWith(HEADER);
         return new Spec.Field(

@@ -5,22 +5,26 @@ import dev.joingen.diagnostic.Mistake;
 import dev.joingen.diagnostic.Span;
 import dev.joingen.model.Copy;
 import dev.joingen.model.JavaFunction;
+import dev.joingen.model.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an entry of a spec's {@code functions}. */
 final class JavaFunctionReader {
     private static final String TYPES =
-            "it can have String, boolean, short, int, long, float, double, their boxes, BigDecimal, LocalDate, Instant, and a List or Map of those, less BigDecimal and Instant within a result";
+            "it can have String, boolean, short, int, long, float, double, their boxes, BigDecimal, LocalDate, LocalDateTime, Instant, and a List or Map of those, less BigDecimal and Instant within a result";
+
+    private static final String SCALAR_FUNCTION = "org.apache.flink.table.functions.ScalarFunction";
 
     private JavaFunctionReader() {}
 
@@ -30,15 +34,16 @@ final class JavaFunctionReader {
         int hash = target.text().indexOf('#');
         if (!entry.key().text().matches("[A-Za-z]\\w*")) {
             throw new Mistake(entry.key().span(), "a function's name has ASCII letters, digits and '_'");
-        } else if (hash < 0) {
-            throw new Mistake(target.span(), "this names no method", "such as com.acme.Functions#age");
         }
-        Workspace.JavaClass owner =
-                workspace.javaClass(new Value.Text(target.text().substring(0, hash), target.part(0, hash)));
-        String name = target.text().substring(hash + 1);
+        boolean isClass = hash < 0;
+        Workspace.JavaClass owner = isClass
+                ? scalarFunction(target, workspace)
+                : workspace.javaClass(new Value.Text(target.text().substring(0, hash), target.part(0, hash)));
+        String name = isClass ? "eval" : target.text().substring(hash + 1);
         Span span = target.part(hash + 1, target.text().length());
         List<ExecutableElement> all = ElementFilter.methodsIn(owner.members()).stream()
-                .filter(method -> method.getModifiers().containsAll(Set.of(Modifier.PUBLIC, Modifier.STATIC)))
+                .filter(method -> method.getModifiers().contains(Modifier.PUBLIC)
+                        && (isClass || method.getModifiers().contains(Modifier.STATIC)))
                 .toList();
         List<ExecutableElement> methods = all.stream()
                 .filter(method -> method.getSimpleName().contentEquals(name))
@@ -46,8 +51,8 @@ final class JavaFunctionReader {
         if (methods.isEmpty()) {
             throw new Mistake(
                     span,
-                    owner.place() + " has no public static method '" + name + "'",
-                    all.isEmpty()
+                    owner.place() + " has no public " + (isClass ? "" : "static ") + "method '" + name + "'",
+                    all.isEmpty() || isClass
                             ? null
                             : Hints.choose(
                                     name,
@@ -62,13 +67,20 @@ final class JavaFunctionReader {
             List<Copy> types = Stream.concat(
                             Stream.of(method.getReturnType()),
                             method.getParameters().stream().map(Element::asType))
-                    .flatMap(type -> Stream.ofNullable(isPlain(type) ? ClassFields.of(type, owner) : null))
+                    .flatMap(type -> Stream.ofNullable(copyOf(type, owner)))
                     .toList();
             if (types.size() == method.getParameters().size() + 1
                     && !types.get(0).type().toString().matches(".*<.*(decimal|timestamp).*")
-                    && method.getThrownTypes().stream().allMatch(thrown -> isUnchecked(thrown, owner))) {
+                    && method.getThrownTypes().stream()
+                            .allMatch(thrown -> isUnchecked(thrown, owner)
+                                    || (isClass && extendsClass(thrown, "java.lang.Exception", owner)))) {
                 functions.add(new JavaFunction(
-                        entry.key().text(), owner.place(), name, types.subList(1, types.size()), types.get(0)));
+                        entry.key().text(),
+                        owner.place(),
+                        name,
+                        types.subList(1, types.size()),
+                        types.get(0),
+                        isClass));
             }
         }
         if (functions.isEmpty()) {
@@ -78,6 +90,31 @@ final class JavaFunctionReader {
                     TYPES);
         }
         return functions;
+    }
+
+    private static Workspace.JavaClass scalarFunction(Value.Text name, Workspace workspace) {
+        Workspace.JavaClass function = workspace.javaClass(name);
+        if (!extendsClass(function.type().asType(), SCALAR_FUNCTION, function)) {
+            throw new Mistake(
+                    name.span(),
+                    "this names no method, and the class is no ScalarFunction",
+                    "such as com.acme.Functions#age; a ScalarFunction needs flink-table-common among the dependencies");
+        }
+        if (function.type().getModifiers().contains(Modifier.ABSTRACT)
+                || ElementFilter.constructorsIn(function.type().getEnclosedElements()).stream()
+                        .noneMatch(one -> one.getParameters().isEmpty()
+                                && one.getThrownTypes().isEmpty()
+                                && one.getModifiers().contains(Modifier.PUBLIC))) {
+            throw new Mistake(name.span(), function.place() + " needs a public constructor without parameters");
+        }
+        return function;
+    }
+
+    private static @Nullable Copy copyOf(TypeMirror type, Workspace.JavaClass owner) {
+        if (extendsClass(type, "java.time.LocalDateTime", owner)) {
+            return new Copy("", Type.Simple.DATETIME, false, Copy.How.AS_IT_IS, List.of());
+        }
+        return isPlain(type) ? ClassFields.of(type, owner) : null;
     }
 
     /** Whether generated code has its values in this very type. */
@@ -94,8 +131,15 @@ final class JavaFunctionReader {
     }
 
     private static boolean isUnchecked(TypeMirror thrown, Workspace.JavaClass context) {
-        return thrown.getKind() == TypeKind.DECLARED
-                && (thrown.toString().matches("java\\.lang\\.(RuntimeException|Error)")
-                        || isUnchecked(context.of(thrown).type().getSuperclass(), context));
+        return extendsClass(thrown, "java.lang.RuntimeException", context)
+                || extendsClass(thrown, "java.lang.Error", context);
+    }
+
+    private static boolean extendsClass(TypeMirror type, String name, Workspace.JavaClass context) {
+        if (type.getKind() != TypeKind.DECLARED) {
+            return false;
+        }
+        TypeElement element = context.of(type).type();
+        return element.getQualifiedName().contentEquals(name) || extendsClass(element.getSuperclass(), name, context);
     }
 }

@@ -128,22 +128,29 @@ public record Spec(
      * One SQL SELECT.
      *
      * @param steps a view's own join, or none
-     * @param sound whether its from, unnest, group and top were read without an error
+     * @param sound whether its keys other than expressions were read without an error
      */
     public record Block(
             Span span,
             Value.@Nullable Text from,
+            List<Value.Text> union,
             List<Step> steps,
             @Nullable Unnest unnest,
             Value.@Nullable Text where,
             @Nullable Group group,
+            @Nullable Over over,
             Value.@Nullable Text having,
             List<Value.Text> select,
             @Nullable Top top,
             boolean sound) {
         /** All fields of the spec's join. */
         static Block everything(Span span) {
-            return new Block(span, null, List.of(), null, null, null, null, List.of(), null, true);
+            return new Block(span, null, List.of(), List.of(), null, null, null, null, null, List.of(), null, true);
+        }
+
+        /** Whether it names its rows itself, and so reads no join. */
+        public boolean namesItsRows() {
+            return from != null || !union.isEmpty();
         }
     }
 
@@ -154,5 +161,9 @@ public record Spec(
 
     public record Group(Groups groups, Value.@Nullable Text each) {}
 
-    public record Top(Groups groups, List<Value.Text> order, int rows) {}
+    public record Top(Groups groups, List<Value.Text> order, int rows, Value.@Nullable Text place) {}
+
+    /** At most one of the range and the rows is there; the rows are 0 if not. */
+    public record Over(
+            Groups groups, List<Value.Text> order, @Nullable Duration range, int rows) {}
 }

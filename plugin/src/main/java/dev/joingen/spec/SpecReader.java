@@ -77,7 +77,7 @@ public final class SpecReader {
         List<Spec.Output> outputs = new OutputReader(blocks, endpoints, file.start()).readAll(top);
         if (outputs.stream()
                 .anyMatch(output ->
-                        output.block().from() == null && output.block().sound())) {
+                        !output.block().namesItsRows() && output.block().sound())) {
             top.require("join", "{left: orders, right: payments, keys: ...}");
         }
         return new Spec(

@@ -28,6 +28,7 @@ public final class TypeReader {
             "date",
             "time",
             "timestamp",
+            "datetime",
             "bytes",
             "array",
             "map",
@@ -94,6 +95,7 @@ public final class TypeReader {
             case "date" -> Simple.DATE;
             case "time" -> time();
             case "timestamp", "timestamp_ltz" -> timestamp();
+            case "datetime" -> Simple.dateTime(digits());
             case "array" -> array(depth);
             case "map" -> map(depth);
             case "row" -> row(depth);
@@ -143,20 +145,21 @@ public final class TypeReader {
         return Simple.TIME;
     }
 
-    private Type timestamp() {
-        Type type = Simple.TIMESTAMP;
-        if (accept("(")) {
-            Span at = here();
-            type = switch (number()) {
-                case 3 -> Simple.TIMESTAMP;
-                case 6 -> Simple.TIMESTAMP_MICROS;
-                case 9 -> Simple.TIMESTAMP_NANOS;
-                default ->
-                    throw new Mistake(
-                            at, "a timestamp has 3, 6 or 9 digits after its seconds", "timestamp alone has 3");
-            };
-            expect(")");
+    private int digits() {
+        if (!accept("(")) {
+            return 3;
         }
+        Span at = here();
+        int digits = number();
+        if (digits > 9) {
+            throw new Mistake(at, "a time has 0 to 9 digits after its seconds", "without a number, it has 3");
+        }
+        expect(")");
+        return digits;
+    }
+
+    private Type timestamp() {
+        Type type = Simple.timestamp(digits());
         if (accept("with") || accept("without")) {
             accept("local");
             expect("time");

@@ -34,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 record TermReader(
         Script script, List<Column> columns, @Nullable TermReader outer) {
     private static final Pattern AGGREGATE = Pattern.compile("COUNT|SUM|MIN|MAX|AVG|ARRAY_AGG");
+
+    /** A spec has these too, with another order of values or another type. */
+    private static final Pattern UNLIKE_FLINKS =
+            Pattern.compile("(FIRST|LAST)_VALUE|LISTAGG|JSON_ARRAYAGG.*|(STDDEV|VAR)_(POP|SAMP)");
+
     private static final Pattern OF_GROUP_WINDOW = Pattern.compile("(?:TUMBLE|HOP|SESSION)_(START|END|ROWTIME)");
 
     static String nameOf(SqlCall call) {
@@ -76,6 +81,11 @@ record TermReader(
             throw place.mistake(
                     "a subquery cannot stand here",
                     "it can stand in FROM, or after EXISTS or IN in a test that WHERE joins with AND");
+        }
+        if (UNLIKE_FLINKS.matcher(nameOf(call)).matches()) {
+            throw place.mistake(
+                    "a spec's " + nameOf(call) + " can give another result than Flink's",
+                    "import the script without it, and add it to the spec yourself");
         }
         return call instanceof SqlCase choice
                 ? choice(choice, place)

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,7 @@ class BuiltInsTest {
             case "double" -> double.class;
             case "date" -> LocalDate.class;
             case "timestamp" -> Instant.class;
+            case "array<string>" -> List.class;
             default -> throw new IllegalArgumentException("add the Java type of " + type);
         };
     }

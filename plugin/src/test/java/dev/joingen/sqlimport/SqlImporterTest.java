@@ -65,7 +65,9 @@ class SqlImporterTest {
             SELECT id FROM orders UNION ALL SELECT order_id FROM payments              | UNION
             SELECT id, SUM(id) OVER (ORDER BY placed) FROM orders                      | OVER
             SELECT customer, COUNT(*) FROM orders GROUP BY ROLLUP (customer)           | ROLLUP
-            SELECT customer, LISTAGG(customer) FROM orders GROUP BY customer           | no aggregate LISTAGG
+            SELECT customer, COLLECT(customer) FROM orders GROUP BY customer           | no aggregate COLLECT
+            SELECT customer, LISTAGG(customer) FROM orders GROUP BY customer           | another result than Flink
+
             SELECT id FROM invoices                                                    | invoices
             SELECT total FROM orders                                                   | total
             SELECT id FROM orders WHERE my_function(id)                                | (?i)my_function

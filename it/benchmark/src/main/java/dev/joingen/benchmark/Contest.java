@@ -92,10 +92,10 @@ record Contest(Scenario scenario, Backend backend, List<Result> results) {
                         .map(floor -> own.median(Sample::rowsPerCpuSecond) / floor.median(Sample::rowsPerCpuSecond)));
     }
 
-    /** The size of its checkpoint as a part of the faster peer's. The runs from Kafka do not measure it. */
+    /** The size of its checkpoint as a part of the faster peer's. The interval joins from Kafka do not measure it. */
     Optional<Double> partOfCheckpoint() {
         return fasterPeer(Sample::rowsPerCpuSecond)
-                .filter(peer -> !scenario.isKafka() && scenario != Scenario.LOOKUP_JDBC)
+                .filter(peer -> (scenario.isWide() || !scenario.isKafka()) && scenario != Scenario.LOOKUP_JDBC)
                 .flatMap(peer -> of(Variant.NATIVE)
                         .map(own -> own.median(Sample::checkpointBytes) / peer.median(Sample::checkpointBytes)));
     }

@@ -19,6 +19,9 @@ import dev.joingen.benchmark.generated.IntervalLongR;
 import dev.joingen.benchmark.generated.JoinAggregateJoin;
 import dev.joingen.benchmark.generated.JoinAggregateL;
 import dev.joingen.benchmark.generated.JoinAggregateR;
+import dev.joingen.benchmark.generated.JoinOverJoin;
+import dev.joingen.benchmark.generated.JoinOverL;
+import dev.joingen.benchmark.generated.JoinOverR;
 import dev.joingen.benchmark.generated.LookupJdbcJoin;
 import dev.joingen.benchmark.generated.LookupJdbcL;
 import dev.joingen.benchmark.generated.NexmarkQ9Join;
@@ -249,8 +252,18 @@ final class Generated {
                                         change.row().rId(),
                                         change.row().amount(),
                                         0));
-            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 -> NexmarkJobs.wire(scenario, events, OPTIONS);
-            case KAFKA_SHORT, KAFKA_LONG -> throw new IllegalArgumentException(scenario + " is a whole job");
+            case JOIN_OVER ->
+                Checksum.sink(
+                        JoinOverJoin.join(
+                                        in.left(JoinOverL::new, JoinOverL.TYPE),
+                                        in.right(JoinOverR::new, JoinOverR.TYPE),
+                                        OPTIONS)
+                                .rows(),
+                        row -> Checksum.of(row.id(), null, row.pairs(), row.total(), row.most()));
+            case STAR_TEN -> Star.wire(events, OPTIONS);
+            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20, NEXMARK_Q23 -> NexmarkJobs.wire(scenario, events, OPTIONS);
+            case KAFKA_SHORT, KAFKA_LONG, WIDE_LOAD, WIDE_LIVE ->
+                throw new IllegalArgumentException(scenario + " is a whole job");
         }
     }
 }

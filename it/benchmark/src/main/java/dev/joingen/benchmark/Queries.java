@@ -3,6 +3,7 @@ package dev.joingen.benchmark;
 import dev.joingen.benchmark.nexmark.NexmarkQueries;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
@@ -34,8 +35,11 @@ public final class Queries {
     private final DataStream<Event> events;
     private final StreamTableEnvironment tables;
 
-    Queries(DataStream<Event> events) {
+    private final Variant variant;
+
+    Queries(DataStream<Event> events, Variant variant) {
         this.events = events;
+        this.variant = variant;
         this.tables = StreamTableEnvironment.create(events.getExecutionEnvironment());
         tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
     }
@@ -55,8 +59,14 @@ public final class Queries {
             case TEMPORAL_LEFT -> temporal();
             case UNBOUNDED_LEFT -> unbounded();
             case LOOKUP_JDBC -> lookup();
-            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 -> NexmarkQueries.wire(scenario, this);
-            case KAFKA_SHORT, KAFKA_LONG -> throw new IllegalArgumentException(scenario + " is a whole job");
+            case STAR_TEN -> {
+                tune();
+                Star.query(events, tables);
+            }
+            case JOIN_OVER -> framesOfPairs();
+            case NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20, NEXMARK_Q23 -> NexmarkQueries.wire(scenario, this);
+            case KAFKA_SHORT, KAFKA_LONG, WIDE_LOAD, WIDE_LIVE ->
+                throw new IllegalArgumentException(scenario + " is a whole job");
             case JOIN_AGGREGATE -> windowsOfPairs();
             case NEXMARK_Q9 -> winningBids();
             case HOUR_ANY_AGE, HOUR_FEW_MATCHES, HOUR_TWENTY_PARTNERS, HOUR_WINDOW, TEN_MILLION, RESCALED ->
@@ -105,7 +115,7 @@ public final class Queries {
     }
 
     private void windowsOfPairs() {
-        useMiniBatches();
+        tune();
         timedTables();
         tables.createTemporaryView(
                 "pairs",
@@ -121,9 +131,18 @@ public final class Queries {
                         row.getInt(4)));
     }
 
+    private void framesOfPairs() {
+        timedTables();
+        run("""
+    SELECT id, COUNT(*) OVER frame, SUM(amount) OVER frame, MAX(amount) OVER frame FROM
+      (SELECT l.id, MOD(l.amount, 1000) AS campaign, r.amount, l.t FROM l JOIN r ON l.k = r.k AND r.t BETWEEN l.t AND l.t + INTERVAL '5' SECOND)
+    WINDOW frame AS (PARTITION BY campaign ORDER BY t RANGE INTERVAL '5' SECOND PRECEDING)
+    """, row -> Checksum.of(row.getLong(0), null, row.getLong(1), row.getInt(2), row.getInt(3)));
+    }
+
     /** Nexmark's query 9, with a constant in place of each auction's end, so that Flink too can use an interval join. */
     private void winningBids() {
-        useMiniBatches();
+        tune();
         tables.getConfig().set("table.exec.state.ttl", "1 d");
         timedTables();
         runChangelog("""
@@ -134,7 +153,16 @@ public final class Queries {
         """);
     }
 
-    public void useMiniBatches() {
+    /** Turns mini-batches on, or else the MultiJoin operator, which has none. */
+    public void tune() {
+        tune(tables, variant);
+    }
+
+    public static void tune(StreamTableEnvironment tables, Variant variant) {
+        if (variant == Variant.MULTIJOIN) {
+            tables.getConfig().set("table.optimizer.multi-join.enabled", "true");
+            return;
+        }
         tables.getConfig()
                 .set("table.exec.mini-batch.enabled", "true")
                 .set("table.exec.mini-batch.allow-latency", "1 s")
@@ -143,7 +171,7 @@ public final class Queries {
     }
 
     private void unbounded() {
-        useMiniBatches();
+        tune();
         for (String name : List.of("l", "r")) {
             DataStream<Row> changes = Sides.of(
                     events,
@@ -197,10 +225,19 @@ public final class Queries {
 
     /** The name is l or r. */
     public void table(String name, String columns, SerializableFunction<Event, RowData> row, Schema.Builder schema) {
+        table(name, columns, event -> event.left() == name.equals("l"), row, schema);
+    }
+
+    public void table(
+            String name,
+            String columns,
+            FilterFunction<Event> test,
+            SerializableFunction<Event, RowData> row,
+            Schema.Builder schema) {
         LogicalType type =
                 LogicalTypeParser.parse("ROW<" + columns + ">", getClass().getClassLoader());
         tables.createTemporaryView(
-                name, Sides.of(events, name.equals("l"), row, InternalTypeInfo.<RowData>of(type)), schema.build());
+                name, Sides.where(events, test, row, InternalTypeInfo.<RowData>of(type)), schema.build());
     }
 
     public void run(String query, Checksum.Hash<RowData> hash) {

@@ -26,11 +26,11 @@ record Report(List<Contest> contests) {
                 table.append("\n| ")
                         .append(backend)
                         .append(
-                                " | floor | datastream | sql | streams | native | gain | in wall time | of floor | checkpoint | pause |\n| --- |")
-                        .append(" ---: |".repeat(10))
+                                " | floor | datastream | sql | multijoin | streams | native | gain | in wall time | of floor | checkpoint | pause |\n| --- |")
+                        .append(" ---: |".repeat(11))
                         .append('\n');
                 own.forEach(contest -> table.append(row(contest)));
-                table.append("| geometric mean | | | | | | %s | %s | | | |\n"
+                table.append("| geometric mean | | | | | | | %s | %s | | | |\n"
                         .formatted(mean(own, Sample::rowsPerCpuSecond), mean(own, Sample::rowsPerSecond)));
             }
         }

@@ -9,6 +9,8 @@ import java.util.function.IntFunction;
 public enum Scenario {
     KAFKA_SHORT(500_000, 1_500_000, 750_000),
     KAFKA_LONG(1_000_000, 750_000, 500_000),
+    WIDE_LOAD(0, 1_000_000, 1_000_000),
+    WIDE_LIVE(300_000, 200_000, 200_000),
     TUMBLING_LEFT(100_000, 2_000_000, 500_000),
     SLIDING_INNER(100_000, 300_000, 200_000),
     SESSION_FULL(100_000, 2_000_000, 500_000),
@@ -18,12 +20,15 @@ public enum Scenario {
     INTERVAL_LARGE(2_000_000, 0, 500_000),
     TEMPORAL_LEFT(100_000, 1_000_000, 400_000),
     UNBOUNDED_LEFT(200_000, 1_000_000, 300_000),
+    STAR_TEN(200_000, 300_000, 100_000),
     LOOKUP_JDBC(500_000, 1_500_000, 0),
     JOIN_AGGREGATE(100_000, 1_000_000, 300_000),
+    JOIN_OVER(100_000, 1_000_000, 300_000),
     NEXMARK_Q3(100_000, 1_000_000, 1_000_000),
     NEXMARK_Q8(100_000, 1_000_000, 500_000),
     NEXMARK_Q9(100_000, 1_000_000, 300_000),
     NEXMARK_Q20(100_000, 1_000_000, 500_000),
+    NEXMARK_Q23(100_000, 500_000, 300_000),
     HOUR_ANY_AGE(1_500_000, 1_000_000, 300_000),
     HOUR_FEW_MATCHES(1_500_000, 1_000_000, 300_000),
     HOUR_TWENTY_PARTNERS(1_500_000, 300_000, 200_000),
@@ -63,7 +68,11 @@ public enum Scenario {
     }
 
     boolean isKafka() {
-        return this == KAFKA_SHORT || this == KAFKA_LONG;
+        return this == KAFKA_SHORT || this == KAFKA_LONG || isWide();
+    }
+
+    boolean isWide() {
+        return this == WIDE_LOAD || this == WIDE_LIVE;
     }
 
     /** Whether it holds an hour's rows. */
@@ -81,7 +90,7 @@ public enum Scenario {
     }
 
     boolean hasNexmarksEvents() {
-        return this == NEXMARK_Q3 || this == NEXMARK_Q8 || this == NEXMARK_Q20;
+        return this == NEXMARK_Q3 || this == NEXMARK_Q8 || this == NEXMARK_Q20 || this == NEXMARK_Q23;
     }
 
     String heap() {
@@ -123,7 +132,8 @@ public enum Scenario {
             case SLIDING_INNER -> draw(more, 50_000);
             case SESSION_FULL -> number / 4 + draw(more, 1_000);
             case NEXMARK_Q9 -> recent(number / 16, left, more, 1_000);
-            case INTERVAL_LEFT, JOIN_AGGREGATE -> recent(number / 2, left, more, 30_000);
+            case STAR_TEN -> draw(more, 20_000);
+            case INTERVAL_LEFT, JOIN_AGGREGATE, JOIN_OVER -> recent(number / 2, left, more, 30_000);
             case INTERVAL_HOT -> (long) Math.pow(ZIPF_KEYS, (more >>> 11) * 0x1p-53);
             case INTERVAL_LONG, RESCALED -> recent(number / 2, left, more, 600_000);
             case HOUR_ANY_AGE -> recent(number / 2, left, more, 720_000);
@@ -135,14 +145,14 @@ public enum Scenario {
             case TEMPORAL_LEFT -> draw(more, 10_000);
             case UNBOUNDED_LEFT -> draw(left && percent >= 30 ? mix(order) : more, warmUp ? 200 : 10_000);
             case LOOKUP_JDBC -> draw(more, percent < 80 ? 10_000 : DIMENSION_ROWS * 21 / 20);
-            case KAFKA_SHORT, KAFKA_LONG, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20 ->
+            case KAFKA_SHORT, KAFKA_LONG, WIDE_LOAD, WIDE_LIVE, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q20, NEXMARK_Q23 ->
                 throw new IllegalStateException(this + " has rows of its own");
         };
         long id = joinsTables() && left ? order : number;
         int from = draw(more >>> 24, LETTERS.length() - 256);
         String note = LETTERS.substring(from, from + (this == INTERVAL_LARGE ? 120 : 12));
         // A table's keys would outlast the warm-up, so it has keys of its own.
-        boolean ownKeys = warmUp && (joinsTables() || this == TEMPORAL_LEFT);
+        boolean ownKeys = warmUp && (joinsTables() || this == TEMPORAL_LEFT || this == STAR_TEN);
         return new Event(
                 left,
                 ownKeys ? -1 - key % 200 : key,

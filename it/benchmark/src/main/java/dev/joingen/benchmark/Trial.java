@@ -8,6 +8,7 @@ import dev.joingen.benchmark.generated.support.job.Job;
 import dev.joingen.benchmark.kafka.Broker;
 import dev.joingen.benchmark.kafka.KafkaRun;
 import dev.joingen.benchmark.kafka.Topics;
+import dev.joingen.benchmark.kafka.WideRun;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -83,19 +84,25 @@ public record Trial(
     }
 
     void fillTopics() throws IOException, InterruptedException {
-        if (scenario.isKafka()) {
-            try (Topics topics = new Topics(KafkaRun.shopOf(this))) {
-                topics.fill();
-            } catch (ExecutionException e) {
-                throw new IOException(e);
+        try {
+            if (scenario.isWide()) {
+                WideRun.fill(this);
+            } else if (scenario.isKafka()) {
+                try (Topics topics = new Topics()) {
+                    topics.fill(KafkaRun.shopOf(this));
+                }
             }
+        } catch (ExecutionException e) {
+            throw new IOException(e);
         }
     }
 
     Sample run() throws Exception {
         Path folder = Files.createTempDirectory("joingen-benchmark-");
         try {
-            return scenario.isKafka() ? KafkaRun.run(this, folder) : FedRun.run(this, folder);
+            return scenario.isWide()
+                    ? WideRun.run(this, folder)
+                    : scenario.isKafka() ? KafkaRun.run(this, folder) : FedRun.run(this, folder);
         } finally {
             FileUtils.deleteDirectoryQuietly(folder.toFile());
         }

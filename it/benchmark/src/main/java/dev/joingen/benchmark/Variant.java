@@ -10,6 +10,8 @@ public enum Variant {
     FLOOR,
     DATASTREAM,
     SQL,
+    /** Flink SQL with its operator for several joins at once. */
+    MULTIJOIN,
     /** Kafka Streams. */
     STREAMS,
     NATIVE;
@@ -18,13 +20,18 @@ public enum Variant {
         return this != FLOOR && this != NATIVE;
     }
 
-    /** In SQL each input has sessions of its own, and those of the two do not meet. Nexmark's queries and jobs that end in an aggregate are compared with SQL alone. */
+    /** In SQL each input has sessions of its own, and those of the two do not meet. Nexmark's queries, chains of tables and jobs that end in an aggregate are compared with SQL alone. */
     boolean expresses(Scenario scenario, Backend backend) {
         return switch (this) {
-            case STREAMS -> scenario.isKafka() && backend == Backend.ROCKSDB;
+            case MULTIJOIN -> scenario.isWide() || scenario == Scenario.STAR_TEN || scenario == Scenario.NEXMARK_Q23;
+            case STREAMS -> scenario.isKafka() && !scenario.isWide() && backend == Backend.ROCKSDB;
             case SQL -> scenario != Scenario.SESSION_FULL && !scenario.fillsSlowly();
-            case DATASTREAM -> !scenario.name().startsWith("NEXMARK") && scenario != Scenario.JOIN_AGGREGATE;
-            case FLOOR, NATIVE -> true;
+            case DATASTREAM ->
+                !scenario.name().startsWith("NEXMARK")
+                        && !scenario.name().startsWith("JOIN")
+                        && !MULTIJOIN.expresses(scenario, backend);
+            case FLOOR -> !scenario.isWide();
+            case NATIVE -> true;
         };
     }
 
@@ -32,7 +39,7 @@ public enum Variant {
         switch (this) {
             case FLOOR -> Generated.floor(scenario, events);
             case DATASTREAM -> HandWritten.wire(scenario, events);
-            case SQL -> new Queries(events).wire(scenario);
+            case SQL, MULTIJOIN -> new Queries(events, this).wire(scenario);
             case STREAMS -> throw new IllegalArgumentException("Kafka Streams reads only Kafka");
             case NATIVE -> Generated.wire(scenario, events);
         }

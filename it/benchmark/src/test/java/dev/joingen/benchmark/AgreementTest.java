@@ -36,7 +36,8 @@ class AgreementTest {
     }
 
     private static long checksum(Scenario scenario, Variant variant, long rows) throws Exception {
-        Trial trial = new Trial(scenario, Backend.HEAP, variant, 0, rows, scenario.delay(), 0);
+        Trial trial = new Trial(
+                scenario, Backend.HEAP, variant, scenario == Scenario.WIDE_LIVE ? ROWS : 0, rows, scenario.delay(), 0);
         trial.fillTopics();
         return trial.run().checksum();
     }

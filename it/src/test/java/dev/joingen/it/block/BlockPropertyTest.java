@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -149,6 +150,84 @@ class BlockPropertyTest {
         assertThat(run(spec, seed, join)).as(spec).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
     }
 
+    /** The frames are a range, some rows, and all rows so far, in turn. */
+    @ParameterizedTest
+    @MethodSource("fiveSeeds")
+    void overFrames(int seed) throws Exception {
+        RandomJoin join =
+                join(seed % 2 == 0 ? RandomJoin.Kind.INTERVAL : kind(seed / 2), RandomJoin.TYPES.get(seed % 4), seed);
+        int length = 1 + new Random(seed * 7919L).nextInt(9);
+        String frame = List.of("range: " + 100 * length + "ms, ", "rows: " + length + ", ", "")
+                .get(seed % 3);
+        String spec = TIMED + """
+        views: {pairs: {join: %s, select: [l.id, l.k, l.n, r.v]}}
+        output:
+          from: pairs
+          over: {by: [k], %sorder: [id DESC, v, n], ttl: 1d}
+          select: [id, v, COUNT(*) a, SUM(v) b, MIN(v) c, COUNT(DISTINCT v) d, LAST_VALUE(v) e, LAG(v) f, 'LAG(n, 3, v) g', ROW_NUMBER() h]
+        """.formatted(step(join, seed % 5 == 4 && join.runsOn("sql") ? "sql" : "native"), frame);
+        String inFrame = List.of(
+                        "o.t BETWEEN r.t - " + 100 * length + " AND r.t",
+                        "o.place BETWEEN r.place - " + (length - 1) + " AND r.place",
+                        "o.place <= r.place")
+                .get(seed % 3);
+        String query = """
+        WITH numbered AS (SELECT *, ROW_NUMBER() OVER w AS place, LAG(v) OVER w AS f, LAG(n, 3) OVER w AS g FROM l
+          WINDOW w AS (PARTITION BY k ORDER BY t, id DESC, v NULLS FIRST, n NULLS FIRST))
+        SELECT NULLIF(r.id, -1), r.v, COUNT(*), SUM(o.v), MIN(o.v), COUNT(DISTINCT o.v), MOD(MAX(o.place * 100 + o.v), 100),
+          r.f, CASE WHEN r.place > 3 THEN r.g ELSE r.v END, r.place
+        FROM numbered r JOIN numbered o ON o.k = r.k AND %s GROUP BY r.k, r.place, r.id, r.v, r.f, r.g
+        """.formatted(inFrame);
+        assertThat(run(spec, seed, join))
+                .as(spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(
+                        SqlOracle.on(pairs(join).map(Pair::row).toList(), List.of(), query));
+    }
+
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void overAUnion(int seed) throws Exception {
+        RandomJoin rows = join(RandomJoin.Kind.INTERVAL, "inner", seed);
+        RandomBlock block = new RandomBlock(seed, join(kind(seed % 4), "", seed + 100), false);
+        String spec = TIMED + "output:\n  union: [l, r, l]\n" + block.spec();
+        List<RandomJoin.Row> all = Stream.of(
+                        rows.rows(0).stream(),
+                        rows.rows(1).stream().filter(row -> !Objects.equals(row.v(), 9)),
+                        rows.rows(0).stream())
+                .flatMap(some -> some)
+                .map(row -> new RandomJoin.Row(row.id(), String.valueOf(row.k()), row.n(), row.v(), row.t()))
+                .filter(RandomBlock::keeps)
+                .toList();
+        assertThat(run(spec, seed, rows))
+                .as(spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(SqlOracle.inWindows(block.windows(), all, block.query()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void overAUnionThatChanges(int seed) throws Exception {
+        Random random = new Random(seed * 7919L);
+        Map<Integer, RandomJoin.Row> lefts = new HashMap<>();
+        List<String> leftEvents = changes(random, lefts);
+        List<RandomJoin.Row> rights = RandomJoin.of(seed).rows(1);
+        RandomBlock block = new RandomBlock(seed, null, false);
+        String spec = SPEC.formatted(CHANGING_INPUT.formatted("l"), TIMED_INPUT.formatted("r"))
+                + "output:\n  union: [r, l]\n" + block.spec();
+        String query =
+                "WITH merged AS (SELECT id, COALESCE(k, 'null') AS k, n, v FROM (SELECT * FROM l UNION ALL SELECT * FROM r WHERE v IS DISTINCT FROM 9)) "
+                        + block.query().replace("FROM l WHERE", "FROM merged WHERE");
+        assertThat(run(
+                        spec,
+                        seed,
+                        leftEvents,
+                        rights.stream().map(RandomJoin.Row::json).toList()))
+                .as(spec)
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(SqlOracle.on(List.copyOf(lefts.values()), rights, query));
+    }
+
     /** The left input is read twice: by the join, and by a view that the join has on its right. */
     @ParameterizedTest
     @MethodSource("threeSeeds")
@@ -239,7 +318,7 @@ class BlockPropertyTest {
     /** The output's rows, with a changelog applied and times in milliseconds. */
     private List<String> run(String spec, int seed, List<String> lefts, List<String> rights) throws Exception {
         Release release = Release.of(spec);
-        int half = lefts.size() / 2;
+        int half = Math.min(lefts.size(), rights.size()) / 2;
         List<String> backends = seed % 2 == 0 ? List.of("rocksdb", "hashmap") : List.of("hashmap", "rocksdb");
         String buffer = "--conf=joingen.buffer-size="
                 + List.of("1b", "6kb", "1mb", "20kb").get(seed % 4);

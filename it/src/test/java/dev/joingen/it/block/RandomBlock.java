@@ -31,6 +31,12 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
             List.of(
                     "ARRAY_AGG(v ORDER BY n DESC, id)[2]",
                     "CASE WHEN COUNT(*) > 1 THEN (ARRAY_AGG(v ORDER BY n DESC NULLS LAST, id NULLS FIRST, v NULLS FIRST))[2] END"),
+            List.of("FIRST_VALUE(v ORDER BY id)", "MOD(MIN((id + 1) * 100 + v), 100)"),
+            List.of("LAST_VALUE(v ORDER BY id DESC)", "MOD(MAX((5000 - id) * 100 + v), 100)"),
+            List.of("LISTAGG(CAST(v AS STRING), ''/'' ORDER BY id)", "LISTAGG(v, '/') WITHIN GROUP (ORDER BY id, v)"),
+            List.of(
+                    "CAST(ROUND(VAR_POP(v) * COUNT(v) * COUNT(v)) AS INT)",
+                    "CAST(COUNT(v) * SUM(v * v) - SUM(v) * SUM(v) AS INT)"),
             List.of("CARDINALITY(ARRAY_AGG(DISTINCT n))", "COUNT(DISTINCT COALESCE(n, -1))"));
 
     /** Whether the block's {@code where} holds. The oracle has a NULL id as a negative one. */
@@ -49,7 +55,7 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
     private List<List<String>> aggregates() {
         List<List<String>> all = new ArrayList<>(AGGREGATES);
         Collections.shuffle(all, new Random(seed));
-        return all.subList(0, 8);
+        return all.subList(0, 11);
     }
 
     private boolean inWindows() {
@@ -67,7 +73,7 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
                         windows != null
                                 ? windows.bound()
                                 : sameWindows ? "" : "ttl: " + (seed % 2 == 0 ? "forever" : "1d"),
-                        isTop() ? "order: [v DESC, n], rows: " + (1 + seed % 2) : "")
+                        isTop() ? "order: [v DESC, n], place: place, rows: " + (1 + seed % 2) : "")
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining(", ", "{", "}"));
         Stream<String> values = isTop()
@@ -89,7 +95,7 @@ record RandomBlock(int seed, RandomJoin windows, boolean sameWindows) {
         String first = keys.isEmpty() ? "" : keys + ", ";
         String rows = "l WHERE id < 0 OR MOD(id, 11) <> 0";
         if (isTop()) {
-            return "SELECT %sv, n, NULLIF(id, -1) FROM (SELECT *, ROW_NUMBER() OVER (%s ORDER BY v DESC NULLS LAST, n NULLS FIRST, k NULLS FIRST, id) AS place FROM %s) WHERE place <= %d"
+            return "SELECT %sv, n, NULLIF(id, -1), place FROM (SELECT *, ROW_NUMBER() OVER (%s ORDER BY v DESC NULLS LAST, n NULLS FIRST, k NULLS FIRST, id) AS place FROM %s) WHERE place <= %d"
                     .formatted(first, keys.isEmpty() ? "" : "PARTITION BY " + keys, rows, 1 + seed % 2);
         }
         String values = aggregates().stream()

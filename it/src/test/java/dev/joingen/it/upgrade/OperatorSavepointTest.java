@@ -30,7 +30,8 @@ class OperatorSavepointTest {
                         "log-table",
                         "nearest-early-once",
                         "changing-lookups",
-                        "fine-times")
+                        "fine-times",
+                        "frames")
                 .map(name -> Path.of("savepoints", name))
                 .flatMap(folder -> Stream.of("hashmap", "rocksdb").map(backend -> Arguments.of(folder, backend)));
     }

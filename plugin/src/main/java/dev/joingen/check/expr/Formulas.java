@@ -67,9 +67,13 @@ public final class Formulas {
             // A name alone needs no backticks, whatever it is.
             syntax = new Syntax.Path(List.of(new Syntax.Name(text.text(), text.span())), text.span());
         } else {
-            Skeleton skeleton = new Skeleton(text, scope, mayHaveAlias);
-            alias = skeleton.alias();
-            syntax = Parser.parse(skeleton, text.span());
+            try {
+                Skeleton skeleton = new Skeleton(text, scope, mayHaveAlias);
+                alias = skeleton.alias();
+                syntax = Parser.parse(skeleton, text.span());
+            } catch (Mistake e) {
+                throw Clauses.in(text).orElse(e);
+            }
         }
         if (alias != null && !mayHaveAlias) {
             throw new Mistake(alias.span(), "AS names a column in select, and cannot stand here");
@@ -113,8 +117,8 @@ public final class Formulas {
         if (expr.calls(Routine.Trait.VOLATILE)) {
             throw new Mistake(
                     span,
-                    "CURRENT_TIMESTAMP and UUID() give another value each time",
-                    "they can stand only in the select of rows that are never taken back");
+                    "the current time and UUID() give another value each time",
+                    "they can stand only in the select of rows that are never taken back; the current time also as a column of upserts that reads no field");
         }
     }
 

@@ -49,8 +49,7 @@ record JavaCalls(Typer typer, List<Syntax> args, Span span) {
             Expr value = values.get(i);
             operands.add(
                     (value.type() instanceof Type.Decimal && parameter.type() instanceof Type.Decimal)
-                                    || (value.type().isTimestamp()
-                                            && parameter.type().isTimestamp())
+                                    || value.type().differsOnlyInDigits(parameter.type())
                             ? value
                             : Coercion.cast(value, parameter.type()));
             nullable |= parameter.primitive() && operands.get(i + 1).nullable();
@@ -60,15 +59,17 @@ record JavaCalls(Typer typer, List<Syntax> args, Span span) {
 
     private static boolean fits(Type value, Type parameter) {
         return (value.isExact() && parameter instanceof Type.Decimal)
-                || (value.isTimestamp() && parameter.isTimestamp())
+                || value.differsOnlyInDigits(parameter)
                 || (parameter.equals(Coercion.common(parameter, value))
                         && !(value == Simple.DOUBLE && parameter == Simple.FLOAT));
     }
 
     private static int distance(Type value, Type parameter) {
-        return value instanceof Simple from && parameter instanceof Simple to
-                ? Math.abs(to.compareTo(from))
-                : value.getClass() == parameter.getClass() ? 0 : Simple.values().length;
+        return value.differsOnlyInDigits(parameter)
+                ? 0
+                : value instanceof Simple from && parameter instanceof Simple to
+                        ? Math.abs(to.compareTo(from))
+                        : value.getClass() == parameter.getClass() ? 0 : Simple.values().length;
     }
 
     private static String list(Stream<Type> types) {

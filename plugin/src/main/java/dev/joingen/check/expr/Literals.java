@@ -86,6 +86,11 @@ final class Literals {
                 return new Expr.Literal(type, LocalTime.parse(text).truncatedTo(ChronoUnit.MICROS));
             }
             String iso = text.contains(":") ? text.replace(' ', 'T').replaceFirst("Z$", "") : text + "T00:00";
+            if (type.isDateTime() && text.matches("\\d.*\\d")) {
+                LocalDateTime local = LocalDateTime.parse(iso);
+                return new Expr.Literal(
+                        Simple.dateTime(holding(local.toInstant(ZoneOffset.UTC)).digitsOfSeconds()), local);
+            }
             Instant time = LocalDateTime.parse(iso)
                     .atZone(text.endsWith("Z") ? ZoneOffset.UTC : zone)
                     .toInstant();

@@ -67,6 +67,7 @@ final class Skeleton {
         EXTRACT,
         ROUNDING,
         POSITION,
+        JSON,
         CONSTRUCTOR
     }
 
@@ -147,6 +148,10 @@ final class Skeleton {
             write(token, "]");
             return;
         }
+        if (token.is(":") && within(Bracket.JSON)) {
+            write(token, ",");
+            return;
+        }
         if (!SYMBOLS.contains(token.text())) {
             throw new Mistake(span(token), "an expression cannot have " + token.text() + " here", hint(token.text()));
         }
@@ -174,6 +179,7 @@ final class Skeleton {
                 case "EXTRACT" -> Bracket.EXTRACT;
                 case "FLOOR", "CEIL", "CEILING" -> Bracket.ROUNDING;
                 case "POSITION" -> Bracket.POSITION;
+                case "JSON_OBJECT", "JSON_ARRAY" -> Bracket.JSON;
                 default -> before.is(AggregateCalls.NAMES.toArray(String[]::new)) ? Bracket.AGGREGATE : Bracket.PLAIN;
             };
         }
@@ -211,11 +217,18 @@ final class Skeleton {
         if (aggregate && token.is("DISTINCT") && peek(-2).is("(")) {
             keyword(token, "DISTINCT");
             write(token, ",");
+        } else if (within(Bracket.JSON) && token.is("KEY") && peek(-2).is("(", ",") && peek(0).kind() == Kind.TEXT) {
+            return true;
+        } else if (within(Bracket.JSON) && token.is("NULL", "ABSENT") && peek(0).is("ON") && peek(1).is("NULL")) {
+            write(token, peek(-2).is("(") ? "" : ",");
+            atom(token, new Syntax.Path(List.of(new Syntax.Name(token.text() + " ON NULL", span(token))), span(token)));
+            next += 2;
         } else if (!endsOperand(peek(-2))) {
             return false;
         } else if ((within(Bracket.EXTRACT) && token.is("FROM"))
                 || (within(Bracket.ROUNDING) && token.is("TO"))
-                || (within(Bracket.POSITION) && token.is("IN"))) {
+                || (within(Bracket.POSITION) && token.is("IN"))
+                || (within(Bracket.JSON) && token.is("VALUE"))) {
             write(token, ",");
         } else if (aggregate && token.is("ORDER") && peek(0).is("BY")) {
             next++;
@@ -270,19 +283,20 @@ final class Skeleton {
                 && !KEYWORDS.contains(upper)
                 && !token.is("AS")) {
             alias = name(token);
-        } else if (token.is("CURRENT_TIMESTAMP") && !peek(0).is("(") && !scope.hasField(token.text())) {
-            atom(token, new Syntax.Apply("CURRENT_TIMESTAMP()", List.of(), span(token)));
+        } else if (token.is("CURRENT_TIMESTAMP", "CURRENT_DATE", "LOCALTIMESTAMP")
+                && !peek(0).is("(")
+                && !scope.hasField(token.text())) {
+            atom(token, new Syntax.Apply(upper + "()", List.of(), span(token)));
         } else if (token.is("NULL", "TRUE", "FALSE") && !afterIs) {
             atom(token, new Syntax.Constant(Literals.keyword(upper), span(token)));
         } else if (token.is("UNKNOWN") && afterIs) {
             write(token, "NULL");
         } else if (token.is("AS")) {
             as(token);
-        } else if (token.is("DATE", "TIME", "TIMESTAMP") && peek(0).kind() == Kind.TEXT) {
+        } else if (token.is("DATE", "TIME", "DATETIME", "TIMESTAMP") && peek(0).kind() == Kind.TEXT) {
             Token value = tokens.get(next++);
             Span span = span(token).through(span(value));
-            Type type =
-                    token.is("DATE") ? Type.Simple.DATE : token.is("TIME") ? Type.Simple.TIME : Type.Simple.TIMESTAMP;
+            Type type = Type.Simple.valueOf(upper);
             atom(
                     token,
                     new Syntax.Constant(

@@ -154,12 +154,22 @@ final class Typer {
             return new JavaCalls(this, call.args(), call.span()).type(own);
         }
         String name = call.operator().replace("()", "");
+        if (FrameCalls.NAMES.contains(name)) {
+            FrameCalls frameCalls = aggregates == null ? null : aggregates.frameCalls();
+            if (frameCalls == null) {
+                throw new Mistake(
+                        call.span(),
+                        name + " goes by the order of a group's rows, so it cannot stand here",
+                        "it stands in the select of a block that has over, such as over: {by: [customer], ttl: 30d}");
+            }
+            return frameCalls.type(name, call);
+        }
         if (AggregateCalls.NAMES.contains(name)) {
             if (aggregates == null) {
                 throw new Mistake(
                         call.span(),
                         name + " is an aggregate, which cannot stand here",
-                        "it stands in the select or the having of a block that has group, and not within another aggregate");
+                        "it stands in the select or the having of a block that has group or over, and not within another aggregate");
             }
             return aggregates.type(name, call);
         }
@@ -270,8 +280,11 @@ final class Typer {
         Expr operand = type(time);
         boolean wholeDays =
                 interval.months() || interval.amount() % Duration.ofDays(1).toMillis() == 0;
-        if (!operand.type().isTimestamp() && (operand.type() != Simple.DATE || !wholeDays)) {
+        if (!operand.type().isTime() || (operand.type() == Simple.DATE && !wholeDays)) {
             operand = as(Simple.TIMESTAMP, time, "an interval");
+        }
+        if (!interval.months() && interval.amount() % Duration.ofSeconds(1).toMillis() != 0) {
+            operand = Coercion.withMilliseconds(operand);
         }
         Op op = interval.months() ? Op.PLUS_MONTHS : Op.PLUS_MILLIS;
         return Expr.Call.strict(op, operand.type(), operand, Expr.Literal.of(sign * interval.amount()));

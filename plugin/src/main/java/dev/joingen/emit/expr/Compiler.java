@@ -165,7 +165,11 @@ final class Compiler {
                         : value(argument);
             }
         }
-        Java result = Java.call(JavaTypes.of(function.owner()), function.method(), arguments);
+        ClassName owner = JavaTypes.of(function.owner());
+        Java result = function.isOfScalarFunction()
+                ? Java.primary("$1T.of($2T.class, $2T::new)", types.support(Template.SCALAR_FUNCTIONS), owner)
+                        .call(function.method(), arguments)
+                : Java.call(owner, function.method(), arguments);
         ClassName fields = types.support(Template.FIELDS);
         if (call.type() instanceof Type.Decimal decimal) {
             result = Java.primary(
@@ -175,6 +179,8 @@ final class Compiler {
                     decimal.precision(),
                     decimal.scale(),
                     function.name());
+        } else if (call.type().isDateTime()) {
+            result = Java.primary("$T.cutField($L, 3)", types.support(Template.FINE_TIMES), result);
         } else if (call.type() == Type.Simple.TIMESTAMP || call.type().isNested()) {
             result = Java.call(
                     fields,

@@ -41,6 +41,18 @@ final class Conversions {
 
     Guarded cast(Guarded value, Type from, Type to) {
         Java java = value.java();
+        if (from.isDateTime()) {
+            return cast(
+                    Guarded.sure(Java.call(types.support(Template.DATE_TIMES), "asUtc", java)),
+                    Simple.timestamp(from.digitsOfSeconds()),
+                    to);
+        }
+        if (to.isDateTime()) {
+            return Guarded.sure(Java.call(
+                    types.support(Template.DATE_TIMES),
+                    "ofUtc",
+                    cast(value, from, Simple.timestamp(to.digitsOfSeconds())).java()));
+        }
         if (from == Simple.STRING) {
             return Guarded.sure(fromText(java, to));
         }
@@ -49,7 +61,7 @@ final class Conversions {
         }
         if (from.isTimestamp() && to.isTimestamp()) {
             return Guarded.sure(
-                    to.digitsOfSeconds() > from.digitsOfSeconds()
+                    to.digitsOfSeconds() >= from.digitsOfSeconds()
                             ? java
                             : fine("cut", java, number(to.digitsOfSeconds())));
         }
@@ -113,7 +125,7 @@ final class Conversions {
                     number(decimal.precision()),
                     number(decimal.scale()));
         }
-        if (to == Simple.TIME || to.isFineTimestamp()) {
+        if (to == Simple.TIME || to.digitsOfSeconds() != 3) {
             return to == Simple.TIME ? fine("toTime", text) : fine("toTimestamp", text, number(to.digitsOfSeconds()));
         }
         return to == Simple.BYTES
@@ -128,10 +140,13 @@ final class Conversions {
         return switch (simple) {
             case BOOLEAN -> value.then(Java.primary("$S", "TRUE"), Java.primary("$S", "FALSE"));
             case TIMESTAMP -> Java.call(types.support(Template.CASTS), "toText", value);
-            case TIMESTAMP_MICROS, TIMESTAMP_NANOS -> fine("toText", value, number(from.digitsOfSeconds()));
+
             case TIME -> fine("toText", value);
             case BYTES -> value.call("toUtf8");
-            default -> Java.call(String.class, "valueOf", value);
+            default ->
+                from.isTimestamp()
+                        ? fine("toText", value, number(from.digitsOfSeconds()))
+                        : Java.call(String.class, "valueOf", value);
         };
     }
 

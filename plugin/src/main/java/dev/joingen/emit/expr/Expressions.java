@@ -12,6 +12,7 @@ import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Expr;
 import dev.joingen.model.Field;
 import dev.joingen.model.Formula;
+import dev.joingen.model.JavaFunction;
 import dev.joingen.model.Names;
 import dev.joingen.model.Op;
 import dev.joingen.plan.RecordPlan;
@@ -74,7 +75,10 @@ public final class Expressions {
             "pagedValues",
             "valuesInResult",
             "measureAgain",
-            "concerns");
+            "concerns",
+            "rowSerializer",
+            "numbersRows",
+            "lags");
 
     private final JavaTypes types;
     private final List<ParameterSpec> variables;
@@ -162,7 +166,9 @@ public final class Expressions {
         if (throwing) {
             method.beginControlFlow("try")
                     .addCode(Snippets.returning(java.code()))
-                    .nextControlFlow("catch ($T e)", RuntimeException.class)
+                    .nextControlFlow(
+                            "catch ($T e)",
+                            callsScalarFunction(formula.expr()) ? Exception.class : RuntimeException.class)
                     .addCode(failure(formula))
                     .endControlFlow();
         } else {
@@ -187,6 +193,14 @@ public final class Expressions {
                 types.support(Template.DATA_EXCEPTION),
                 Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)),
                 Snippets.string(inputs));
+    }
+
+    /** Its {@code eval} may throw a checked exception. */
+    private static boolean callsScalarFunction(Expr expr) {
+        return expr.parts()
+                .anyMatch(part -> part instanceof Expr.Literal literal
+                        && literal.value() instanceof JavaFunction function
+                        && function.isOfScalarFunction());
     }
 
     /** javac warns of {@code x / (1 - 1)}, which SQL lets fail on the row. */

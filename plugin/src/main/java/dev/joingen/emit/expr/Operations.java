@@ -125,7 +125,7 @@ final class Operations {
             return months ? arg(0).call("plusMonths", arg(1)) : arg(0).call("plusDays", Java.primary("$L", days));
         }
         if (months) {
-            return helper(Template.TIMES, "plusMonths");
+            return call.type().isDateTime() ? arg(0).call("plusMonths", arg(1)) : helper(Template.TIMES, "plusMonths");
         }
         Java length = new Java(Snippets.duration(Duration.ofMillis(Math.abs(call.number(1)))), Java.PRIMARY);
         return arg(0).call(call.number(1) < 0 ? "minus" : "plus", length);

@@ -19,6 +19,7 @@ import dev.joingen.template.Template;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
@@ -146,8 +147,8 @@ public final class JavaTypes {
             case BOOLEAN, NULL -> ClassName.get(Boolean.class);
             case DATE -> ClassName.get(LocalDate.class);
             case TIME -> ClassName.get(LocalTime.class);
-            case TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS -> ClassName.get(Instant.class);
             case BYTES -> support(Template.BYTES);
+            default -> ClassName.get(simple.isTimestamp() ? Instant.class : LocalDateTime.class);
         };
     }
 }

@@ -72,21 +72,7 @@ record AggregateEmitter(JavaTypes types, AggregateNode node) implements NodeEmit
                     .addStatement("return new $T(true)", groups.keyClass())
                     .build());
         }
-        type.addMethod(Snippets.override("add", TypeName.VOID)
-                        .addParameter(accumulator)
-                        .addParameter(groups.row())
-                        .addParameter(int.class, "sign")
-                        .addCode(accumulators.adding("accumulator", ofRow))
-                        .build())
-                .addMethod(Snippets.override("merge", TypeName.VOID)
-                        .addParameter(accumulator)
-                        .addParameter(accumulators.name(), "more")
-                        .addStatement("accumulator.merge(more)")
-                        .build())
-                .addMethod(Snippets.override("isEmpty", TypeName.BOOLEAN)
-                        .addParameter(accumulator)
-                        .addStatement("return accumulator.rows <= 0")
-                        .build())
+        type.addMethods(accumulators.foldingMethods(groups.row(), ofRow))
                 .addMethod(results(
                         Stream.concat(
                                         Stream.of(

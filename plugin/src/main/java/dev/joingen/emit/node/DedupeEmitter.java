@@ -21,7 +21,7 @@ record DedupeEmitter(JavaTypes types, DedupeNode node) implements NodeEmitter {
         CodeBlock value = CodeBlock.of(
                 "$T.$L($L, $L,$W$L, options)",
                 types.support(Template.DEDUPE_OPERATOR),
-                types.plan().spec().usage().isOrdered(side.input()) ? "inArrivalOrder" : "of",
+                types.plan().spec().usage().isMatched(side.input()) ? "inArrivalOrder" : "of",
                 Snippets.string(side.step().name()),
                 types.side(side),
                 NodeEmitter.of(node.input(), types).rows());

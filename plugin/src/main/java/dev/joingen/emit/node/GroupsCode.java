@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import javax.lang.model.element.Modifier;
 
-/** What the code of {@code group} and {@code top} shares: the wiring, the key and the time. */
+/** What the code of {@code group}, {@code over} and {@code top} shares: the wiring, the key and the time. */
 record GroupsCode(
         JavaTypes types, StepName name, Grouping grouping, RecordPlan from, RecordPlan key, RecordPlan result) {
     static final List<ParameterSpec> WINDOW = List.of(
@@ -65,7 +65,7 @@ record GroupsCode(
                         rows,
                         CodeBlock.of(
                                 "/* ttl= */ $L", grouping.ttl() == null ? "null" : Snippets.duration(grouping.ttl())));
-            case EACH -> throw new IllegalArgumentException("each is a part of its join");
+            case EACH, FRAMES -> throw new IllegalArgumentException(grouping.kind() + " has no partials");
         };
     }
 

@@ -14,10 +14,12 @@ import dev.joingen.plan.JoinNode;
 import dev.joingen.plan.Node;
 import dev.joingen.plan.NormalizeNode;
 import dev.joingen.plan.OutputNode;
+import dev.joingen.plan.OverNode;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.SelectNode;
 import dev.joingen.plan.StampNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.plan.ViewNode;
 import java.util.List;
 import java.util.Optional;
@@ -109,6 +111,16 @@ public interface NodeEmitter {
             @Override
             public NodeEmitter aggregate(AggregateNode aggregate) {
                 return new AggregateEmitter(types, aggregate);
+            }
+
+            @Override
+            public NodeEmitter union(UnionNode union) {
+                return new UnionAllEmitter(types, union);
+            }
+
+            @Override
+            public NodeEmitter over(OverNode over) {
+                return new OverEmitter(types, over);
             }
 
             @Override

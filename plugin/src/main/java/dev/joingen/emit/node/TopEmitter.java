@@ -44,20 +44,28 @@ record TopEmitter(JavaTypes types, TopNode node) implements NodeEmitter {
         ClassName row = types.record(node.from());
         ClassName result = types.record(node.result());
         TypeName comparator = JavaTypes.of(ClassName.get(Comparator.class), row);
-        Orders orders = new Orders(types);
-        List<CodeBlock> order = node.relation().order().stream()
-                .map(key -> orders.member(
-                        node.from(), node.from().find(key.field().name()).orElseThrow(), key.descending()))
-                .toList();
-        List<ParameterSpec> parameters = Stream.concat(Stream.of(groups.row()), GroupsCode.WINDOW.stream())
+
+        List<ParameterSpec> parameters = Stream.concat(
+                        Stream.of(
+                                groups.row(),
+                                ParameterSpec.builder(long.class, "place").build()),
+                        GroupsCode.WINDOW.stream())
                 .toList();
         Expressions ofRow = Expressions.ofRow(types, node.from());
         Expressions inWindow = ofRow.seeing(
                 parameters,
-                leaf -> leaf instanceof Expr.WindowBound bound ? Access.of(bound) : Access.inRow(node.from(), leaf));
+                leaf -> leaf instanceof Expr.WindowBound bound
+                        ? Access.of(bound)
+                        : ((Expr.Ref) leaf).field().equals(node.relation().place())
+                                ? new Access(null, CodeBlock.of("place"), false, false)
+                                : Access.inRow(node.from(), leaf));
         return List.of(groups.start(node.sentence(), ofRow)
                 .superclass(JavaTypes.of(types.support(Template.TOP_ROWS), row, groups.keyClass(), result))
-                .addField(Snippets.constant(comparator, "ORDER", orders.of(node.from(), order))
+                .addField(Snippets.constant(
+                                comparator,
+                                "ORDER",
+                                new Orders(types)
+                                        .byKeys(node.from(), node.relation().order()))
                         .addModifiers(Modifier.PRIVATE)
                         .build())
                 .addMethod(MethodSpec.constructorBuilder()

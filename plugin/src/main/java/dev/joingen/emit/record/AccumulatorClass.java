@@ -4,6 +4,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
@@ -183,6 +184,26 @@ public final class AccumulatorClass {
             }
         }
         return first.add(code.build()).build();
+    }
+
+    /** The methods by which an operator folds rows and merges accumulators. */
+    public List<MethodSpec> foldingMethods(ParameterSpec row, Expressions ofRow) {
+        return List.of(
+                Snippets.override("add", TypeName.VOID)
+                        .addParameter(self, "accumulator")
+                        .addParameter(row)
+                        .addParameter(int.class, "sign")
+                        .addCode(adding("accumulator", ofRow))
+                        .build(),
+                Snippets.override("merge", TypeName.VOID)
+                        .addParameter(self, "accumulator")
+                        .addParameter(self, "more")
+                        .addStatement("accumulator.merge(more)")
+                        .build(),
+                Snippets.override("isEmpty", TypeName.BOOLEAN)
+                        .addParameter(self, "accumulator")
+                        .addStatement("return accumulator.rows <= 0")
+                        .build());
     }
 
     /** It is empty unless the leaf is a call's result. */

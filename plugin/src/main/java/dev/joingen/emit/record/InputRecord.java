@@ -126,6 +126,9 @@ public record InputRecord(JavaTypes types, InputPlan side) {
                 .map(field -> {
                     Copy copy = requireNonNull(origin.copies().get(field.name()));
                     CodeBlock value = CodeBlock.of("value.$L", copy.accessor());
+                    if (field.type().isDateTime()) {
+                        return CodeBlock.of("$T.dateTime($L)", types.support(Template.COPIES), value);
+                    }
                     if (copy.type().isTimestamp() && field.type().isFineTimestamp()) {
                         return CodeBlock.of("$T.exactInstant($L)", types.support(Template.COPIES), value);
                     }

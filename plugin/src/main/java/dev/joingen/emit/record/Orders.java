@@ -6,6 +6,7 @@ import dev.joingen.emit.java.JavaTypes;
 import dev.joingen.emit.java.Snippets;
 import dev.joingen.model.Type;
 import dev.joingen.plan.RecordPlan;
+import dev.joingen.relation.Top;
 import dev.joingen.template.Template;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ public record Orders(JavaTypes types) {
     }
 
     /** By each of the members in turn. */
-    public CodeBlock of(RecordPlan row, List<CodeBlock> members) {
+    private CodeBlock of(RecordPlan row, List<CodeBlock> members) {
         return CodeBlock.of(
                 "$T.<$T>rows($T.of($L))",
                 types.support(Template.ORDER),
@@ -45,7 +46,16 @@ public record Orders(JavaTypes types) {
                 Snippets.arguments(members));
     }
 
-    public CodeBlock member(RecordPlan row, RecordPlan.Component member, boolean descending) {
+    /** By each of the keys in turn. */
+    public CodeBlock byKeys(RecordPlan row, List<Top.Key> keys) {
+        return of(
+                row,
+                keys.stream()
+                        .map(key -> member(row, row.find(key.field().name()).orElseThrow(), key.descending()))
+                        .toList());
+    }
+
+    private CodeBlock member(RecordPlan row, RecordPlan.Component member, boolean descending) {
         return CodeBlock.of(
                 "$T.<$T, $T>$L($T::$L, $L)",
                 types.support(Template.ORDER),

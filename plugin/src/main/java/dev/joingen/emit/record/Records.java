@@ -145,6 +145,10 @@ public final class Records {
         if (part.type() instanceof Type.Decimal) {
             return CodeBlock.of("$T.hashCode($L.unscaledValue().longValue())", Long.class, name);
         }
+        if (part.type().isDateTime()) {
+            return CodeBlock.of(
+                    "$T.hashCode($T.asUtc($L).toEpochMilli())", Long.class, types.support(Template.DATE_TIMES), name);
+        }
         if (part.type() == Type.Simple.TIME) {
             return CodeBlock.of("$T.hashCode($L.toNanoOfDay())", Long.class, name);
         }
@@ -199,6 +203,14 @@ public final class Records {
             code.addStatement("$1L = $2T.inMicros($1L)", name, fields);
         } else if (one.type() == Type.Simple.TIMESTAMP) {
             code.addStatement("$1L = $2T.timestamp($1L)", name, fields);
+        } else if (one.type().isTimestamp() || one.type().isDateTime()) {
+            if (one.type().digitsOfSeconds() < 9) {
+                code.addStatement(
+                        "$1L = $2T.cutField($1L, $3L)",
+                        name,
+                        types.support(Template.FINE_TIMES),
+                        one.type().digitsOfSeconds());
+            }
         } else if (one.type() instanceof Type.ArrayOf || one.type() instanceof Type.MapOf) {
             code.addStatement("$1L = $2T.$3L($1L)", name, fields, one.type() instanceof Type.MapOf ? "map" : "list");
         }

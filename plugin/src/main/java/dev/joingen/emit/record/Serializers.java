@@ -227,7 +227,9 @@ public final class Serializers {
     private static String suffix(Type type) {
         return type instanceof Type.Decimal
                 ? "Decimal"
-                : type.isFineTimestamp() ? "FineTimestamp" : JavaNames.upperCamel(type.toString());
+                : type.isDateTime()
+                        ? "DateTime"
+                        : type.digitsOfSeconds() != 3 ? "FineTimestamp" : JavaNames.upperCamel(type.toString());
     }
 
     static String numbered(String name, int depth) {

@@ -8,6 +8,7 @@ import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.core.memory.DataOutputView;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The exact sum of floating-point numbers, which is rounded only when it is read. So it is the same in any order, and a value that is
@@ -78,6 +79,34 @@ public final class DoubleSum {
         return Double.isFinite(total) || hasInfinities()
                 ? total / count
                 : exact().divide(new BigDecimal(count), MathContext.DECIMAL128).doubleValue();
+    }
+
+    /**
+     * The variance of so many values, from their sum and that of their squares, which is in two parts: as rounded, and what that lost.
+     * It is exact until the last division, so it is never negative. A sample of one has none.
+     */
+    public static @Nullable Double variance(
+            DoubleSum values, DoubleSum squares, DoubleSum lost, long count, boolean ofSample) {
+        long freedom = ofSample ? count - 1 : count;
+        if (freedom <= 0) {
+            return null;
+        }
+        if (squares.hasInfinities()) {
+            return Double.NaN;
+        }
+        BigDecimal size = BigDecimal.valueOf(count);
+        return squares.exact()
+                .add(lost.exact())
+                .multiply(size)
+                .subtract(values.exact().pow(2))
+                .max(BigDecimal.ZERO)
+                .divide(size.multiply(BigDecimal.valueOf(freedom)), MathContext.DECIMAL128)
+                .doubleValue();
+    }
+
+    /** Exactly what rounding takes from a square. */
+    public static double lostInSquare(double value) {
+        return Math.fma(value, value, -(value * value));
     }
 
     private boolean hasInfinities() {

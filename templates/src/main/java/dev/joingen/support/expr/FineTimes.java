@@ -1,14 +1,16 @@
 package dev.joingen.support.expr;
 
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Casts of timestamps with 6 or 9 digits and of times of day, in UTC. */
+/** Casts of timestamps with other than 3 digits and of times of day, in UTC. */
 public final class FineTimes {
     private static final DateTimeFormatter NANOS = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd HH:mm:ss.SSSSSSSSS", Locale.US)
@@ -17,9 +19,19 @@ public final class FineTimes {
 
     private FineTimes() {}
 
-    /** To 3, 6 or 9 digits. */
+    /** To so many digits after the seconds. */
     public static Instant cut(Instant time, int digits) {
-        return time.truncatedTo(digits == 3 ? ChronoUnit.MILLIS : digits == 6 ? ChronoUnit.MICROS : ChronoUnit.NANOS);
+        return time.minusNanos(
+                time.getLong(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, DIGITS_OF_NANOS - digits));
+    }
+
+    /** The same for the value of a field. */
+    public static @Nullable Instant cutField(@Nullable Instant time, int digits) {
+        return time == null ? null : cut(time, digits);
+    }
+
+    public static @Nullable LocalDateTime cutField(@Nullable LocalDateTime time, int digits) {
+        return time == null ? null : DateTimes.ofUtc(cut(DateTimes.asUtc(time), digits));
     }
 
     public static Instant toTimestamp(String text, int digits) {
@@ -32,7 +44,7 @@ public final class FineTimes {
 
     public static String toText(Instant time, int digits) {
         String text = NANOS.format(time);
-        return text.substring(0, text.length() - (DIGITS_OF_NANOS - digits));
+        return text.substring(0, text.length() - (DIGITS_OF_NANOS - digits) - (digits == 0 ? ".".length() : 0));
     }
 
     public static LocalTime timeOf(Instant time) {

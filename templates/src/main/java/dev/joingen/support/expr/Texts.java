@@ -2,6 +2,7 @@ package dev.joingen.support.expr;
 
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that cut, fill and search text. They count by code point. */
@@ -82,5 +83,13 @@ public final class Texts {
             }
         }
         return text.toString();
+    }
+
+    /** Empty parts are kept, but empty text has none. An empty delimiter gives each character. */
+    public static List<String> split(String text, String delimiter) {
+        if (text.isEmpty() || delimiter.isEmpty()) {
+            return text.codePoints().mapToObj(Character::toString).toList();
+        }
+        return List.of(text.split(Pattern.quote(delimiter), -1));
     }
 }

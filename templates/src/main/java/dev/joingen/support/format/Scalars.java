@@ -90,7 +90,7 @@ public final class Scalars {
         return new Timestamp(TimeFormat.of(format), "", null);
     }
 
-    /** With 6 or 9 digits after its seconds. */
+    /** With so many digits after its seconds. */
     public static ValueType<Instant> timestamp(String format, int digits) {
         return new Timestamp(TimeFormat.of(format).withDigits(digits), "", null);
     }

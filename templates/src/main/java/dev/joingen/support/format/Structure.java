@@ -18,11 +18,18 @@ public sealed interface Structure {
         TIMESTAMP,
         TIMESTAMP_MICROS,
         TIMESTAMP_NANOS,
+        DATETIME,
+        DATETIME_MICROS,
+        DATETIME_NANOS,
         BYTES
     }
 
     default boolean isTimestamp() {
         return this == Simple.TIMESTAMP || this == Simple.TIMESTAMP_MICROS || this == Simple.TIMESTAMP_NANOS;
+    }
+
+    default boolean isDateTime() {
+        return this == Simple.DATETIME || this == Simple.DATETIME_MICROS || this == Simple.DATETIME_NANOS;
     }
 
     /** An exact number. */

@@ -73,16 +73,21 @@ public final class TimeFormat {
     /** After the seconds of a time that is read. */
     private final int digits;
 
+    /** Whether what it reads is a wall clock's time, as the instant at which a clock in UTC shows that. */
+    private final boolean readsWallClock;
+
     private final boolean countsWallClock;
     private final boolean isIso;
     private final @Nullable TimeLayout layout;
 
     private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places) {
-        this(name, formatter, places, 3);
+        this(name, formatter, places, 3, false);
     }
 
-    private TimeFormat(String name, @Nullable DateTimeFormatter formatter, int places, int digits) {
+    private TimeFormat(
+            String name, @Nullable DateTimeFormatter formatter, int places, int digits, boolean readsWallClock) {
         this.digits = digits;
+        this.readsWallClock = readsWallClock;
         this.name = name;
         this.formatter = formatter;
         this.places = places;
@@ -103,9 +108,23 @@ public final class TimeFormat {
         };
     }
 
-    /** The same format, for a timestamp with 3, 6 or 9 digits after its seconds. */
+    /** The same format, for a time with so many digits after its seconds. */
     public TimeFormat withDigits(int count) {
-        return new TimeFormat(name, formatter, places, count);
+        return new TimeFormat(name, formatter, places, count, readsWallClock);
+    }
+
+    /** The same for a {@code datetime}. Its zone counts only for a time that is written as an instant. */
+    public TimeFormat ofWallClock() {
+        return new TimeFormat(name, formatter, places, digits, true);
+    }
+
+    /** Whether it is a count since the epoch, which a wall clock's time has only in a zone. */
+    boolean countsInstants() {
+        return formatter == null && !countsWallClock;
+    }
+
+    boolean isIso() {
+        return isIso;
     }
 
     /** The format, if it is one. The owner is the sink whose option it is. */
@@ -133,9 +152,9 @@ public final class TimeFormat {
         if (!isIso) {
             return formatter == null ? Structure.Simple.LONG : Structure.Simple.STRING;
         }
-        return digits == 3
+        return digits <= 3
                 ? Structure.Simple.TIMESTAMP
-                : digits == 6 ? Structure.Simple.TIMESTAMP_MICROS : Structure.Simple.TIMESTAMP_NANOS;
+                : digits <= 6 ? Structure.Simple.TIMESTAMP_MICROS : Structure.Simple.TIMESTAMP_NANOS;
     }
 
     /** The time as such a source has it. */
@@ -165,7 +184,7 @@ public final class TimeFormat {
                 throw new BadValue(Printable.quoted(text) + " is a bare number, and its unit is never guessed; set the"
                         + " field's format to epoch-seconds, epoch-millis or epoch-micros");
             }
-            BadValue bad = BadValue.isNot(text, "a timestamp (" + name + ")");
+            BadValue bad = BadValue.isNot(text, "a " + type() + " (" + name + ")");
             throw isIso && text.chars().anyMatch(Character::isDigit)
                     ? bad.withHint("if it is written another way, give the field a format, such as 'dd/MM/yyyy HH:mm'")
                     : bad;
@@ -203,20 +222,30 @@ public final class TimeFormat {
     }
 
     private Instant cut(Temporal time, Object written, Conventions conventions, String field) {
-        Instant exact = time instanceof LocalDateTime local ? inZone(local, conventions, field) : (Instant) time;
-        long nanos = nanosOfMillisecond(exact);
-        long lost = nanos % PowersOfTen.of(9 - digits);
+        Instant exact = time instanceof LocalDateTime local
+                ? (readsWallClock ? local.toInstant(ZoneOffset.UTC) : inZone(local, conventions, field))
+                : readsWallClock
+                        ? LocalDateTime.ofInstant((Instant) time, conventions.zone())
+                                .toInstant(ZoneOffset.UTC)
+                        : (Instant) time;
+        long lost = exact.get(ChronoField.NANO_OF_SECOND) % PowersOfTen.of(9 - digits);
         if (lost != 0) {
             conventions
                     .notices()
                     .once(
                             field,
                             digits == 3
-                                    ? "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results. timestamp(6) and timestamp(9) keep them."
-                                    : "%s has digits below a microsecond. They are cut off. timestamp(9) keeps them.",
+                                    ? "%s has digits below a millisecond. They are cut off, so times that differ only there are equal in keys, bounds and results. "
+                                            + type() + "(6) and " + type() + "(9) keep them."
+                                    : "%s has more than " + digits + " digits after its seconds. They are cut off. "
+                                            + type() + "(9) keeps them.",
                             written);
         }
-        return Instant.ofEpochMilli(exact.toEpochMilli()).plusNanos(nanos - lost);
+        return Instant.ofEpochMilli(exact.toEpochMilli()).plusNanos(nanosOfMillisecond(exact) - lost);
+    }
+
+    private String type() {
+        return readsWallClock ? "datetime" : "timestamp";
     }
 
     private static int nanosOfMillisecond(Instant time) {

@@ -49,6 +49,11 @@ public final class Copies {
                         : Instant.from((TemporalAccessor) one));
     }
 
+    /** The wall clock's time of the same. */
+    public static @Nullable LocalDateTime dateTime(@Nullable Object value) {
+        return of(exactInstant(value), time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC));
+    }
+
     /** Of a number of units since the epoch. */
     public static @Nullable Instant instant(@Nullable Number value, ChronoUnit unit) {
         return of(value, one -> Instant.EPOCH.plus(one.longValue(), unit));

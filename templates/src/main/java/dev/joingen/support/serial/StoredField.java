@@ -76,6 +76,7 @@ record StoredField(String name, String type, boolean nullable) {
                 type.contains("(")
                         ? (in, out) -> Wire.writeFineTimestamp(Wire.readFineTimestamp(in), out)
                         : (in, out) -> out.writeLong(in.readLong());
+            case "datetime" -> (in, out) -> Wire.writeDateTime(Wire.readDateTime(in), out);
             case "string" -> StringValue::copyString;
             case "bytes" -> (in, out) -> Wire.writeArray(Wire.readArray(in), out);
             case "decimal" -> (in, out) -> Wire.writeDecimal(Wire.readDecimal(in), out);

@@ -7,7 +7,9 @@ import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -113,7 +115,7 @@ public final class Wire {
         return Instant.ofEpochMilli(in.readLong());
     }
 
-    /** One with 6 or 9 digits. */
+    /** One with other than 3 digits. */
     public static void writeFineTimestamp(Instant value, DataOutputView out) throws IOException {
         writeTimestamp(value, out);
         writeCount(value.get(ChronoField.NANO_OF_SECOND) % NANOS_IN_A_MILLISECOND, out);
@@ -121,6 +123,14 @@ public final class Wire {
 
     public static Instant readFineTimestamp(DataInputView in) throws IOException {
         return readTimestamp(in).plusNanos(readCount(in));
+    }
+
+    public static void writeDateTime(LocalDateTime value, DataOutputView out) throws IOException {
+        writeFineTimestamp(value.toInstant(ZoneOffset.UTC), out);
+    }
+
+    public static LocalDateTime readDateTime(DataInputView in) throws IOException {
+        return LocalDateTime.ofInstant(readFineTimestamp(in), ZoneOffset.UTC);
     }
 
     public static void writeTime(LocalTime value, DataOutputView out) throws IOException {

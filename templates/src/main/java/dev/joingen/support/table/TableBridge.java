@@ -158,6 +158,7 @@ public final class TableBridge {
             case ARRAY -> Types.OBJECT_ARRAY(parts.get(0));
             case MAP -> Types.MAP(parts.get(0), parts.get(1));
             case DATE -> Types.LOCAL_DATE;
+            case TIMESTAMP_WITHOUT_TIME_ZONE -> Types.LOCAL_DATE_TIME;
             case TIME_WITHOUT_TIME_ZONE -> Types.LOCAL_TIME;
             default -> TypeInformation.of(type.getConversionClass());
         };

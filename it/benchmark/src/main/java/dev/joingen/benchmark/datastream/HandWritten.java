@@ -61,8 +61,18 @@ public final class HandWritten {
             case TEMPORAL_LEFT -> both.process(new Temporal(), Pair.TYPE);
             case UNBOUNDED_LEFT, TEN_MILLION -> both.process(new Unbounded(), Pair.TYPE);
 
-            case JOIN_AGGREGATE, NEXMARK_Q3, NEXMARK_Q8, NEXMARK_Q9, NEXMARK_Q20, KAFKA_SHORT, KAFKA_LONG ->
-                throw new IllegalArgumentException(scenario + " is not written by hand here");
+            case JOIN_AGGREGATE,
+                    JOIN_OVER,
+                    STAR_TEN,
+                    NEXMARK_Q3,
+                    NEXMARK_Q8,
+                    NEXMARK_Q9,
+                    NEXMARK_Q20,
+                    NEXMARK_Q23,
+                    KAFKA_SHORT,
+                    KAFKA_LONG,
+                    WIDE_LOAD,
+                    WIDE_LIVE -> throw new IllegalArgumentException(scenario + " is not written by hand here");
             case LOOKUP_JDBC -> throw new IllegalStateException("wired above");
         };
         Checksum.sink(pairs, Pair::hash);

@@ -1,16 +1,13 @@
 package dev.joingen.benchmark.kafka;
 
-import dev.joingen.benchmark.Scenario;
 import dev.joingen.benchmark.Trial;
-import dev.joingen.benchmark.generated.KafkaFloor;
-import dev.joingen.benchmark.generated.KafkaLongJob;
-import dev.joingen.benchmark.generated.KafkaShortJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.client.program.rest.RestClusterClient;
 import org.apache.flink.configuration.Configuration;
@@ -22,10 +19,20 @@ final class FlinkJob implements RunningJob {
     private final FutureTask<Void> main;
     private final RestClusterClient<String> client;
 
-    FlinkJob(Trial trial, Shop shop, String results, Path folder) throws Exception {
+    /** A generated job takes the arguments, and a peer the environment. */
+    interface Main {
+        void run(String[] args, Supplier<StreamExecutionEnvironment> environment) throws Exception;
+    }
+
+    FlinkJob(Trial trial, Path folder, List<String> parameters, Main job) throws Exception {
         String port = Integer.toString(Broker.freePort());
         main = new FutureTask<>(() -> {
-            run(trial, shop, results, folder, port);
+            List<String> flags = new ArrayList<>(trial.flags(folder));
+            flags.addAll(List.of("--conf=rest.bind-port=" + port, "--param=servers=" + Broker.address()));
+            flags.addAll(parameters);
+            Configuration options = trial.optionsOfAGeneratedJob(folder);
+            options.setString("rest.bind-port", port);
+            job.run(flags.toArray(String[]::new), () -> StreamExecutionEnvironment.getExecutionEnvironment(options));
             return null;
         });
         new Thread(main, "job").start();
@@ -40,33 +47,6 @@ final class FlinkJob implements RunningJob {
                         "rest.retry.max-attempts",
                         "600")),
                 "benchmark");
-    }
-
-    private static void run(Trial trial, Shop shop, String results, Path folder, String port) throws Exception {
-        List<String> flags = new ArrayList<>(trial.flags(folder));
-        flags.addAll(List.of(
-                "--conf=rest.bind-port=" + port,
-                "--param=servers=" + Broker.address(),
-                "--param=orders=" + shop.topic(true),
-                "--param=payments=" + shop.topic(false),
-                "--param=results=" + results));
-        String[] args = flags.toArray(String[]::new);
-        Configuration options = trial.optionsOfAGeneratedJob(folder);
-        options.setString("rest.bind-port", port);
-        switch (trial.variant()) {
-            case NATIVE -> {
-                if (shop.scenario() == Scenario.KAFKA_SHORT) {
-                    KafkaShortJob.main(args);
-                } else {
-                    KafkaLongJob.main(args);
-                }
-            }
-            case FLOOR -> KafkaFloor.main(args);
-            case SQL -> SqlPeer.run(shop, results, StreamExecutionEnvironment.getExecutionEnvironment(options));
-            case DATASTREAM ->
-                DataStreamPeer.run(shop, results, StreamExecutionEnvironment.getExecutionEnvironment(options));
-            case STREAMS -> throw new IllegalArgumentException("Kafka Streams is no job of Flink's");
-        }
     }
 
     private JobID id() throws Exception {

@@ -1,15 +1,22 @@
 package dev.joingen.benchmark.kafka;
 
 import dev.joingen.benchmark.Sample;
+import dev.joingen.benchmark.Scenario;
 import dev.joingen.benchmark.Trial;
 import dev.joingen.benchmark.Variant;
+import dev.joingen.benchmark.generated.KafkaFloor;
+import dev.joingen.benchmark.generated.KafkaLongJob;
+import dev.joingen.benchmark.generated.KafkaShortJob;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /**
  * A trial from Kafka to Kafka. The same job first runs for a while to warm the JVM up. Started anew, it is timed from when it has read enough messages to fill its state,
@@ -36,7 +43,7 @@ public final class KafkaRun {
     }
 
     public static Sample run(Trial trial, Path folder) throws Exception {
-        try (Topics topics = new Topics(shopOf(trial))) {
+        try (Topics topics = new Topics()) {
             KafkaRun run = new KafkaRun(trial, topics, folder);
             run.warmUp();
             Sample sample = run.measure();
@@ -48,7 +55,32 @@ public final class KafkaRun {
     private RunningJob start(String results) throws Exception {
         return trial.variant() == Variant.STREAMS
                 ? new StreamsPeer(shop, results, folder)
-                : new FlinkJob(trial, shop, results, folder);
+                : new FlinkJob(
+                        trial,
+                        folder,
+                        List.of(
+                                "--param=orders=" + shop.topic(true),
+                                "--param=payments=" + shop.topic(false),
+                                "--param=results=" + results),
+                        (args, environment) -> runOnFlink(results, args, environment));
+    }
+
+    private void runOnFlink(String results, String[] args, Supplier<StreamExecutionEnvironment> environment)
+            throws Exception {
+        switch (trial.variant()) {
+            case NATIVE -> {
+                if (shop.scenario() == Scenario.KAFKA_SHORT) {
+                    KafkaShortJob.main(args);
+                } else {
+                    KafkaLongJob.main(args);
+                }
+            }
+            case FLOOR -> KafkaFloor.main(args);
+            case SQL -> SqlPeer.run(shop, results, environment.get());
+            case DATASTREAM -> DataStreamPeer.run(shop, results, environment.get());
+            case MULTIJOIN, STREAMS ->
+                throw new IllegalArgumentException(trial.variant() + " has no such job on Flink");
+        }
     }
 
     private void warmUp() throws Exception {
@@ -99,7 +131,7 @@ public final class KafkaRun {
         long until = System.nanoTime() + LONGEST_DRAIN.toNanos();
         while (topics.size(results) < expected.rows() && System.nanoTime() < until) {
             job.requireAlive();
-            topics.tick();
+            topics.tick(shop);
             Thread.sleep(1_000);
         }
         long checksum = topics.checksum(results);
@@ -118,7 +150,7 @@ public final class KafkaRun {
     }
 
     /** By the consumers of the job that runs in this JVM. */
-    private static long consumed() {
+    static long consumed() {
         MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
         try {
             double sum = 0;

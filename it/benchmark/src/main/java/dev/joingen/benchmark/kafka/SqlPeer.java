@@ -33,10 +33,14 @@ final class SqlPeer {
                 .formatted(name, columns, time, Shop.DELAY.toSeconds(), options(topic, ClientSettings.CONSUMER));
     }
 
-    private static String options(String topic, Map<String, String> client) {
-        return "'connector' = 'kafka', 'topic' = '%s', 'properties.bootstrap.servers' = '%s', 'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601', "
-                        .formatted(topic, Broker.address())
-                + client.entrySet().stream()
+    private static String options(String topic, Map<String, String> settings) {
+        return "'connector' = 'kafka', 'format' = 'json', 'json.timestamp-format.standard' = 'ISO-8601', "
+                + client(topic, settings);
+    }
+
+    static String client(String topic, Map<String, String> settings) {
+        return "'topic' = '%s', 'properties.bootstrap.servers' = '%s', ".formatted(topic, Broker.address())
+                + settings.entrySet().stream()
                         .map(one -> "'properties.%s' = '%s'".formatted(one.getKey(), one.getValue()))
                         .collect(Collectors.joining(", "));
     }

@@ -19,15 +19,15 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
-/** A shop's topics, and those of the results. An order and its payments have one key and one partition. */
+/** The topics of inputs and results. */
 public final class Topics implements AutoCloseable {
     /** The client id of its own consumer, whose messages no job has read. */
     static final String OBSERVER = "observer";
 
     private static final int PARTITIONS = 4;
 
-    private final Shop shop;
     private final Admin admin = Admin.create(Map.of("bootstrap.servers", Broker.address()));
     private final KafkaProducer<byte[], byte[]> producer = new KafkaProducer<>(
             Map.of("bootstrap.servers", Broker.address(), "batch.size", 65_536, "linger.ms", 20),
@@ -38,13 +38,13 @@ public final class Topics implements AutoCloseable {
             new ByteArrayDeserializer(),
             new ByteArrayDeserializer());
 
-    public Topics(Shop shop) {
-        this.shop = shop;
+    boolean has(String topic) throws ExecutionException, InterruptedException {
+        return admin.listTopics().names().get().contains(topic);
     }
 
-    /** Writes the shop's messages, unless they are there. */
-    public void fill() throws ExecutionException, InterruptedException {
-        if (admin.listTopics().names().get().contains(shop.topic(true))) {
+    /** Writes the shop's messages, unless they are there. An order and its payments have one key and one partition. */
+    public void fill(Shop shop) throws ExecutionException, InterruptedException {
+        if (has(shop.topic(true))) {
             return;
         }
         create(shop.topic(true));
@@ -52,7 +52,7 @@ public final class Topics implements AutoCloseable {
         for (long number = 0; number < shop.messages(); number++) {
             long order = shop.orderOf(number);
             send(
-                    Shop.isOrder(number),
+                    shop.topic(Shop.isOrder(number)),
                     (int) (order % PARTITIONS),
                     Shop.time(number),
                     Long.toString(order),
@@ -62,18 +62,36 @@ public final class Topics implements AutoCloseable {
     }
 
     /** Has a job emit the rows that it still holds. */
-    void tick() {
+    void tick(Shop shop) {
         for (int partition = 0; partition < PARTITIONS; partition++) {
-            send(true, partition, shop.tickTime(), "-1", shop.tick(true));
-            send(false, partition, shop.tickTime(), "-2", shop.tick(false));
+            send(shop.topic(true), partition, shop.tickTime(), "-1", shop.tick(true));
+            send(shop.topic(false), partition, shop.tickTime(), "-2", shop.tick(false));
         }
         producer.flush();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A lost message shows in the checksum.
-    private void send(boolean order, int partition, long time, String key, String value) {
-        producer.send(
-                new ProducerRecord<>(shop.topic(order), partition, time, key.getBytes(UTF_8), value.getBytes(UTF_8)));
+    private void send(String topic, @Nullable Integer partition, @Nullable Long time, String key, String value) {
+        producer.send(new ProducerRecord<>(topic, partition, time, key.getBytes(UTF_8), value.getBytes(UTF_8)));
+    }
+
+    /** To the partition of its key. */
+    void send(String topic, String key, String value) {
+        send(topic, null, null, key, value);
+    }
+
+    void flush() {
+        producer.flush();
+    }
+
+    /** Has {@link #poll} give the topic's messages, from its beginning. */
+    void follow(String topic) {
+        consumer.assign(partitions(topic));
+        consumer.seekToBeginning(partitions(topic));
+    }
+
+    Iterable<ConsumerRecord<byte[], byte[]>> poll() {
+        return consumer.poll(Duration.ofMillis(100));
     }
 
     String newResults() throws ExecutionException, InterruptedException {
@@ -82,7 +100,7 @@ public final class Topics implements AutoCloseable {
         return topic;
     }
 
-    private void create(String topic) throws ExecutionException, InterruptedException {
+    void create(String topic) throws ExecutionException, InterruptedException {
         admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1)))
                 .all()
                 .get();
@@ -98,11 +116,10 @@ public final class Topics implements AutoCloseable {
 
     long checksum(String topic) throws IOException {
         ObjectMapper json = new ObjectMapper();
-        consumer.assign(partitions(topic));
-        consumer.seekToBeginning(partitions(topic));
+        follow(topic);
         long checksum = 0;
         for (long left = size(topic); left > 0; ) {
-            for (ConsumerRecord<byte[], byte[]> result : consumer.poll(Duration.ofSeconds(1))) {
+            for (ConsumerRecord<byte[], byte[]> result : poll()) {
                 checksum += Shop.hash(json.readTree(result.value()));
                 left--;
             }

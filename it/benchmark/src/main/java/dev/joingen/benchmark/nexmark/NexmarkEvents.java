@@ -19,7 +19,7 @@ public final class NexmarkEvents {
     /** They are made beforehand, since the generator takes longer than a join. Those of the warm-up have negative keys. */
     public static IntFunction<Event> of(Scenario query, long first, int count, long start, boolean warmUp) {
         int skipped = query == Scenario.NEXMARK_Q20 ? 1 : 0;
-        int read = query == Scenario.NEXMARK_Q20 ? CYCLE - 1 : 4;
+        int read = query == Scenario.NEXMARK_Q23 ? CYCLE : query == Scenario.NEXMARK_Q20 ? CYCLE - 1 : 4;
         NexmarkConfiguration settings = new NexmarkConfiguration();
         settings.numEventGenerators = 1;
         settings.probDelayedEvent = 0;
@@ -45,6 +45,14 @@ public final class NexmarkEvents {
             long key = query == Scenario.NEXMARK_Q20 ? id : sign * made.newAuction.seller;
             return new Event(query == Scenario.NEXMARK_Q3, key, id, 0, "", time, false, made.newAuction);
         }
-        return new Event(true, sign * made.bid.auction, 0, 0, "", time, false, made.bid);
+        return new Event(
+                true,
+                sign * (query == Scenario.NEXMARK_Q23 ? made.bid.bidder : made.bid.auction),
+                0,
+                0,
+                "",
+                time,
+                false,
+                made.bid);
     }
 }

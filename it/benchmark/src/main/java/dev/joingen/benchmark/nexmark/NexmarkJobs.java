@@ -7,6 +7,10 @@ import dev.joingen.benchmark.Sides;
 import dev.joingen.benchmark.generated.NexmarkQ20Auction;
 import dev.joingen.benchmark.generated.NexmarkQ20Bid;
 import dev.joingen.benchmark.generated.NexmarkQ20Join;
+import dev.joingen.benchmark.generated.NexmarkQ23Auction;
+import dev.joingen.benchmark.generated.NexmarkQ23Bid;
+import dev.joingen.benchmark.generated.NexmarkQ23Join;
+import dev.joingen.benchmark.generated.NexmarkQ23Person;
 import dev.joingen.benchmark.generated.NexmarkQ3Auction;
 import dev.joingen.benchmark.generated.NexmarkQ3Join;
 import dev.joingen.benchmark.generated.NexmarkQ3Person;
@@ -29,6 +33,7 @@ public final class NexmarkJobs {
             case NEXMARK_Q3 -> localSellers(events, options);
             case NEXMARK_Q8 -> newSellers(events, options);
             case NEXMARK_Q20 -> bidsWithAuctions(events, options);
+            case NEXMARK_Q23 -> biddersWhoSell(events, options);
             default -> throw new IllegalArgumentException(query + " is not on Nexmark's events");
         }
     }
@@ -67,6 +72,40 @@ public final class NexmarkJobs {
         Checksum.sink(
                 NexmarkQ8Join.join(people, auctions, options).rows(),
                 row -> Checksum.ofWindow(row.id(), row.name(), row.windowEnd().toEpochMilli()));
+    }
+
+    private static void biddersWhoSell(DataStream<Event> events, JoinOptions options) {
+        DataStream<NexmarkQ23Bid> bids = Sides.where(
+                events,
+                event -> event.nexmark() instanceof Bid,
+                event -> new NexmarkQ23Bid(event.key(), event.as(Bid.class).price, event.as(Bid.class).extra),
+                NexmarkQ23Bid.TYPE);
+        DataStream<NexmarkQ23Person> people = Sides.where(
+                events,
+                event -> event.nexmark() instanceof Person,
+                event -> {
+                    Person person = event.as(Person.class);
+                    return new NexmarkQ23Person(
+                            event.id(), person.name, person.emailAddress, person.city, person.state);
+                },
+                NexmarkQ23Person.TYPE);
+        DataStream<NexmarkQ23Auction> auctions = Sides.where(
+                events,
+                event -> event.nexmark() instanceof Auction,
+                event -> {
+                    Auction auction = event.as(Auction.class);
+                    return new NexmarkQ23Auction(
+                            event.key(), auction.itemName, auction.description, auction.initialBid, auction.reserve);
+                },
+                NexmarkQ23Auction.TYPE);
+        Checksum.sink(
+                NexmarkQ23Join.join(bids, people, auctions, options).rows(),
+                change -> Checksum.of(
+                        change.row().bidder(),
+                        change.row().name(),
+                        change.row().reserve(),
+                        null,
+                        change.row().price()));
     }
 
     private static void bidsWithAuctions(DataStream<Event> events, JoinOptions options) {

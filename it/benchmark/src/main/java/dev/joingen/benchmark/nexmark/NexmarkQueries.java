@@ -23,12 +23,13 @@ public final class NexmarkQueries {
             case NEXMARK_Q3 -> localSellers(sql);
             case NEXMARK_Q8 -> newSellers(sql);
             case NEXMARK_Q20 -> bidsWithAuctions(sql);
+            case NEXMARK_Q23 -> biddersWhoSell(sql);
             default -> throw new IllegalArgumentException(query + " is not on Nexmark's events");
         }
     }
 
     private static void localSellers(Queries sql) {
-        sql.useMiniBatches();
+        sql.tune();
         sql.table(
                 "l",
                 "id BIGINT, seller BIGINT, category BIGINT",
@@ -70,7 +71,7 @@ public final class NexmarkQueries {
     }
 
     private static void bidsWithAuctions(Queries sql) {
-        sql.useMiniBatches();
+        sql.tune();
         sql.table(
                 "l",
                 "auction BIGINT, bidder BIGINT, price BIGINT, bid_at TIMESTAMP(3), bid_extra STRING",
@@ -87,6 +88,48 @@ public final class NexmarkQueries {
                 FROM l JOIN r ON l.auction = r.id WHERE r.category = 10
                 """,
                 row -> Checksum.of(row.getLong(0), row.getString(5).toString(), row.getLong(1), null, row.getLong(2)));
+    }
+
+    private static void biddersWhoSell(Queries sql) {
+        sql.tune();
+        sql.table(
+                "bid",
+                "bidder BIGINT, price BIGINT, extra STRING",
+                event -> event.nexmark() instanceof Bid,
+                event -> GenericRowData.of(
+                        event.key(), event.as(Bid.class).price, fromString(event.as(Bid.class).extra)),
+                Schema.newBuilder());
+        sql.table(
+                "person",
+                "id BIGINT, name STRING, email STRING, city STRING, state STRING",
+                event -> event.nexmark() instanceof Person,
+                event -> {
+                    Person person = event.as(Person.class);
+                    return GenericRowData.of(
+                            event.id(),
+                            fromString(person.name),
+                            fromString(person.emailAddress),
+                            fromString(person.city),
+                            fromString(person.state));
+                },
+                Schema.newBuilder());
+        sql.table(
+                "auction",
+                "seller BIGINT, item STRING, description STRING, initial_bid BIGINT, reserve BIGINT",
+                event -> event.nexmark() instanceof Auction,
+                event -> {
+                    Auction auction = event.as(Auction.class);
+                    return GenericRowData.of(
+                            event.key(),
+                            fromString(auction.itemName),
+                            fromString(auction.description),
+                            auction.initialBid,
+                            auction.reserve);
+                },
+                Schema.newBuilder());
+        sql.run(
+                "SELECT bidder, price, extra, name, email, city, state, item, description, initial_bid, reserve FROM bid JOIN person ON bidder = id JOIN auction ON bidder = seller",
+                row -> Checksum.of(row.getLong(0), row.getString(3).toString(), row.getLong(10), null, row.getLong(1)));
     }
 
     private static RowData bid(Event event) {

@@ -50,11 +50,12 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
         /** A typed plain value as the driver takes it. */
         Object parameter(Object value, ZoneId zone) {
             if (value instanceof Instant time) {
-                LocalDateTime local = LocalDateTime.ofInstant(time, inSessionZone() ? ZoneOffset.UTC : zone);
-                // MySQL's driver would drop the milliseconds on their way to MariaDB.
                 return zoned()
                         ? time.atOffset(ZoneOffset.UTC)
-                        : dialect == Dialect.MYSQL ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(local) : local;
+                        : wallClock(LocalDateTime.ofInstant(time, inSessionZone() ? ZoneOffset.UTC : zone));
+            }
+            if (value instanceof LocalDateTime time) {
+                return zoned() || inSessionZone() ? parameter(time.atZone(zone).toInstant(), zone) : wallClock(time);
             }
             if (value instanceof LocalTime time && dialect == Dialect.MYSQL) {
                 return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
@@ -63,6 +64,11 @@ record TableConnection(Connection connection, String table, List<TableColumn> co
                 return Json.write(value);
             }
             return value instanceof Bytes bytes ? bytes.toByteArray() : value;
+        }
+
+        /** MySQL's driver would drop the milliseconds on their way to MariaDB. */
+        private Object wallClock(LocalDateTime time) {
+            return dialect == Dialect.MYSQL ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time) : time;
         }
     }
 

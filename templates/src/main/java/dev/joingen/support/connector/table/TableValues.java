@@ -54,6 +54,9 @@ record TableValues(@Nullable ZoneId zone) implements Serializable {
             case TIMESTAMP -> timestamp(3);
             case TIMESTAMP_MICROS -> timestamp(6);
             case TIMESTAMP_NANOS -> timestamp(9);
+            case DATETIME -> DataTypes.TIMESTAMP(3);
+            case DATETIME_MICROS -> DataTypes.TIMESTAMP(6);
+            case DATETIME_NANOS -> DataTypes.TIMESTAMP(9);
             case BYTES -> DataTypes.BYTES();
         };
     }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code JSON_VALUE}. */
+/** {@code JSON_VALUE} and {@code JSON_QUERY}. */
 public final class JsonValues {
     private static final Pattern START = Pattern.compile("\\s*(?:(?i:lax|strict)\\s+)?\\$");
     private static final Pattern STEP =
@@ -23,6 +23,17 @@ public final class JsonValues {
 
     /** The scalar at the path, as text. It is NULL if there is none, or if the text is not JSON. */
     public static @Nullable String at(String json, String path) {
+        Object value = find(json, path);
+        return value == null || value instanceof List || value instanceof Map ? null : Json.text(value);
+    }
+
+    /** The same for an object or an array. */
+    public static @Nullable String query(String json, String path) {
+        Object value = find(json, path);
+        return value instanceof List || value instanceof Map ? JsonTexts.of(value) : null;
+    }
+
+    private static @Nullable Object find(String json, String path) {
         List<Object> steps = PATHS.of(path);
         Object value;
         try {
@@ -37,7 +48,7 @@ public final class JsonValues {
                 value = value instanceof Map<?, ?> object ? object.get(step) : null;
             }
         }
-        return value == null || value instanceof List || value instanceof Map ? null : Json.text(value);
+        return value;
     }
 
     /** The path's keys and indexes. It throws if the path has anything else, such as a wildcard. */

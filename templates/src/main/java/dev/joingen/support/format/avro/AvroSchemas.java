@@ -113,6 +113,10 @@ final class AvroSchemas {
             case TIMESTAMP_MICROS -> LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
             // Avro 1.11 has no class for it.
             case TIMESTAMP_NANOS -> new LogicalType("timestamp-nanos").addToSchema(Schema.create(Schema.Type.LONG));
+            case DATETIME -> LogicalTypes.localTimestampMillis().addToSchema(Schema.create(Schema.Type.LONG));
+            case DATETIME_MICROS -> LogicalTypes.localTimestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+            case DATETIME_NANOS ->
+                new LogicalType("local-timestamp-nanos").addToSchema(Schema.create(Schema.Type.LONG));
             default -> Schema.create(Schema.Type.valueOf(simple.name()));
         };
     }

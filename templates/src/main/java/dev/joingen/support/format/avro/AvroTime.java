@@ -35,4 +35,8 @@ record AvroTime(ChronoUnit unit, boolean local) {
         Instant counted = local ? LocalDateTime.ofInstant(time, zone).toInstant(ZoneOffset.UTC) : time;
         return TimeFormat.sinceEpoch(counted, unit);
     }
+
+    long write(LocalDateTime time, ZoneId zone) {
+        return TimeFormat.sinceEpoch(time.atZone(local ? ZoneOffset.UTC : zone).toInstant(), unit);
+    }
 }

@@ -10,6 +10,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoField;
@@ -88,6 +89,9 @@ record AvroValues(ZoneId zone) {
             return ofDay.getLong(ChronoField.MICRO_OF_DAY);
         }
         AvroTime time = AvroTime.of(schema);
+        if (value instanceof LocalDateTime local && time != null) {
+            return time.write(local, zone);
+        }
         boolean whole = value instanceof Short || value instanceof Integer || value instanceof Long;
         return switch (schema.getType()) {
             case RECORD -> value instanceof Map<?, ?> row ? record(row, schema) : null;

@@ -170,7 +170,8 @@ final class BinlogRows<R> {
     /** MySQL's stand-in for a missing date, which Debezium makes NULL too. */
     private static boolean isZeroDate(Object value, Structure.Member column) {
         return (column.structure() == Structure.Simple.DATE
-                        || column.structure().isTimestamp())
+                        || column.structure().isTimestamp()
+                        || column.structure().isDateTime())
                 && value instanceof String text
                 && text.startsWith("0000-00-00");
     }

@@ -3,6 +3,7 @@ package dev.joingen.support.format.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.joingen.support.Bytes;
+import dev.joingen.support.expr.DateTimes;
 import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.RowShape;
@@ -13,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -158,6 +160,9 @@ final class ParquetRows<T> extends WriteSupport<T> {
             case DOUBLE -> out().addDouble((Double) value);
             case DATE -> out().addInteger(Math.toIntExact(((LocalDate) value).toEpochDay()));
             case TIME -> out().addLong(((LocalTime) value).getLong(ChronoField.MICRO_OF_DAY));
+            case DATETIME -> simple(DateTimes.asUtc((LocalDateTime) value), Structure.Simple.TIMESTAMP);
+            case DATETIME_MICROS -> simple(DateTimes.asUtc((LocalDateTime) value), Structure.Simple.TIMESTAMP_MICROS);
+            case DATETIME_NANOS -> simple(DateTimes.asUtc((LocalDateTime) value), Structure.Simple.TIMESTAMP_NANOS);
             case TIMESTAMP -> out().addLong(((Instant) value).toEpochMilli());
             case TIMESTAMP_MICROS -> out().addLong(TimeFormat.sinceEpoch((Instant) value, ChronoUnit.MICROS));
             case TIMESTAMP_NANOS -> out().addLong(TimeFormat.sinceEpoch((Instant) value, ChronoUnit.NANOS));

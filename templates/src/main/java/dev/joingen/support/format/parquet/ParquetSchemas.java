@@ -60,7 +60,8 @@ final class ParquetSchemas {
             case STRING, BYTES -> PrimitiveTypeName.BINARY;
             case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
             case SHORT, INT, DATE -> PrimitiveTypeName.INT32;
-            case LONG, TIME, TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS -> PrimitiveTypeName.INT64;
+            case LONG, TIME, TIMESTAMP, TIMESTAMP_MICROS, TIMESTAMP_NANOS, DATETIME, DATETIME_MICROS, DATETIME_NANOS ->
+                PrimitiveTypeName.INT64;
             case FLOAT -> PrimitiveTypeName.FLOAT;
             case DOUBLE -> PrimitiveTypeName.DOUBLE;
         };
@@ -72,9 +73,11 @@ final class ParquetSchemas {
             case SHORT -> LogicalTypeAnnotation.intType(Short.SIZE, true);
             case DATE -> LogicalTypeAnnotation.dateType();
             case TIME -> LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS);
-            case TIMESTAMP -> LogicalTypeAnnotation.timestampType(true, TimeUnit.MILLIS);
-            case TIMESTAMP_MICROS -> LogicalTypeAnnotation.timestampType(true, TimeUnit.MICROS);
-            case TIMESTAMP_NANOS -> LogicalTypeAnnotation.timestampType(true, TimeUnit.NANOS);
+            case TIMESTAMP, DATETIME -> LogicalTypeAnnotation.timestampType(type.isTimestamp(), TimeUnit.MILLIS);
+            case TIMESTAMP_MICROS, DATETIME_MICROS ->
+                LogicalTypeAnnotation.timestampType(type.isTimestamp(), TimeUnit.MICROS);
+            case TIMESTAMP_NANOS, DATETIME_NANOS ->
+                LogicalTypeAnnotation.timestampType(type.isTimestamp(), TimeUnit.NANOS);
             case BOOLEAN, INT, LONG, FLOAT, DOUBLE, BYTES -> null;
         };
     }

@@ -123,7 +123,8 @@ public final class ProtobufMessages implements MessageFormat {
                                         .collect(joining(", ")));
             }
         }
-        return row -> ProtobufRows.message(shape.plain(row, conventions), prototype.newBuilderForType())
+        ProtobufRows rows = new ProtobufRows(conventions.zone());
+        return row -> rows.message(shape.plain(row, conventions), prototype.newBuilderForType())
                 .toByteArray();
     }
 

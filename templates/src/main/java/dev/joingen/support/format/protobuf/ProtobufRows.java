@@ -9,6 +9,8 @@ import dev.joingen.support.format.BadValue;
 import dev.joingen.support.format.Json;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -16,10 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes messages of typed plain values. A NULL leaves its field unset. A value that its field cannot hold gives a {@link BadValue}. */
-final class ProtobufRows {
-    private ProtobufRows() {}
-
-    static Message message(Map<?, ?> values, Message.Builder message) {
+record ProtobufRows(ZoneId zone) {
+    Message message(Map<?, ?> values, Message.Builder message) {
         values.forEach((name, value) -> {
             FieldDescriptor field = message.getDescriptorForType().findFieldByName(String.valueOf(name));
             try {
@@ -45,7 +45,7 @@ final class ProtobufRows {
         return message.build();
     }
 
-    private static List<Object> repeated(Object value, FieldDescriptor field, Message.Builder owner) {
+    private List<Object> repeated(Object value, FieldDescriptor field, Message.Builder owner) {
         List<Object> elements = new ArrayList<>();
         if (field.isMapField() && value instanceof Map<?, ?> map) {
             map.forEach((key, part) -> elements.add(
@@ -65,7 +65,7 @@ final class ProtobufRows {
         return part;
     }
 
-    private static Object value(Object value, FieldDescriptor field, Message.Builder owner) {
+    private Object value(Object value, FieldDescriptor field, Message.Builder owner) {
         Long whole = value instanceof Short || value instanceof Integer || value instanceof Long
                 ? (Long) ((Number) value).longValue()
                 : null;
@@ -92,8 +92,11 @@ final class ProtobufRows {
         return converted;
     }
 
-    private static @Nullable Message nested(Object value, Message.Builder message) {
+    private @Nullable Message nested(Object value, Message.Builder message) {
         String type = message.getDescriptorForType().getFullName();
+        if (value instanceof LocalDateTime time) {
+            return nested(time.atZone(zone).toInstant(), message);
+        }
         if (value instanceof Instant time && type.equals(ProtobufValues.TIMESTAMP)) {
             return message(Map.of("seconds", time.getEpochSecond(), "nanos", time.getNano()), message);
         }

@@ -28,13 +28,13 @@ final class ValueTrees<K, A> {
     /** Besides the values that the result needs. */
     private static final int ENTRIES_OF_A_ROOT = 512;
 
-    private final Fold<?, K, A, ?> fold;
+    private final Accumulating<?, K, A, ?> fold;
 
     /** By their numbers. It is null if the groups keep no values that pages can hold. */
     private final @Nullable CachedTable<K, A> pages;
 
     /** The budget is for decoded pages, in bytes of heap. A page can double before it is split, so it is charged twice. */
-    ValueTrees(SelfKeyedOperator<?> operator, Fold<?, K, A, ?> fold, long budget) throws Exception {
+    ValueTrees(SelfKeyedOperator<?> operator, Accumulating<?, K, A, ?> fold, long budget) throws Exception {
         this.fold = fold;
         this.pages = !areNeededBy(fold)
                 ? null
@@ -47,7 +47,7 @@ final class ValueTrees<K, A> {
                         operator.blocks()));
     }
 
-    static <A> boolean areNeededBy(Fold<?, ?, A, ?> fold) {
+    static <A> boolean areNeededBy(Accumulating<?, ?, A, ?> fold) {
         return !fold.pagedValues(fold.create()).isEmpty();
     }
 
@@ -76,6 +76,19 @@ final class ValueTrees<K, A> {
             fold.measureAgain(group);
         }
         pages().trim();
+    }
+
+    /** Whether the group has no pages and needs none yet, so that a row can be added to it directly. */
+    boolean isSmall(A group) {
+        if (pages != null) {
+            for (NavigableMap<?, Long> values : fold.pagedValues(group)) {
+                if (values.size() >= ENTRIES_OF_A_ROOT
+                        || (!values.isEmpty() && values.lastEntry().getValue() < 0)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     /** Moves most values of a large accumulator into pages. */

@@ -30,7 +30,8 @@ public abstract class TopRows<I, K, O> implements Fold<I, K, Ranking<I>, O> {
     /** Rows that it does not tell apart give equal results. */
     protected abstract Comparator<I> order();
 
-    protected abstract O result(I row, long windowStart, long windowEnd);
+    /** The first row has the place 1. */
+    protected abstract O result(I row, long place, long windowStart, long windowEnd);
 
     @Override
     public final Ranking<I> create() {
@@ -68,9 +69,9 @@ public abstract class TopRows<I, K, O> implements Fold<I, K, Ranking<I>, O> {
     public final List<O> results(K key, Ranking<I> ranking, long windowStart, long windowEnd) {
         List<O> first = new ArrayList<>(Math.min(limit, ranking.copies().size()));
         for (Map.Entry<I, Long> entry : ranking.sorted(order()).entrySet()) {
-            O result = result(entry.getKey(), windowStart, windowEnd);
+
             for (long copy = 0; copy < entry.getValue() && first.size() < limit; copy++) {
-                first.add(result);
+                first.add(result(entry.getKey(), first.size() + 1L, windowStart, windowEnd));
             }
             if (first.size() == limit) {
                 break;

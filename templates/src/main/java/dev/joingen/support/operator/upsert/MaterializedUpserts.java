@@ -19,14 +19,17 @@ import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.function.SerializableFunction;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A changelog on its way to a sink that keeps one row for each primary key. */
 public final class MaterializedUpserts<T> extends Upserts<T> {
+    private final TypeInformation<T> type;
     private final TypeSerializer<T> serializer;
     private final @Nullable Duration ttl;
     private final Set<UpsertMaterializer.Trait> traits = EnumSet.noneOf(UpsertMaterializer.Trait.class);
+    private @Nullable SerializableFunction<T, T> completion;
 
     /** After the ttl, unless that is null, a key's rows leave the state as they do the join's. The sink keeps them. */
     public MaterializedUpserts(
@@ -35,6 +38,7 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
             SerializableSupplier<RowShape<T>> shape,
             @Nullable Duration ttl) {
         super(changes, shape);
+        this.type = type;
         this.serializer = type.createSerializer(changes.getExecutionConfig().getSerializerConfig());
         this.ttl = ttl == null ? null : Ttl.over(ttl, changes);
     }
@@ -57,6 +61,12 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
         return this;
     }
 
+    /** The function fills in the columns that have the current time. They do not count when a row is compared with what the sink has. */
+    public MaterializedUpserts<T> completedBy(SerializableFunction<T, T> function) {
+        completion = function;
+        return this;
+    }
+
     @Override
     public boolean deletes() {
         return true;
@@ -70,7 +80,7 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
     @Override
     protected DataStream<Change<T>> reduced(Job job, DataStream<Change<T>> whole, Target sink) {
         SinkKeys<T> keys = new SinkKeys<>(shape());
-        return Projections.rows(
+        DataStream<Change<T>> settled = Projections.rows(
                         "key " + sink.role(),
                         whole,
                         change -> new Keyed<>(keys.of(change.row()), change),
@@ -88,5 +98,6 @@ public final class MaterializedUpserts<T> extends Upserts<T> {
                                 job.revision(),
                                 BufferSize.claim(job.environment())))
                 .uid(sink.role() + ".settle");
+        return completion == null ? settled : Projections.changes("complete " + sink.role(), settled, completion, type);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.joingen.support.Bytes;
 import dev.joingen.support.DataException;
 import dev.joingen.support.format.Conventions;
+import dev.joingen.support.format.DateTimeType;
 import dev.joingen.support.format.Decoded;
 import dev.joingen.support.format.Decoder;
 import dev.joingen.support.format.InputFile;
@@ -23,6 +24,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -107,6 +109,17 @@ class ParquetFilesTest {
         }
         writer.finish();
         return file;
+    }
+
+    @Test
+    void aDateTimeIsWrittenWithoutAZone() throws IOException {
+        RowShape<List<Object>> local = shape(1);
+        add(local, "name", DateTimeType.inFormat("iso", 6));
+        Path file = dir.resolve("local.parquet");
+        BulkWriter<List<Object>> writer = ParquetFiles.writer(Files.newOutputStream(file), local);
+        writer.addElement(List.of(LocalDateTime.parse("1969-12-31T23:59:59.250300")));
+        writer.finish();
+        assertThat(read(file)).singleElement().asString().contains("\"name\":\"1969-12-31T23:59:59.250300\"");
     }
 
     @Test

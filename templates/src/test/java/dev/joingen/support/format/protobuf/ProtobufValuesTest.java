@@ -16,6 +16,7 @@ import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.Notices;
 import dev.joingen.support.format.Structure;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ class ProtobufValuesTest {
                 "tags",
                 List.of(Bytes.ofUtf8("x")));
         assertThat(ProtobufValues.plain(message.build(), order.getFields())).isEqualTo(plain);
-        assertThat(ProtobufRows.message(plain, DynamicMessage.newBuilder(order)))
+        assertThat(new ProtobufRows(ZoneOffset.UTC).message(plain, DynamicMessage.newBuilder(order)))
                 .isEqualTo(message.build());
     }
 
@@ -79,17 +80,20 @@ class ProtobufValuesTest {
 
     @Test
     void aValueThatItsFieldCannotHoldIsNamed() {
-        assertThatThrownBy(() -> ProtobufRows.message(Map.of("count", -1), DynamicMessage.newBuilder(order)))
+        assertThatThrownBy(() ->
+                        new ProtobufRows(ZoneOffset.UTC).message(Map.of("count", -1), DynamicMessage.newBuilder(order)))
                 .hasMessage("count: '-1' is not a value of the Protobuf type uint32");
-        assertThatThrownBy(() -> ProtobufRows.message(
-                        Map.of("tags", Arrays.asList(Bytes.ofUtf8("x"), null)), DynamicMessage.newBuilder(order)))
+        assertThatThrownBy(() -> new ProtobufRows(ZoneOffset.UTC)
+                        .message(
+                                Map.of("tags", Arrays.asList(Bytes.ofUtf8("x"), null)),
+                                DynamicMessage.newBuilder(order)))
                 .hasMessageContainingAll("tags", "NULL");
     }
 
     @Test
     void twoMembersOfAOneofAreRefused() {
-        assertThatThrownBy(
-                        () -> ProtobufRows.message(Map.of("string_value", "a", "bool_value", true), Value.newBuilder()))
+        assertThatThrownBy(() -> new ProtobufRows(ZoneOffset.UTC)
+                        .message(Map.of("string_value", "a", "bool_value", true), Value.newBuilder()))
                 .hasMessageContaining("the oneof kind holds only one");
     }
 

@@ -41,7 +41,7 @@ class LargeGroupsTest {
         }
 
         @Override
-        protected Integer result(Event row, long windowStart, long windowEnd) {
+        protected Integer result(Event row, long place, long windowStart, long windowEnd) {
             return row.id();
         }
 
