@@ -90,7 +90,9 @@ final class BoundRules {
             diagnostics.error(
                     input.span(),
                     input.name() + " is a changing input, which " + article() + " join cannot take here",
-                    "use an unbounded join, or have it on the right of a temporal one");
+                    bound instanceof Bound.Temporal
+                            ? "make the step unbounded, with a condition such as valid_from <= placed_at, and let top keep each row's newest version"
+                            : "use an unbounded join, or have it on the right of a temporal one");
         }
         if (input.source() != null && input.source().kind() == Endpoint.Kind.CLASS) {
             diagnostics.error(
@@ -136,9 +138,7 @@ final class BoundRules {
                     "put this step first, or remove emit");
             return;
         }
-        if (step.sharesWindow() && (!bound.equals(step.left().traits().window()) || bound instanceof Bound.Session)) {
-            diagnostics.error(span, "window steps in a row must have the same window, and it cannot be a session");
-        }
+
         step.previousTimed().ifPresent(this::checkKeepsTime);
     }
 

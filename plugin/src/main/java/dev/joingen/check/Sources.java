@@ -22,11 +22,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds inputs and views by name. A view is checked when it is first read, so views can stand in any order. */
 final class Sources {
+    private static final Pattern ALIAS = Pattern.compile("(?i)(.+?)\\s+AS\\s+(\\w+)");
+
     private final Inputs inputs;
     private final Diagnostics diagnostics;
     private final StepDefaults defaults;
@@ -57,6 +61,12 @@ final class Sources {
         if (name == null) {
             return null;
         }
+        Matcher alias = ALIAS.matcher(name.text());
+        if (alias.matches() && !isTaken(name.text())) {
+            return aliased(
+                    new Value.Text(alias.group(1), name.part(0, alias.end(1))),
+                    new Value.Text(alias.group(2), name.part(alias.start(2), alias.end(2))));
+        }
         read.add(name.text());
         Input input = inputs.named(name.text());
         if (input != null) {
@@ -86,6 +96,20 @@ final class Sources {
             beingChecked.remove(name.text());
         }
         return checked.getOrDefault(name.text(), Optional.empty()).orElse(null);
+    }
+
+    private boolean isTaken(String name) {
+        return inputs.named(name) != null || views.containsKey(name);
+    }
+
+    /** A second name is a view of all fields. */
+    private @Nullable Rows aliased(Value.Text source, Value.Text alias) {
+        if (isTaken(alias.text())) {
+            diagnostics.error(alias.span(), "an input, a view or another AS has this name too");
+            return null;
+        }
+        views.put(alias.text(), new Spec.View(alias, "", Spec.Block.everything(alias.span(), source)));
+        return named(alias);
     }
 
     /** The same for a block's {@code from} or {@code union}. */

@@ -85,7 +85,8 @@ final class Steps {
             diagnostics.error(
                     requireNonNull(step.right()).span(),
                     inputOf(right.relation()).name() + " is already in the join",
-                    "to join a stream with itself, declare a second input with the same source, or a view of it");
+                    "give it a second name, such as right: "
+                            + inputOf(right.relation()).name() + " AS other");
             lost = true;
         }
         lost |= right == null;

@@ -125,7 +125,7 @@ public record Join(
 
     /** Whether it goes on in the windows of the step before it. */
     public boolean sharesWindow() {
-        return bound instanceof Bound.Window && left.traits().window() != null;
+        return bound instanceof Bound.FixedWindow && bound.equals(left.traits().window());
     }
 
     /** The name of the left input that its interval is measured from, if the spec names one. */

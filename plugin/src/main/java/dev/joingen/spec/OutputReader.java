@@ -14,7 +14,7 @@ record OutputReader(BlockReader blocks, EndpointReader endpoints, Span start) {
                 ? spec.entry("outputs", this::named)
                 : spec.entry("output", entry -> List.of(output("", entry)));
         return Objects.requireNonNullElse(
-                outputs, List.of(new Spec.Output("", Spec.Block.everything(start), List.of(), print())));
+                outputs, List.of(new Spec.Output("", Spec.Block.everything(start, null), List.of(), print())));
     }
 
     private List<Spec.Output> named(Value.Entry outputs) {

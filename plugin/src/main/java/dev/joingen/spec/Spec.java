@@ -143,9 +143,9 @@ public record Spec(
             List<Value.Text> select,
             @Nullable Top top,
             boolean sound) {
-        /** All fields of the spec's join. */
-        static Block everything(Span span) {
-            return new Block(span, null, List.of(), List.of(), null, null, null, null, null, List.of(), null, true);
+        /** All fields of an input or a view, or without one of the spec's join. */
+        public static Block everything(Span span, Value.@Nullable Text from) {
+            return new Block(span, from, List.of(), List.of(), null, null, null, null, null, List.of(), null, true);
         }
 
         /** Whether it names its rows itself, and so reads no join. */

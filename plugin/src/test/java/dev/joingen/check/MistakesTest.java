@@ -63,7 +63,6 @@ class MistakesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             unbounded: {ttl: 1d}                                     | interval: {from: 0, to: 1s}        | needs time
-            window: {type: tumbling, size: 1h}                       | window: {type: tumbling, size: 2h} | must have the same window
             window: {type: session, gap: 1h}, strategy: union        | temporal: {}                       | would be late for the temporal step
             temporal: {}                                             | interval: {from: 0, to: 1s, of: b} | cannot be measured from 'b'
             type: left, emit: early, interval: {from: 0, to: 1s}     | temporal: {}                       | which a result with emit: early does not have

@@ -150,6 +150,38 @@ class BlockPropertyTest {
         assertThat(run(spec, seed, join)).as(spec).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
     }
 
+    /** The second step has other windows, and reads the right input again. The oracle joins the first step's results like an input. */
+    @ParameterizedTest
+    @MethodSource("threeSeeds")
+    void aChainOfUnequalWindows(int seed) throws Exception {
+        RandomJoin first = join(kind((seed + 3) % 4), "left", seed);
+        RandomJoin second = join(kind(List.of(3, 0, 3, 1).get(seed % 4)), "inner", seed + 100);
+        String spec =
+                TIMED + """
+        join:
+          - %s
+          - {right: r AS again, keys: {l.k: k}, %s, strategy: %s}
+        output: {select: [l.id, r.v, again.id AS again, window_start, window_end]}
+        """.formatted(step(first, "native"), second.bound(), seed % 3 == 1 ? "cogroup" : "native");
+        List<Pair> pairs = pairs(first).toList();
+        List<RandomJoin.Row> numbered = IntStream.range(0, pairs.size())
+                .mapToObj(i -> {
+                    RandomJoin.Row row = pairs.get(i).row();
+                    return new RandomJoin.Row(
+                            -1 - i, row.k().equals("null") ? null : row.k(), row.n(), row.v(), row.t());
+                })
+                .toList();
+        List<String> expected = SqlOracle.join(second, numbered, first.rows(1)).stream()
+                .map(result -> result.split(",", -1))
+                .map(columns -> {
+                    RandomJoin.Row row =
+                            pairs.get(-1 - Integer.parseInt(columns[0])).row();
+                    return String.join(",", "" + row.id(), "" + row.v(), columns[4], columns[7], columns[8]);
+                })
+                .toList();
+        assertThat(run(spec, seed, first)).as(spec).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
+    }
+
     /** The frames are a range, some rows, and all rows so far, in turn. */
     @ParameterizedTest
     @MethodSource("fiveSeeds")
