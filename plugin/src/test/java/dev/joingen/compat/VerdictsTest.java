@@ -19,13 +19,30 @@ import org.junit.jupiter.params.provider.CsvSource;
 class VerdictsTest {
     private static final String APPENDING = Specs.with("[id, paid_at]", "[id, total, orders.code]");
     private static final Map<String, String> SPECS = Map.of(
-            "appending", APPENDING,
-            "sql", APPENDING.replace("type: left", "type: left\n  strategy: sql"),
-            "counted", APPENDING.replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}"),
+            "appending",
+            APPENDING,
+            "framed",
+            """
+                inputs:
+                  a: &rows {fields: {k: int, v: int, t: timestamp}, time: {field: t}}
+                  b: *rows
+                output: {union: [a, b], over: {by: [k], rows: 3, ttl: 1d}, select: [v, SUM(v) AS total]}
+                """,
+            "merged",
+            """
+                inputs:
+                  a: &rows {fields: {k: int, v: int}, primary_key: [k]}
+                  b: *rows
+                output: {union: [a, b], group: {by: [v], ttl: forever}, select: [v, COUNT(*) AS n]}
+                """,
+            "sql",
+            APPENDING.replace("type: left", "type: left\n  strategy: sql"),
+            "counted",
+            APPENDING.replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}"),
             "keyed",
-                    APPENDING
-                            .replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}")
-                            .replace("    source: {file: orders", "    primary_key: [id]\n    source: {file: orders"));
+            APPENDING
+                    .replace("interval: {from: 0s, to: 15m}", "unbounded: {ttl: 1d}")
+                    .replace("    source: {file: orders", "    primary_key: [id]\n    source: {file: orders"));
 
     private static SourceFile lock(String spec) {
         return new SourceFile(
@@ -86,6 +103,14 @@ class VerdictsTest {
             keyed     | orders.code]       | orders.code, total AS again]             | 'column again'
             keyed     | type: left         | type: left\\n  condition: total > 1      | would not be taken back
             keyed     | primary_key: [id]  | primary_key: [code]                      | 'primary key of orders'
+            framed    | ttl: 1d            | ttl: forever                             |
+            framed    | [a, b]             | [b, a, a]                                |
+            framed    | SUM(v) AS total    | SUM(v) + v AS total                      |
+            framed    | rows: 3            | rows: 4                                  | 'over of the output'
+            framed    | SUM(v)             | LAG(v)                                   | 'aggregates of the output'
+            framed    | by: [k]            | by: [k + 1]                              | 'over of the output'
+            merged    | [a, b]             | [b, a]                                   |
+            merged    | [a, b]             | [a, b, a]                                | 'union of the output'
             """)
     void eachChangeGetsItsVerdict(String name, String before, String after, String words) {
         String spec = SPECS.get(name);

@@ -146,4 +146,22 @@ class ExplanationTest {
                         "Groups are left out");
         assertThat(Page.of(List.of(explanation))).contains(">group<", ">kinds<", ">top 3<");
     }
+
+    @Test
+    void aFrameSaysWhatItKeeps() {
+        Plan plan = Specs.generate("""
+    inputs:
+      a: {fields: {k: int, t: timestamp}, time: {field: t, delay: 5s}}
+      b: {fields: {k: int, t: timestamp}, time: {field: t, delay: 1m}}
+    output: {union: [a, b], over: {by: [k], range: 10m, ttl: 7d}, select: [COUNT(*) AS n, 'LAG(t, 2) AS earlier']}
+    """).plans().get(0);
+        Explanation explanation = new Explanation(plan, new Rates(Map.of(), 20));
+        assertThat(explanation.text().replaceAll("\\s+", " "))
+                .contains(
+                        "Merges the rows of a and b.",
+                        "the aggregates of the rows of the last 10m, for each k",
+                        "the last 2 of its rows stay for 7d",
+                        "rows about 1m past its time");
+        assertThat(Page.of(List.of(explanation))).contains(">union<", ">over<");
+    }
 }

@@ -44,7 +44,7 @@ final class HistoryOutput<T> implements ReaderOutput<SourceRecord<T>> {
         return this;
     }
 
-    /** Flink has an output for every split that a reader gets. One that leaves as active would keep the subtask from ever going idle. */
+    /** Flink has an output for every split that a reader gets. A split that ends while its output is active would keep the subtask from ever going idle. */
     @Override
     public void releaseOutputForSplit(String split) {
         reader.markActive();

@@ -89,7 +89,7 @@ public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable 
         return address() + ": " + Printable.line(cause);
     }
 
-    /** What to throw for a failure that a restart may mend. One that lasts ends the job from here. */
+    /** What to throw for a failure that a restart may mend. For a failure that lasts, this method ends the job itself. */
     final IOException failure(SQLException e) {
         if (failures().lasts(e)) {
             throw new DataException(describe(e));
