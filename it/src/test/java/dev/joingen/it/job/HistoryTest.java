@@ -252,7 +252,7 @@ rejects: {file: '${dir}/rejects'}
     }
 
     @Test
-    void untilEndsAnEndlessJobAndSinceBeginsNearItsTime() throws Exception {
+    void periodsOfAnEndlessJobEndAndAddUp() throws Exception {
         Kafka.Topics topics = kafka.topics(2);
         send(topics, 0);
         Jobs.run("HistoryLive", dir, topics.flags("--parallelism", "3", "--until", "1970-01-01T00:10:00Z"));
@@ -262,13 +262,26 @@ rejects: {file: '${dir}/rejects'}
                         .partitionsToOffsetAndMetadata()
                         .get())
                 .isEmpty();
-        long fetched = topics.bytesFetched("l");
+
         Jobs.run(
                 "HistoryLive", dir, topics.flags("--since", "1970-01-01T00:45:00Z", "--until", "1970-01-01T00:46:00Z"));
-        assertThat(topics.bytesFetched("l") - fetched).isLessThan(fetched / 4);
+
         Jobs.run(
                 "HistoryLive", dir, topics.flags("--since", "1970-01-01T00:10:00Z", "--until", "1970-01-01T00:45:00Z"));
         assertThat(written(topics)).isEqualTo(results(0, 46 * 60));
+    }
+
+    /** The job has no rejects, so it would fail if it read the first message. */
+    @Test
+    void sinceBeginsNearItsTime() throws Exception {
+        Kafka.Topics topics = kafka.topics(2);
+        topics.put("l", 0, 1_000L, null, "no JSON");
+        send(topics, 0);
+        Jobs.run(
+                "HistoryLive", dir, topics.flags("--since", "1970-01-01T00:01:00Z", "--until", "1970-01-01T00:02:00Z"));
+        assertThat(written(topics)).isEqualTo(results(60, 120));
+        assertThatThrownBy(() -> Jobs.run("HistoryLive", dir, topics.flags("--until", "1970-01-01T00:02:00Z")))
+                .hasMessageContaining("JSON");
     }
 
     @Test
