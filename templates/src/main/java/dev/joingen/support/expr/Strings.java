@@ -15,6 +15,11 @@ public final class Strings {
     }
 
     public static int compare(String a, String b) {
+        // Without surrogate pairs this is the order of Java, which compares far faster. For Latin-1 text the test costs
+        // nothing.
+        if (length(a) == a.length() && length(b) == b.length()) {
+            return a.compareTo(b);
+        }
         int common = Math.min(a.length(), b.length());
         for (int i = 0; i < common; i++) {
             if (a.charAt(i) != b.charAt(i)) {

@@ -33,6 +33,12 @@ public final class WindowTimers<K, V> {
         return values.get(key, end);
     }
 
+    /** Whether the window is open, and its value is no longer decoded. */
+    public boolean hasEvicted(K key, long end) throws Exception {
+        values.trim();
+        return values.hasEvicted(key, end);
+    }
+
     /** Opens a window that is not open yet. */
     public void add(K key, long end, V value) throws Exception {
         values.put(key, end, value);

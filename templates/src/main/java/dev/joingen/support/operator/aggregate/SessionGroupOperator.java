@@ -18,6 +18,7 @@ final class SessionGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     private transient CachedTable<K, Partial<A>> slices;
 
     private transient DueQueue<K, Long> timers;
+    private transient DeferredPartials<K, A> deferred;
 
     SessionGroupOperator(String name, Fold<?, K, A, O> fold, long gap, BufferSize bufferSize) {
         super(name, fold, bufferSize);
@@ -29,6 +30,7 @@ final class SessionGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
         super.open();
         slices = checkpointed(new CachedTable<>(this, "slices", partials(), this::footprint, cacheBytes, blocks()));
         timers = new DueQueue<>(this, "timers", LongSerializer.INSTANCE);
+        deferred = new DeferredPartials<>(this);
         reportHeldRows(slices::size);
         if (restoresRelease()) {
             savedCells().drain(cell -> {
@@ -43,6 +45,10 @@ final class SessionGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     void add(K key, Partial<A> partial) throws Exception {
         requireOnTime(partial, partial.first);
         long number = Math.floorDiv(partial.slice, gap + 1);
+        if (trees.areInUse() && slices.hasEvicted(key, number)) {
+            deferred.add(key, number, partial);
+            return;
+        }
         Partial<A> own = sliceOf(key, number);
         if (own == null) {
             timers.add(key, partial.last + gap, number);
@@ -52,7 +58,12 @@ final class SessionGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
 
     private @Nullable Partial<A> sliceOf(K key, long number) throws Exception {
         slices.trim();
-        return slices.get(key, number);
+        Partial<A> slice = slices.get(key, number);
+        for (Partial<A> more = deferred.take(key, number); more != null; more = deferred.take(key, number)) {
+            slice = merged(key, slice, more);
+            slices.put(key, number, slice);
+        }
+        return slice;
     }
 
     /** A session comes out at its end, and its results have the millisecond before that. */

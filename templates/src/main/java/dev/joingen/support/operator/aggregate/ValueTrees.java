@@ -51,6 +51,11 @@ final class ValueTrees<K, A> {
         return !fold.pagedValues(fold.create()).isEmpty();
     }
 
+    /** Whether the groups keep values, and so can be large. */
+    boolean areInUse() {
+        return pages != null;
+    }
+
     private CachedTable<K, A> pages() {
         return requireNonNull(pages);
     }
@@ -109,13 +114,17 @@ final class ValueTrees<K, A> {
 
     /** The same for one that is used up. */
     void absorb(K key, A group, A more) throws Exception {
-        mergeCopy(key, group, more);
-        delete(key, more);
+        if (isSmall(more)) {
+            merge(key, group, more);
+        } else {
+            mergeCopy(key, group, more);
+            delete(key, more);
+        }
     }
 
     /** The group's accumulator, or a copy with the values of all its pages if its results need those. */
     A withValuesOfResult(K key, A group) throws Exception {
-        if (!fold.needsAllValues()) {
+        if (!fold.needsAllValues() || isSmall(group)) {
             return group;
         }
         A whole = fold.create();

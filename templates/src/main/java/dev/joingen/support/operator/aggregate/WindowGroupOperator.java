@@ -24,6 +24,7 @@ final class WindowGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     /** A window has one partial for each slice. */
     private transient WindowTimers<K, List<Partial<A>>> open;
 
+    private transient DeferredPartials<K, A> deferred;
     private transient WindowFiring firing;
 
     WindowGroupOperator(String name, Fold<?, K, A, O> fold, Windows windows, BufferSize bufferSize) {
@@ -39,6 +40,7 @@ final class WindowGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
                 new ListSerializer<>(partials()),
                 slices -> Footprint.ofList(slices, this::footprint),
                 cacheBytes);
+        deferred = new DeferredPartials<>(this);
         firing = new WindowFiring(
                 getProcessingTimeService(), mostRows -> open.fire(reached, mostRows, this::emitWindow), output);
         reportHeldRows(open::size);
@@ -64,6 +66,10 @@ final class WindowGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
     }
 
     private void add(K key, long end, Partial<A> partial) throws Exception {
+        if (trees.areInUse() && open.hasEvicted(key, end)) {
+            deferred.add(key, end, partial);
+            return;
+        }
         List<Partial<A>> slices = open.get(key, end);
         if (slices == null) {
             open.add(key, end, new ArrayList<>(List.of(merged(key, null, partial))));
@@ -85,6 +91,9 @@ final class WindowGroupOperator<K, A, O> extends GroupOperator<K, A, O, O> {
 
     /** Returns how many partials the window has. */
     private int emitWindow(K key, long end, List<Partial<A>> slices) throws Exception {
+        for (Partial<A> more = deferred.take(key, end); more != null; more = deferred.take(key, end)) {
+            addTo(slices, key, more);
+        }
         boolean isOne = slices.size() == 1;
         A whole = isOne ? slices.get(0).accumulator : fold.create();
         for (Partial<A> partial : isOne ? List.<Partial<A>>of() : slices) {

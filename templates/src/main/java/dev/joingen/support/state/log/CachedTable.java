@@ -82,6 +82,11 @@ public final class CachedTable<K, V> implements Store {
         return entry.value();
     }
 
+    /** Whether it has a value that {@link #get} would have to decode. */
+    public boolean hasEvicted(K key, long bucket) throws Exception {
+        return !cache.containsKey(new Place<>(key, bucket)) && table.hasAny(key, bucket);
+    }
+
     public void put(K key, long bucket, V value) throws Exception {
         put(key, bucket, 0, value);
     }
