@@ -39,7 +39,7 @@ public final class DataException extends RuntimeException {
      * @param place the spec's file and line, and the expression
      * @param row what is known of the row
      */
-    public static DataException inExpression(String place, Exception cause, String row) {
+    public static DataException inExpression(String place, RuntimeException cause, String row) {
         String why =
                 Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
         String error = Printable.line(place) + " failed: " + Printable.line(why);

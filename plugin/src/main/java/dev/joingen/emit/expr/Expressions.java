@@ -191,7 +191,12 @@ public final class Expressions {
         return CodeBlock.of(
                 "throw $T.inExpression($L).reading($L);\n",
                 types.support(Template.DATA_EXCEPTION),
-                Snippets.arguments(List.of(Snippets.string(place), CodeBlock.of("e"), row)),
+                Snippets.arguments(List.of(
+                        Snippets.string(place),
+                        callsScalarFunction(formula.expr())
+                                ? CodeBlock.of("$T.unchecked(e)", types.support(Template.SCALAR_FUNCTIONS))
+                                : CodeBlock.of("e"),
+                        row)),
                 Snippets.string(inputs));
     }
 

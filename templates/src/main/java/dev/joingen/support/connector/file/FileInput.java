@@ -152,14 +152,17 @@ public final class FileInput extends FileEndpoint<FileInput> implements History.
                 source(input, decoding),
                 WatermarkStrategy.noWatermarks(),
                 !heldBack || reading.goesByOrder());
+        // Later operators derive their UIDs from that of the last one here, which savepoints know as "time". Neither
+        // has state.
         return job.admit(
-                input,
-                records.assignTimestampsAndWatermarks(
-                                heldBack
-                                        ? Watermarks.heldBack(input, SourceRecord<E>::row)
-                                        : Watermarks.afterEveryRow(input, SourceRecord<E>::liveRow))
-                        .name("time " + input.name())
-                        .uid(input.name() + ".time"));
+                        input,
+                        records.assignTimestampsAndWatermarks(
+                                        heldBack
+                                                ? Watermarks.heldBack(input, SourceRecord<E>::row)
+                                                : Watermarks.afterEveryRow(input, SourceRecord<E>::liveRow))
+                                .name("time " + input.name())
+                                .uid(input.name() + ".admit"))
+                .uid(input.name() + ".time");
     }
 
     private <E> FolderSource<SourceRecord<E>> source(Input<E> input, FileDecoding<E> decoding) {

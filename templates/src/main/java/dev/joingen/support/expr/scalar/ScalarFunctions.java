@@ -27,6 +27,13 @@ public final class ScalarFunctions {
         return type.cast(function);
     }
 
+    /** What an {@code eval} has thrown, with the same message. */
+    public static RuntimeException unchecked(Exception thrown) {
+        return thrown instanceof RuntimeException failure
+                ? failure
+                : new IllegalStateException(thrown.getMessage(), thrown);
+    }
+
     /** An Error, so that it fails the task and is not taken for a mistake in the current row. */
     private static final class CannotOpen extends Error {
         private static final long serialVersionUID = 1L;
