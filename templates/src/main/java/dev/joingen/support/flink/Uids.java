@@ -25,6 +25,8 @@ import org.apache.flink.util.StringUtils;
  * UID of the one before it, so it stays the same whatever else changes in the job.
  */
 public final class Uids {
+    private static final String END = "/end";
+
     private final Map<Integer, String> known = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final String source;
@@ -43,13 +45,20 @@ public final class Uids {
         last.forEach(uids::of);
     }
 
+    /** For a stateless operator that only finishes the work of the one before it, which has a UID. Later operators derive theirs from that. */
+    public static <T> DataStream<T> asEndOfItsInput(DataStream<T> stream) {
+        Transformation<T> operator = stream.getTransformation();
+        operator.setUid(operator.getInputs().get(0).getUid() + END);
+        return stream;
+    }
+
     private String of(Transformation<?> step) {
         String uid = step.getUid() != null ? step.getUid() : known.get(step.getId());
         if (uid != null) {
             return uid;
         }
         List<String> inputs = step.getInputs().stream().map(this::of).toList();
-        uid = inputs.isEmpty() ? source : inputs.get(0);
+        uid = inputs.isEmpty() ? source : inputs.get(0).replaceFirst(END + "$", "");
         if (step instanceof SideOutputTransformation<?> side) {
             uid += "/" + side.getOutputTag().getId();
         } else if (step instanceof PhysicalTransformation) {

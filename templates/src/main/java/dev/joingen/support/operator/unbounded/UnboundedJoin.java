@@ -1,6 +1,7 @@
 package dev.joingen.support.operator.unbounded;
 
 import dev.joingen.support.Change;
+import dev.joingen.support.flink.Uids;
 import dev.joingen.support.flink.Wiring;
 import dev.joingen.support.input.Input;
 import dev.joingen.support.join.JoinOptions;
@@ -138,11 +139,11 @@ public final class UnboundedJoin<K, O> {
                 .mapToObj(index -> numbered(InputChange.RIGHT + index, rights.get(index), type))
                 .reduce(Wiring::union)
                 .orElseThrow();
-        return Projections.rows(
+        return Uids.asEndOfItsInput(Projections.rows(
                 first.step().name() + ": results",
                 steps.apply(allRights),
                 StarMessage::result,
-                Change.typeOf(resultType));
+                Change.typeOf(resultType)));
     }
 
     private <D extends Delta<K, ?>> DataStream<InputChange<K>> numbered(
