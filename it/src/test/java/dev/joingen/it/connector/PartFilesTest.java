@@ -83,6 +83,26 @@ class PartFilesTest {
     }
 
     @Test
+    void aPartitionThatIsOpenAtARestoreIsMarkedThoughItGetsNoFurtherRow() throws Exception {
+        String checkpoints = "--conf=execution.checkpointing.dir="
+                + dir.resolve("checkpoints").toUri();
+        put("l", "1,10:00");
+        put("r", "1,10:00");
+        try (Jobs.Running job = Jobs.start("PartsMarked", dir, OFTEN, checkpoints, "--parallelism=1")) {
+            job.await("the pair", () -> idsOf(10).contains("1"));
+        }
+        assertThat(isMarked(10)).isFalse();
+
+        put("l", "2,12:10");
+        put("r", "9,12:10");
+        try (Jobs.Running job = Jobs.start(
+                "PartsMarked", dir, OFTEN, checkpoints, "--parallelism=3", "--restore=" + dir.resolve("checkpoints"))) {
+            job.await("the mark", () -> isMarked(10));
+        }
+        assertThat(idsOf(10)).containsExactly("1");
+    }
+
+    @Test
     void aFiniteJobMarksEveryPartition() throws Exception {
         put("l", "1,10:00", "2,11:59");
         put("r", "1,10:00");

@@ -47,12 +47,14 @@ class ManagedServiceTest {
         Build.compile(Map.of("Managed", """
                 inputs:
                   l: &input {fields: {id: int, t: timestamp}, time: {field: t}, source: {file: '${IN}', watch: 50ms}}
-                  r: *input
+                  r: {<<: *input, source: {connector: filesystem, options: {path: '${IN}', format: csv, csv.ignore-parse-errors: 'true'}, zone: UTC}, filter: id IS NOT NULL}
                 join: {left: l, right: r, keys: [id], interval: {from: 0s, to: 1s}}
-                output: {select: [l.id], sink: {file: '${Bucket.path}'}}
+                outputs:
+                  file: {select: [l.id], sink: {file: '${Bucket.path}'}}
+                  table: {select: [l.id], sink: {connector: filesystem, options: {path: '${Bucket.path}-table', format: csv, sink.rolling-policy.file-size: 1b}}}
                 job: {parallelism: 2, state: heap, max_parallelism: 64, checkpoints: {every: 1h, dir: own-checkpoints}, config: {joingen.buffer-size: 1b}}
                 """));
-        Build.write(dir.resolve("in/1.csv"), "id,t\n1,2026-01-01\n2,2026-01-03\n");
+        Build.write(dir.resolve("in/1.csv"), "id,t\n1,2026-01-01 00:00:00\n2,2026-01-03 00:00:00\n");
         Build.write(dir.resolve("properties.json"), """
                 [{"PropertyGroupId": "joingen", "PropertyMap": {"IN": "%1$s/in", "flags": "--since 2026-01-02T00:00:00Z"}},
                  {"PropertyGroupId": "Bucket", "PropertyMap": {"path": "%1$s/rows"}}]
@@ -78,11 +80,13 @@ class ManagedServiceTest {
                 log)) {
             Jobs.await("the row", () -> {
                 assertThat(job.process().isAlive()).as(Files.readString(log)).isTrue();
-                return !Jobs.lines(dir.resolve("rows")).isEmpty();
+                return !Jobs.lines(dir.resolve("rows")).isEmpty()
+                        && !Jobs.lines(dir.resolve("rows-table")).isEmpty();
             });
         }
 
         assertThat(Jobs.lines(dir.resolve("rows"))).containsExactly("{\"id\":2}");
+        assertThat(Jobs.lines(dir.resolve("rows-table"))).containsExactly("2");
         assertThat(log)
                 .content()
                 .contains("late rows go to standard error")
