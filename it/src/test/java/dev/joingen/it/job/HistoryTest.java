@@ -19,6 +19,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -269,6 +271,36 @@ rejects: {file: '${dir}/rejects'}
         Jobs.run(
                 "HistoryLive", dir, topics.flags("--since", "1970-01-01T00:10:00Z", "--until", "1970-01-01T00:45:00Z"));
         assertThat(written(topics)).isEqualTo(results(0, 46 * 60));
+    }
+
+    /** Kafka would fence the live job's producer if the other run had its transactional ids. */
+    @Test
+    void aRunOfAPeriodLeavesTheLiveJobsTransactionAlone() throws Exception {
+        Kafka.Topics topics = kafka.topics(2);
+        send(topics, 0);
+
+        // Without a checkpoint, its first transaction stays open.
+        try (Jobs.Running live = start(
+                "HistoryLive",
+                List.of(topics.flags()),
+                "--parallelism=1",
+                "--param=every=150s",
+                "--conf=execution.checkpointing.min-pause=150s")) {
+            live.await("its transaction", () -> !openTransactions(topics).isEmpty());
+            List<String> open = openTransactions(topics);
+
+            Jobs.run("HistoryLive", dir, topics.flags("--until", "1970-01-01T00:10:00Z", "--parallelism", "1"));
+
+            assertThat(openTransactions(topics)).isEqualTo(open);
+        }
+    }
+
+    private static List<String> openTransactions(Kafka.Topics topics) throws Exception {
+        return kafka.admin().listTransactions().all().get().stream()
+                .filter(one -> one.state() == TransactionState.ONGOING)
+                .map(TransactionListing::transactionalId)
+                .filter(id -> id.contains(topics.name("rows")))
+                .toList();
     }
 
     /** The job has no rejects, so it would fail if it read the first message. */

@@ -55,6 +55,11 @@ public final class Period {
         return until != null;
     }
 
+    /** What tells this run from another of the same job, as the end of a name. It is empty without either flag. */
+    public String suffix() {
+        return (since == null ? "" : "-since-" + since) + (until == null ? "" : "-until-" + until);
+    }
+
     /** Only a job whose results have a time says what its inputs reach. */
     void requireReaches(String job) {
         if (isGiven() && reaches.isEmpty()) {

@@ -63,7 +63,7 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
         return this;
     }
 
-    /** What the ids of the sink's transactions begin with. No other running job may have the same. */
+    /** What the ids of the sink's transactions begin with. No other running job may have the same, unless its period differs. */
     public KafkaOutput transactionalId(String prefix) {
         transactionalId = prefix;
         return this;
@@ -142,8 +142,8 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
                 .setKafkaProducerConfig(own)
                 .setRecordSerializer(new KafkaRowSerializer<>(encoder, largest))
                 .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
-                .setTransactionalIdPrefix(
-                        Objects.requireNonNullElse(transactionalId, job.name() + "-" + topic) + "-" + role);
+                .setTransactionalIdPrefix(Objects.requireNonNullElse(transactionalId, job.name() + "-" + topic) + "-"
+                        + role + job.period().suffix());
         boolean checksCommits =
                 exactlyOnce && !job.environment().getConfiguration().get(CheckedCommits.ACCEPT_LOSS);
         rows.sinkTo(
