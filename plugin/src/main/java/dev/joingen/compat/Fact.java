@@ -48,6 +48,10 @@ record Fact(String name, String value, Span span) {
                 false,
                 "saved rows are known by the old key, so they would not be replaced or deleted"),
         ROWS("rows of .*", false, "without a primary key, a deletion would no longer find its saved row"),
+        FILTER(
+                "filter of .*",
+                false,
+                "rows that the job has read are not filtered again, so the result would be a mix of both filters"),
         SOURCE("source of .*", false, "the savepoint has positions in the old source"),
         COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
         WHERE("where.*", false, "rows that came out before would not be taken back"),

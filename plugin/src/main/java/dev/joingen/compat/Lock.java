@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.Yaml;
 
 /** What the savepoints of a project's joins depend on: for each join's qualified name, its facts. */
 public record Lock(int format, Map<String, Map<String, String>> joins) {
-    private static final int FORMAT = 2;
+    private static final int FORMAT = 3;
 
     public static final Lock NONE = new Lock(FORMAT, Map.of());
 
@@ -91,6 +91,11 @@ public record Lock(int format, Map<String, Map<String, String>> joins) {
                 span,
                 "the lock file is damaged: " + how,
                 "take it back from version control, as it was when the running jobs were built");
+    }
+
+    /** Whether a filter that the file lacks was not there. The first two formats have none for an input with a primary key. */
+    boolean hasFilters() {
+        return format >= 3;
     }
 
     /** The strategy that a join's step had, counted from 1. */

@@ -62,6 +62,12 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
             } else {
                 facts.add(new Fact(
                         "primary key of " + input.name(), Notation.ofFields(input.primaryKey()), input.span()));
+                if (input.filter() != null) {
+                    facts.add(new Fact(
+                            "filter of " + input.name(),
+                            Notation.of(input.filter().expr()),
+                            input.filter().span()));
+                }
             }
         }
         Endpoint source = input.source();

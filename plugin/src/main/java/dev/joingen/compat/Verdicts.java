@@ -67,6 +67,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .filter(change -> !facts.isNeedlessOrder(change.name()))
                 // An order that was not locked is not known to have changed.
                 .filter(change -> change.before() != null || !change.name().endsWith(Facts.ORDER))
+                .filter(change -> lock.hasFilters() || change.kind() != Fact.Kind.FILTER)
                 .toList();
         if (plan.spec().revision().number() > revisionOf(locked)) {
             compareRevisions(plan, changes, locked);

@@ -148,6 +148,31 @@ class VerdictsTest {
                         .endsWith("the rows that come after " + after));
     }
 
+    private static String keyedWith(String filter) {
+        return SPECS.get("keyed")
+                .replace("    primary_key: [id]\n", "    primary_key: [id]\n    filter: " + filter + "\n");
+    }
+
+    @Test
+    void theFilterOfATableCannotComeChangeOrGo() {
+        String plain = SPECS.get("keyed");
+        String filtered = keyedWith("total > 1");
+
+        assertThat(errors(filtered, lock(filtered), "2.2.0")).isEmpty();
+        assertThat(errors(filtered, lock(plain), "2.2.0")).contains("'filter of orders' is new", "not filtered again");
+        assertThat(errors(keyedWith("total > 2"), lock(filtered), "2.2.0")).contains("'filter of orders' was");
+        assertThat(errors(plain, lock(filtered), "2.2.0")).contains("'filter of orders' is gone");
+    }
+
+    @Test
+    void aLockOfFormat2SaysNothingOfSuchAFilter() {
+        SourceFile lock =
+                new SourceFile("joingen.lock", lock(SPECS.get("keyed")).text().replace("format: 3", "format: 2"));
+
+        assertThat(generate(keyedWith("total > 1"), lock).against(lock, "2.2.0"))
+                .isEmpty();
+    }
+
     @Test
     void theIntervalOfAMatchCannotChange() {
         String picking = APPENDING.replace("type: left", "type: left\n  match: first");
@@ -190,7 +215,7 @@ class VerdictsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            format: 2   | format: 3            | 3:9: the lock file has format 3
+            format: 3   | format: 4            | 3:9: the lock file has format 4
             joins:      | <<<<<<< HEAD\\njoins: | 4:1: the lock file is damaged: it has a merge conflict
             step 1 type | step 1 colour        | joingen writes no such line
             """)
