@@ -12,13 +12,18 @@ import dev.joingen.template.Library;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** The manual's lists of functions and formats are written from the plugin's tables. */
+/** The manual's specs build, and its lists of functions and formats are written from the plugin's tables. */
 class ManualTest {
     /** The list stands between two comments that have its name. */
     private static void assertListed(String page, String name, String header, Stream<String> rows) throws IOException {
@@ -33,6 +38,32 @@ class ManualTest {
 
     private static String code(Stream<String> words) {
         return words.map(word -> "`" + word + "`").collect(joining(", "));
+    }
+
+    /** The examples that have inputs and something that reads them. */
+    static Stream<Arguments> wholeSpecs() throws IOException {
+        List<Arguments> specs = new ArrayList<>();
+        try (Stream<Path> pages = Stream.concat(Stream.of(Path.of("../README.md")), Files.list(Path.of("../docs")))) {
+            for (Path page :
+                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+                Pattern.compile("(?s)```yaml\n(.*?)\n *```")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .map(block -> block.group(1).stripIndent())
+                        .filter(text -> text.lines().anyMatch("inputs:"::equals)
+                                && text.lines().anyMatch(line -> line.matches("(join|outputs?):.*")))
+                        .forEach(spec -> specs.add(Arguments.of(page, spec)));
+            }
+        }
+        return specs.stream();
+    }
+
+    @ParameterizedTest(name = "{index}: {0}")
+    @MethodSource("wholeSpecs")
+    void aWholeSpecBuildsWithoutAWarning(Path page, String spec) {
+        assertThat(Specs.messages(Specs.generate(spec)))
+                .as("%s:%n%s", page, spec)
+                .isEmpty();
     }
 
     @Test
