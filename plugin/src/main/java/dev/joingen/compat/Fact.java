@@ -53,6 +53,12 @@ record Fact(String name, String value, Span span) {
                 false,
                 "rows that the job has read are not filtered again, so the result would be a mix of both filters"),
         SOURCE("source of .*", false, "the savepoint has positions in the old source"),
+        TABLE("table of .*", false, "the savepoint has positions in the old table"),
+        TABLE_COLUMNS("columns of .*", false, "Flink SQL has saved the table's rows with the old columns"),
+        OPEN_FILES(
+                "part files of .*",
+                false,
+                "the rows in its open files would never be committed. First deploy it without roll, and stop that job"),
         COLUMN("column .*", false, "rows that came out before would be taken back with other values"),
         WHERE("where.*", false, "rows that came out before would not be taken back"),
         CONNECTOR("connector of .*", false, "the savepoint may have state of the old connector"),
@@ -77,6 +83,11 @@ record Fact(String name, String value, Span span) {
         /** Whether such a fact is enough to tell that its node is new. */
         boolean isHeadline() {
             return this == INPUTS || this == GROUPS || this == OUTPUT || this == SOURCE || this == VIEW;
+        }
+
+        /** The first format of the lock file that has such facts. */
+        int firstFormat() {
+            return this == FILTER || this == TABLE || this == TABLE_COLUMNS ? 3 : 1;
         }
 
         static Optional<Kind> of(String factName) {

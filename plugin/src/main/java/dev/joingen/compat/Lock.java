@@ -93,11 +93,6 @@ public record Lock(int format, Map<String, Map<String, String>> joins) {
                 "take it back from version control, as it was when the running jobs were built");
     }
 
-    /** Whether a filter that the file lacks was not there. The first two formats have none for an input with a primary key. */
-    boolean hasFilters() {
-        return format >= 3;
-    }
-
     /** The strategy that a join's step had, counted from 1. */
     public Optional<Strategy> strategy(String join, String step) {
         String name = joins.getOrDefault(join, Map.of()).get(step + " strategy");

@@ -1,13 +1,18 @@
 package dev.joingen.compat;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.joingen.model.Endpoint;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Output;
+import dev.joingen.relation.Select;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An output's facts. Its columns count only in a changelog, whose rows must be taken back as they were added. */
 record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
+    static final String OPEN_FILES = "part files of the ";
+
     @Override
     public Stream<Fact> facts() {
         Stream.Builder<Fact> facts = Stream.builder();
@@ -29,7 +34,23 @@ record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
                         "primary key of the " + output.role(),
                         String.join(", ", output.primaryKey()),
                         output.sink().span()));
+                if (output.primaryKey().size() > 1) {
+                    facts.add(new Fact(
+                            "primary key of the " + output.role() + Facts.ORDER,
+                            output.columns().stream()
+                                    .map(Select.Column::name)
+                                    .filter(output.primaryKey()::contains)
+                                    .collect(joining(", ")),
+                            output.sink().span()));
+                }
             }
+        }
+        if (output.sink().options().keySet().stream().anyMatch(key -> key.startsWith("roll."))
+                && !output.marksPartitions()) {
+            facts.add(new Fact(
+                    OPEN_FILES + output.role(),
+                    "stay open across checkpoints",
+                    output.sink().span()));
         }
         if (!output.name().isEmpty() && spec.hasJob()) {
             facts.add(new Fact(
@@ -40,7 +61,12 @@ record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
 
     static Stream<Fact> connector(String role, @Nullable Endpoint sink) {
         return sink != null && sink.kind() == Endpoint.Kind.CONNECTOR
-                ? Stream.of(new Fact("connector of " + role, sink.text("connector"), sink.span()))
+                ? Stream.of(new Fact(
+                        "connector of " + role,
+                        sink.options().containsKey(Endpoint.CATALOG)
+                                ? TableNotation.ofCatalog(sink) + " table=" + sink.text("table")
+                                : sink.text("connector"),
+                        sink.span()))
                 : Stream.empty();
     }
 }

@@ -81,6 +81,19 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
                                     .map(first -> ", read as " + first.input().name())
                                     .orElse(""),
                     source.span()));
+            String tables = source.withHistory()
+                    .filter(part -> part.kind() == Endpoint.Kind.CONNECTOR)
+                    .map(TableNotation::ofSource)
+                    .collect(Collectors.joining(", then "));
+            if (!tables.isEmpty()) {
+                facts.add(new Fact("table of " + input.name(), tables, source.span()));
+            }
+            // Flink's planner stores the rows of a table that gives only each key's new row.
+            if (source.isChangelog()
+                    && (source.options().containsKey(Endpoint.CATALOG)
+                            || source.text("connector").startsWith("upsert-"))) {
+                facts.add(new Fact("columns of " + input.name(), Notation.ofFields(input.given()), input.span()));
+            }
         }
         return facts.build();
     }

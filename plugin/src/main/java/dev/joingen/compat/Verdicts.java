@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.SourceFile;
 import dev.joingen.diagnostic.Span;
+import dev.joingen.model.Endpoint;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.Reaches;
 import dev.joingen.plan.Rebuilds;
@@ -67,7 +68,7 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 .filter(change -> !facts.isNeedlessOrder(change.name()))
                 // An order that was not locked is not known to have changed.
                 .filter(change -> change.before() != null || !change.name().endsWith(Facts.ORDER))
-                .filter(change -> lock.hasFilters() || change.kind() != Fact.Kind.FILTER)
+                .filter(change -> change.kind().firstFormat() <= lock.format())
                 .toList();
         if (plan.spec().revision().number() > revisionOf(locked)) {
             compareRevisions(plan, changes, locked);
@@ -139,7 +140,8 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         String output = "primary key of the output";
         if (change.name().startsWith(output)) {
             boolean isOfNewOutput = change.name().startsWith(output + ".")
-                    && !locked.containsKey("output " + change.name().substring(output.length() + 1));
+                    && !locked.containsKey("output "
+                            + change.name().substring(output.length() + 1).replace(Facts.ORDER, ""));
             return change.after() != null && !isOfNewOutput;
         }
         return change.kind() == Fact.Kind.MAX_PARALLELISM
@@ -193,6 +195,10 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
                 Integer.parseInt(requireNonNull(after)) > Integer.parseInt(requireNonNull(change.before()))
                         && additions.keepOldSteps();
             case TIME -> change.before() == null && additions.readSavedRows();
+            case OPEN_FILES ->
+                additions.plan().spec().outputs().stream()
+                        .anyMatch(output -> change.name().equals(OutputFacts.OPEN_FILES + output.role())
+                                && output.sink().kind() == Endpoint.Kind.FILE);
             case CONNECTOR, OUTPUT, SUPPORT_PACKAGE, GATE -> change.before() == null;
             default -> false;
         };

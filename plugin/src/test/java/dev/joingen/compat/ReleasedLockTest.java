@@ -47,20 +47,21 @@ class ReleasedLockTest {
 
     /** So today's notation is pinned too. */
     @Test
-    void format2DiffersOnlyInBoundsAndQueries() throws IOException {
+    void todaysFormatDiffersOnlyInBoundsQueriesAndTheOrderOfKeys() throws IOException {
         Map<String, Map<String, String>> before =
                 Lock.read(released(), new Diagnostics()).joins();
         Map<String, Map<String, String>> now =
                 Lock.of(generate(spec -> spec).plans(), FLINK).joins();
         assertThat(now).containsOnlyKeys(before.keySet());
         now.forEach((spec, facts) ->
-                assertThat(facts).containsOnlyKeys(before.get(spec).keySet()));
+                assertThat(facts.keySet()).containsAll(before.get(spec).keySet()));
         assertThat(now.keySet().stream()
                         .flatMap(spec -> now.get(spec).entrySet().stream()
                                 .filter(fact -> !before.get(spec).entrySet().contains(fact)))
                         .map(fact -> fact.getKey().replaceFirst("step \\d ", "") + ": " + fact.getValue())
                         .distinct())
                 .containsExactlyInAnyOrder(
+                        "primary key of the output in the order: name, v",
                         "bound: tumbling size=20s",
                         "bound: tumbling size=1d zone=Europe/Paris",
                         "bound: sliding size=20s slide=10s offset=2s",

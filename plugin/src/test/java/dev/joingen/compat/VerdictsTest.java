@@ -37,6 +37,22 @@ class VerdictsTest {
                 """,
             "sql",
             APPENDING.replace("type: left", "type: left\n  strategy: sql"),
+            "rolling",
+            APPENDING + "  sink: {file: out, roll: {every: 1h}}\n",
+            "unjoined",
+            """
+                inputs:
+                  a: {fields: {k: int, t: timestamp}, time: {field: t}, source: {kafka: a, servers: k}}
+                output: {from: a, sink: {file: out, partition_by: [k]}}
+                """,
+            "tables",
+            """
+                inputs:
+                  a: {fields: {k: int, j: int, v: int}, primary_key: [k, j], source: {catalog: {type: paimon, warehouse: here}, table: a, changelog: true}}
+                  b: {fields: {k: int, w: int}, source: {connector: kafka, options: {topic: b, format: json}}}
+                join: {left: a, right: b, keys: [k], unbounded: {ttl: 1d}}
+                output: {select: [a.k, j, v], primary_key: [k, j], sink: {catalog: {type: iceberg}, table: c}}
+                """,
             "versioned",
             APPENDING
                     .replace("interval: {from: 0s, to: 15m}", "temporal: {ttl: 1d}")
@@ -119,6 +135,16 @@ class VerdictsTest {
             framed    | SUM(v)             | LAG(v)                                   | 'aggregates of the output'
             framed    | by: [k]            | by: [k + 1]                              | 'over of the output'
             merged    | [a, b]             | [b, a]                                   |
+            rolling   | , roll: {every: 1h} | , format: csv                           |
+            rolling   | {file: out, roll: {every: 1h}} | {kafka: out, servers: k}     | First deploy it without roll
+            tables    | format: json       | format: json, scan.parallelism: 2        |
+            tables    | [a.k, j, v]        | [v, a.k, j]                              |
+            tables    | [a.k, j, v]        | [j, a.k, v]                              | 'primary key of the output in the order' was k, j, and is now j, k
+            unjoined  | partition_by: [k]  | partition_by: [k], success_file: 1h      | 'time of a' is new
+            tables    | topic: b           | topic: c                                 | 'table of b' was topic=b
+            tables    | warehouse: here    | warehouse: there                         | 'table of a'
+            tables    | v: int             | v: int, more: int                        | 'columns of a'
+            tables    | type: iceberg      | type: paimon                             | 'connector of output'
             merged    | [a, b]             | [a, b, a]                                | 'union of the output'
             """)
     void eachChangeGetsItsVerdict(String name, String before, String after, String words) {
