@@ -2,6 +2,7 @@ package dev.joingen.check;
 
 import dev.joingen.diagnostic.Diagnostics;
 import dev.joingen.diagnostic.Hints;
+import dev.joingen.model.Endpoint;
 import dev.joingen.relation.Output;
 import dev.joingen.relation.Select;
 import dev.joingen.spec.Spec;
@@ -44,6 +45,15 @@ record Outputs(Sources sources, Diagnostics diagnostics) {
                         "a " + output.sink().kind() + " sink only appends, so primary_key has no effect",
                         "it makes Kafka, JDBC and connector sinks upsert");
             }
+        }
+        if (!output.primaryKey().isEmpty()
+                && output.sink().kind().hasKeys()
+                && (output.sink().isChangelog() || output.sink().options().containsKey(Endpoint.CHANGES))) {
+            diagnostics.error(
+                    output.primaryKey().get(0).span(),
+                    "a sink with " + (output.sink().isChangelog() ? "changelog: true" : "changes: final")
+                            + " does not upsert, so it would ignore primary_key",
+                    "remove that option to keep one row for each key, or remove primary_key");
         }
         boolean hasGroups = output.block().group() != null || output.block().top() != null;
         return output.primaryKey().isEmpty() && output.sink().kind().hasKeys() && hasGroups

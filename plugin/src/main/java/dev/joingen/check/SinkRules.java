@@ -7,25 +7,66 @@ import dev.joingen.model.Endpoint;
 import dev.joingen.model.Setting;
 import dev.joingen.model.Type;
 import dev.joingen.relation.CheckedSpec;
+import dev.joingen.relation.Input;
 import dev.joingen.relation.Output;
 import dev.joingen.relation.Select;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** What a join's sinks ask of its result and of each other. */
 record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{[^}]*}");
+
     void check() {
         spec.outputs().forEach(this::check);
         Set<String> folders = new HashSet<>();
-        Stream.concat(spec.outputs().stream().map(Output::sink), spec.reportSinks())
-                .filter(one -> one.kind() == Endpoint.Kind.FILE)
+        sinks().filter(one -> one.kind() == Endpoint.Kind.FILE)
                 .filter(one -> !folders.add(one.text("file").replaceFirst("/+$", "")))
                 .forEach(one ->
                         diagnostics.error(one.span(), "another sink writes to this folder, and their rows would mix"));
+        sinks().filter(sink -> sink.kind() == Endpoint.Kind.KAFKA).forEach(this::checkIsNotRead);
+    }
+
+    private Stream<Endpoint> sinks() {
+        return Stream.concat(spec.outputs().stream().map(Output::sink), spec.reportSinks());
+    }
+
+    private void checkIsNotRead(Endpoint sink) {
+        for (Input input : spec.inputs()) {
+            Endpoint source = input.source();
+            if (source != null
+                    && source.kind() == Endpoint.Kind.KAFKA
+                    && Objects.equals(
+                            source.options().get("servers"), sink.options().get("servers"))
+                    && source.columnsIn("kafka").stream().anyMatch(pattern -> finds(pattern, sink.text("kafka")))) {
+                diagnostics.error(
+                        sink.span(),
+                        "the pattern of " + input.name()
+                                + " finds this topic too, so the job would read what it writes",
+                        "narrow the pattern, or give this topic another name");
+            }
+        }
+    }
+
+    /** A reference stands for the same text in both. */
+    private static boolean finds(String pattern, String topic) {
+        try {
+            return !pattern.equals(topic)
+                    && topic.matches(REFERENCE
+                            .matcher(pattern)
+                            .replaceAll(found -> Matcher.quoteReplacement(Pattern.quote(found.group()))));
+        } catch (PatternSyntaxException e) {
+            // The job names it when it starts, with its references filled in.
+            return false;
+        }
     }
 
     /** Whether it takes rows back, and its sink could not find them. */

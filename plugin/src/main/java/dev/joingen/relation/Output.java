@@ -43,6 +43,11 @@ public record Output(
         return sink.options().containsKey(Endpoint.CHANGES);
     }
 
+    /** Whether its sink says when a partition is finished, after which no row of that may come. */
+    public boolean marksPartitions() {
+        return sink.options().containsKey("success_file");
+    }
+
     /** Whether it follows from the inputs' keys that no two of its rows share the primary key. */
     public boolean hasUniqueKey() {
         List<String> unique = select.uniqueColumns();

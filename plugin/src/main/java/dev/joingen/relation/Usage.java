@@ -40,10 +40,22 @@ public final class Usage {
      * @param step the step, if it is one and the rows have passed nothing but earlier steps of its join
      * @param sameWindows whether it goes only by the windows that the rows come out of
      * @param ordered whether the order of arrival decides between its rows
+     * @param isSink whether it is a sink with success files, which waits for a step's results by itself, and takes rows without a time too
      */
-    private record Timed(Bound bound, @Nullable String step, boolean sameWindows, boolean ordered) {
+    private record Timed(Bound bound, @Nullable String step, boolean sameWindows, boolean ordered, boolean isSink) {
+        static final Bound OWN_TIME = new Bound.Interval(Duration.ZERO, Duration.ZERO, false, false, null);
+        static final Timed SINK = new Timed(OWN_TIME, null, false, false, true);
+
+        Timed(Bound bound, @Nullable String step, boolean sameWindows, boolean ordered) {
+            this(bound, step, sameWindows, ordered, false);
+        }
+
         Timed beyondItsJoin() {
-            return new Timed(bound, null, sameWindows, ordered);
+            return new Timed(bound, null, sameWindows, ordered, isSink);
+        }
+
+        boolean goesByTimeOf(Input input) {
+            return !isSink || (input.time() != null && !input.isChanging());
         }
     }
 
@@ -72,7 +84,8 @@ public final class Usage {
     private final List<Relation> inOrder = new ArrayList<>();
 
     public Usage(List<Output> outputs) {
-        outputs.forEach(output -> visit(output.select(), output.select(), Reader.BLOCK, null));
+        outputs.forEach(output ->
+                visit(output.select(), output.select(), Reader.BLOCK, output.marksPartitions() ? Timed.SINK : null));
     }
 
     /** The declared inputs, in the order in which they are first read. */
@@ -177,7 +190,9 @@ public final class Usage {
             return () -> {
                 inputs.putIfAbsent(name, scan.input());
                 readers.computeIfAbsent(name, absent -> new IdentityHashMap<>()).put(parent, reader);
-                Stream.ofNullable(next).forEach(timed.computeIfAbsent(name, absent -> new LinkedHashSet<>())::add);
+                Stream.ofNullable(next)
+                        .filter(one -> one.goesByTimeOf(scan.input()))
+                        .forEach(timed.computeIfAbsent(name, absent -> new LinkedHashSet<>())::add);
             };
         }
 
@@ -206,7 +221,7 @@ public final class Usage {
                 case TABLE -> join.followsTable() ? Reader.FOLLOWED_TABLE : Reader.TABLE;
             };
             return () -> {
-                if (own != null && next != null && next.step() == null) {
+                if (own != null && next != null && next.step() == null && !next.isSink()) {
                     TimeNeed need =
                             next.sameWindows() && bound instanceof Bound.Window ? TimeNeed.WINDOWS : TimeNeed.ROWS;
                     needs.merge(join.label(), need, BinaryOperator.maxBy(Comparator.naturalOrder()));
@@ -275,9 +290,9 @@ public final class Usage {
                 case WINDOWS -> new Timed(Objects.requireNonNull(window), null, false, false);
                 case SAME_WINDOWS -> new Timed(Objects.requireNonNull(window), null, true, false);
                 // In windows, such a row has its window's last millisecond.
-                case EACH -> next == null || window == null ? next : new Timed(window, null, true, false);
-                case FRAMES ->
-                    new Timed(new Bound.Interval(Duration.ZERO, Duration.ZERO, false, false, null), null, false, false);
+                case EACH ->
+                    next == null || next.isSink() || window == null ? next : new Timed(window, null, true, false);
+                case FRAMES -> new Timed(Timed.OWN_TIME, null, false, false);
                 case CHANGELOG -> null;
             };
         }

@@ -37,6 +37,22 @@ class MistakesTest {
     }
 
     @Test
+    void aSinkThatASourcesPatternFindsIsRefused() {
+        String spec = """
+            inputs:
+              orders: {fields: {id: int}, source: {kafka: '${STAGE}-orders-.*', servers: k}}
+            output: {from: orders, sink: {kafka: '${STAGE}-orders-all', servers: k}}
+            """;
+
+        assertThat(Specs.messages(Specs.generate(spec))).contains("3:30: the pattern of orders finds this topic too");
+        assertThat(Specs.generate(spec.replace("-orders-all", "-all-orders")).errors())
+                .isZero();
+        assertThat(Specs.generate(spec.replace("all', servers: k", "all', servers: other"))
+                        .errors())
+                .isZero();
+    }
+
+    @Test
     void aPasswordInTheLineIsHidden() {
         String messages = Specs.messages(
                 Specs.generate(Specs.with("{file: orders.csv}", "{file: orders.csv, password: hunter2}")));

@@ -1,10 +1,12 @@
 package dev.joingen.it.connector;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Jobs;
+import dev.joingen.it.fixture.LocalCluster;
 import dev.joingen.it.fixture.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.util.CollectionUtil;
@@ -61,7 +64,7 @@ class LakehouseTest {
                   wide:
                     fields: {id: long not null, name: string, region: string}
                     primary_key: [id]
-                    source: {catalog: %s, table: shop.wide, changelog: true}
+                    source: {catalog: %s, table: shop.wide, changelog: true, options: {password: '${password}'}}
                 output: {from: wide, sink: {file: '${dir}/rows'}}
                 """.formatted(PAIMON),
                 "LakeByPath",
@@ -80,6 +83,23 @@ class LakehouseTest {
                 inputs:
                   codes: {fields: {code: string}, source: {file: '${dir}/codes.csv'}}
                 output: {from: codes, select: [code AS level, code AS cod], sink: {catalog: %s, table: '${table}'}}
+                """.formatted(PAIMON),
+                "LakeKeyedHistory",
+                """
+                inputs:
+                  names:
+                    fields: {id: long not null, name: string}
+                    primary_key: [id]
+                    source:
+                      - {catalog: %s, table: shop.names}
+                      - {file: '${dir}/names', format: debezium-json}
+                output: {from: names, primary_key: [id], sink: {catalog: %s, table: shop.names, create: true, options: {password: '${password}'}}}
+                """.formatted(PAIMON, ICEBERG.replace("/lake", "/iceberg")),
+                "LakeAmounts",
+                """
+                inputs:
+                  amounts: {fields: {total: 'decimal(12,2)'}, source: {file: '${dir}/amounts.csv'}}
+                output: {from: amounts, sink: {catalog: %s, table: '${table}'}}
                 """.formatted(PAIMON),
                 "LakeHistory",
                 """
@@ -172,6 +192,7 @@ class LakehouseTest {
                 query,
                 List.of("[1, Ada, Europe, 2026-01-01T10:00]", "[2, null, null, null]", "[3, Ada, Europe, null]"));
 
+        lake.executeSql("ALTER TABLE wide ADD later INT");
         put("orders", event("d", "{'id': 3}"));
         put(
                 "customers",
@@ -183,8 +204,16 @@ class LakehouseTest {
                 List.of("[1, Ada, Asia, 2026-01-01T10:00]", "[2, Ben, null, null]"),
                 "--restore=" + dir.resolve("checkpoints"));
 
-        try (Jobs.Running reader = Jobs.start("LakeReadBack", dir, "--conf=execution.checkpointing.interval=200ms")) {
+        try (LocalCluster cluster = new LocalCluster();
+                Jobs.Running reader = Jobs.start(
+                        "LakeReadBack",
+                        dir,
+                        "--param=password=barley-17",
+                        "--conf=execution.checkpointing.interval=200ms",
+                        "--conf=execution.checkpointing.dir="
+                                + dir.resolve("reader").toUri())) {
             reader.await("both rows", () -> Jobs.lines(dir.resolve("rows")).size() == 2);
+            assertThat(cluster.plans()).contains("password=***").doesNotContain("barley-17");
         }
         assertThat(Jobs.lines(dir.resolve("rows")))
                 .containsExactlyInAnyOrder(
@@ -208,6 +237,50 @@ class LakehouseTest {
                         "its column region is NOT NULL");
         assertThatThrownBy(() -> Jobs.run("LakeMisfit", dir, "--param=table=shop.nations"))
                 .hasMessageContaining("has no table shop.nations");
+    }
+
+    @Test
+    void noValueOrRowIsLostWithoutAWord() throws Exception {
+        open("'type' = 'paimon'");
+        lake.executeSql("CREATE TABLE narrow (total DECIMAL(6, 2))");
+        lake.executeSql("CREATE TABLE keyed (total DECIMAL(12, 2), PRIMARY KEY (total) NOT ENFORCED)");
+        Files.writeString(dir.resolve("amounts.csv"), "total\n1234567.89\n");
+
+        assertThatThrownBy(() -> Jobs.run("LakeAmounts", dir, "--param=table=shop.narrow"))
+                .hasMessageContainingAll("1234567.89", "DECIMAL(6, 2)");
+        assertThatThrownBy(() -> Jobs.run("LakeAmounts", dir, "--param=table=shop.keyed"))
+                .hasMessageContaining("is [total], and that of output is []");
+    }
+
+    @Test
+    void everyBucketOfAKeyedHistoryIsReadAndIcebergKeepsOneRowForEachKey() throws Exception {
+        open("'type' = 'paimon'");
+        lake.executeSql(
+                "CREATE TABLE names (id BIGINT, name STRING, PRIMARY KEY (id) NOT ENFORCED) WITH ('bucket' = '4')");
+        lake.executeSql(IntStream.range(0, 40)
+                        .mapToObj(id -> "(" + id + ", 'old')")
+                        .collect(joining(", ", "INSERT INTO names VALUES ", "")))
+                .await();
+        Files.createDirectory(dir.resolve("names"));
+        String[] flags = {
+            "--parallelism=2",
+            "--conf=execution.checkpointing.interval=300ms",
+            "--conf=execution.checkpointing.dir=" + dir.resolve("checkpoints").toUri(),
+            "--param=password=barley-17"
+        };
+
+        Jobs.run("LakeKeyedHistory", dir, flags);
+        put("names", event("u", "{'id': 1, 'name': 'new'}"));
+        Jobs.run("LakeKeyedHistory", dir, flags);
+
+        lake.executeSql(
+                "CREATE CATALOG iceberg WITH ('type' = 'iceberg', 'catalog-type' = 'hadoop', 'warehouse' = 'file://"
+                        + dir + "/iceberg')");
+        assertThat(rows("SELECT name, COUNT(*) FROM iceberg.shop.names GROUP BY name"))
+                .containsExactly("[new, 1]", "[old, 39]");
+        assertThat(dir.resolve("iceberg/shop/names/metadata/v1.metadata.json"))
+                .content()
+                .doesNotContain("barley-17");
     }
 
     @Test

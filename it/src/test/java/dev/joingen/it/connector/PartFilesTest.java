@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.joingen.it.fixture.Build;
 import dev.joingen.it.fixture.Jobs;
+import dev.joingen.it.fixture.LocalCluster;
+import dev.joingen.it.fixture.Release;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -16,6 +18,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a file sink closes its files, and when it says that a partition is finished. */
 class PartFilesTest {
@@ -29,6 +33,7 @@ class PartFilesTest {
               sink: {file: '${dir}/rows', format: csv, %s}
             """;
     private static final String MARKED = "partition_by: [hour], omit: [hour], success_file: 1h";
+    private static final String ROLLED = "roll: {size: 1kb, every: 1h}";
     private static final String OFTEN = "--conf=execution.checkpointing.interval=100ms";
 
     @TempDir
@@ -37,9 +42,19 @@ class PartFilesTest {
     @BeforeAll
     static void compile() throws IOException {
         Build.compile(Map.of(
-                "PartsMarked", SPEC.formatted(", watch: 50ms", MARKED),
-                "PartsMarkedAtTheEnd", SPEC.formatted("", MARKED),
-                "PartsRolled", SPEC.formatted(", watch: 50ms", "roll: {size: 1kb, every: 1h}")));
+                "PartsMarked",
+                SPEC.formatted(", watch: 50ms", MARKED),
+                "PartsMarkedAtTheEnd",
+                SPEC.formatted("", MARKED),
+                "PartsUnjoined",
+                """
+                inputs:
+                  l: {fields: {id: int, t: timestamp}, time: {field: t}, source: {file: '${dir}/l', format: csv, watch: 50ms}}
+                output: {from: l, select: [id, HOUR(t) AS hour], sink: {file: '${dir}/rows', format: csv, %s}}
+                late: {file: '${dir}/late'}
+                """.formatted(MARKED),
+                "PartsRolled",
+                SPEC.formatted(", watch: 50ms", ROLLED)));
     }
 
     /** Each row is such as {@code 1,10:00}. */
@@ -114,38 +129,39 @@ class PartFilesTest {
     }
 
     @Test
-    void aFileStaysOpenAcrossCheckpointsAndARestoreUntilItHasItsSize() throws Exception {
-        String[] flags = {
-            OFTEN,
-            "--parallelism=1",
-            "--conf=execution.checkpointing.dir=" + dir.resolve("checkpoints").toUri()
-        };
-        String[] few = IntStream.range(1000, 1100).mapToObj(id -> id + ",10:00").toArray(String[]::new);
-        put("l", few);
-        put("r", few);
-        try (Jobs.Running job = Jobs.start("PartsRolled", dir, flags)) {
-            job.await("an open file with the rows", () -> {
-                try (Stream<Path> files = Files.walk(dir)) {
-                    return files.anyMatch(file -> file.toString().contains(".inprogress")
-                            && file.toFile().length() == "id,hour\n".length() + 100 * 8);
-                } catch (UncheckedIOException e) {
-                    return false;
-                }
-            });
-            Thread.sleep(1_000);
+    void aRowThatComesAfterItsPartitionsMarkIsLateEvenWithoutAJoin() throws Exception {
+        put("l", "1,10:00", "2,11:30");
+        try (Jobs.Running job = Jobs.start("PartsUnjoined", dir, OFTEN, "--parallelism=1")) {
+            job.await("the mark", () -> isMarked(10));
+            put("l", "3,10:20");
+            job.await("the late row", () -> !Jobs.lines(dir.resolve("late")).isEmpty());
         }
-        assertThat(Jobs.parts(dir.resolve("rows"))).isEmpty();
+        assertThat(idsOf(10)).containsExactly("1");
+    }
 
-        String[] more =
-                IntStream.range(1100, 1200).mapToObj(id -> id + ",10:01").toArray(String[]::new);
-        put("l", more);
-        put("r", more);
-        try (Jobs.Running job = Jobs.start(
-                "PartsRolled",
-                dir,
-                Stream.concat(Stream.of(flags), Stream.of("--restore=" + dir.resolve("checkpoints")))
-                        .toArray(String[]::new))) {
+    private void putPairs(int from, int to) throws IOException {
+        String[] rows = IntStream.range(from, to).mapToObj(id -> id + ",10:00").toArray(String[]::new);
+        put("l", rows);
+        put("r", rows);
+    }
 
+    private void awaitAnOpenFileOf(int rows, Jobs.Running job) throws Exception {
+        job.await("an open file with the rows", () -> {
+            try (Stream<Path> files = Files.walk(dir)) {
+                return files.anyMatch(file -> file.toString().contains(".inprogress")
+                        && file.toFile().length() == "id,hour\n".length() + rows * 8L);
+            } catch (UncheckedIOException e) {
+                return false;
+            }
+        });
+    }
+
+    @Test
+    void aFileStaysOpenAcrossCheckpointsUntilItHasItsSize() throws Exception {
+        putPairs(1000, 1100);
+        try (Jobs.Running job = Jobs.start("PartsRolled", dir, OFTEN, "--parallelism=1")) {
+            awaitAnOpenFileOf(100, job);
+            putPairs(1100, 1200);
             job.await("a closed file", () -> !Jobs.parts(dir.resolve("rows")).isEmpty());
         }
         assertThat(Jobs.lines(dir.resolve("rows")))
@@ -153,5 +169,41 @@ class PartFilesTest {
                 .doesNotHaveDuplicates()
                 .startsWith("id,hour")
                 .contains("1000,10", "1099,10");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"roll: {size: 1kb}", "append: true"})
+    void aFileThatIsOpenAtARestoreIsClosedWithItsOldColumns(String option) throws Exception {
+        String savepoint;
+        try (LocalCluster cluster = new LocalCluster()) {
+            putPairs(1000, 1001);
+            try (Jobs.Running job =
+                    Release.of(SPEC.formatted(", watch: 50ms", ROLLED)).start(dir, withCheckpoints())) {
+                awaitAnOpenFileOf(1, job);
+                savepoint = cluster.stop(job, dir.resolve("savepoints"), false);
+            }
+            putPairs(1001, 1200);
+            String wider = SPEC.formatted(", watch: 50ms", option).replace("[l.id,", "[l.id, -l.id AS minus,");
+            try (Jobs.Running job = Release.of(wider).start(dir, withCheckpoints("--restore=" + savepoint))) {
+                job.await(
+                        "the old file and a new one",
+                        () -> Jobs.parts(dir.resolve("rows")).size() >= 2);
+            }
+        }
+        assertThat(Jobs.parts(dir.resolve("rows")))
+                .map(Files::readString)
+                .containsOnlyOnce("id,hour\n1000,10\n")
+                .anyMatch(text -> text.startsWith("id,minus,hour\n1001,-1001,10\n"));
+    }
+
+    private String[] withCheckpoints(String... more) {
+        return Stream.concat(
+                        Stream.of(
+                                OFTEN,
+                                "--parallelism=1",
+                                "--conf=execution.checkpointing.dir="
+                                        + dir.resolve("checkpoints").toUri()),
+                        Stream.of(more))
+                .toArray(String[]::new);
     }
 }

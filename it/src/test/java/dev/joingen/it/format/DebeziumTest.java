@@ -79,6 +79,8 @@ class DebeziumTest {
                                 "origin: {type: string, from: source.table}"),
                 "DebeziumVersions",
                 VERSIONS,
+                "DebeziumSkipping",
+                SPEC.formatted("", "", ", tombstones: skip"),
                 "DebeziumUnits",
                 SPEC.formatted(millis, micros, ""),
                 "DebeziumBinary",
@@ -106,6 +108,20 @@ class DebeziumTest {
                         .toArray(String[]::new));
         Jobs.run(name, dir, topics.flags());
         return topics;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DebeziumPlain, 0", "DebeziumSkipping, 1"})
+    void aTombstoneDeletesItsKeyUnlessItIsSkipped(String name, int rows) throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        topics.put("l", 0, null, "{\"id\":1}", events("with-schema").get(0));
+        topics.put("l", 0, null, "{\"id\":1}", null);
+        topics.flush();
+
+        Jobs.run(name, dir, topics.flags());
+
+        assertThat(topics.values("rejects")).isEmpty();
+        assertThat(topics.table("rows")).hasSize(rows);
     }
 
     @ParameterizedTest

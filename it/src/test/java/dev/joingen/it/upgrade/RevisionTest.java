@@ -135,6 +135,21 @@ job:
     }
 
     @Test
+    void soDoesAnOptionThatChangesTheMessages() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        String savepoint = firstRun(topics);
+        String spec = "revision: 2\n" + FIRST.replace("kafka: '${t}rows',", "kafka: '${t}rows', omit: [name],");
+
+        try (Jobs.Running job = Release.of(spec).start(dir, topics.flags("--restore", savepoint))) {
+            job.await(
+                    "the new rows",
+                    () -> topics.table("rows").values().stream().noneMatch(row -> row.contains("name")));
+        }
+
+        assertThat(topics.table("rows")).hasSize(ROWS);
+    }
+
+    @Test
     void aTopicThatHasLostMessagesIsNotRebuiltFrom() throws Exception {
         Kafka.Topics topics = kafka.topics(1);
         String savepoint = firstRun(topics);

@@ -14,6 +14,11 @@ public interface History {
     /** A source that can be one of them. */
     interface Part {
         <T, E> Source<SourceRecord<E>, ?, ?> asHistory(Job job, Reading<T, E> reading);
+
+        /** Whether its splits have an order, which one reader can keep by asking for one after another. */
+        default boolean hasOrder() {
+            return true;
+        }
     }
 
     /** Adds the input's source to the job. With {@code inOneSubtask}, all its records stay in their order. */

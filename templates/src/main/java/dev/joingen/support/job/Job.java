@@ -17,6 +17,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.flink.api.common.JobExecutionResult;
+import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.HighAvailabilityOptions;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.configuration.StateRecoveryOptions;
@@ -155,20 +156,24 @@ public final class Job {
         return rejectsSink != null;
     }
 
-    /** Whether the job may be going on from an earlier run, whose output is then its own. */
-    public boolean resumes() {
+    /** Whether the job goes on from an earlier run, whose output is then its own. */
+    public boolean isRestored() {
+        return environment()
+                .getConfiguration()
+                .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
+                .isPresent();
+    }
+
+    /** In application mode with high availability, a new JobManager runs {@code main} again, and then takes the job up where it was. */
+    public boolean mayBeRecovering() {
         ReadableConfig options = environment().getConfiguration();
-        return options.getOptional(StateRecoveryOptions.SAVEPOINT_PATH).isPresent()
-                || !options.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
+        return "embedded".equals(options.get(DeploymentOptions.TARGET))
+                && !options.get(HighAvailabilityOptions.HA_MODE).equalsIgnoreCase("none");
     }
 
     /** Whether a source that finds no state of its own is being read again, to rebuild what an earlier revision has written. */
     public boolean mayRebuild() {
-        return revision > 1
-                && environment()
-                        .getConfiguration()
-                        .getOptional(StateRecoveryOptions.SAVEPOINT_PATH)
-                        .isPresent();
+        return revision > 1 && isRestored();
     }
 
     /** To be set before the first source is added. */
@@ -264,6 +269,7 @@ public final class Job {
             UnclaimedState.dropIfObsolete(environment(), restored, revision);
         }
         cluster.sayWhatIsIgnored();
+        secrets().hideInPlanOf(environment());
         JobExecutionResult result = new JobRun(name, new Summary(inputs), secrets(), environment()).execute();
         afterSuccess.forEach((input, action) -> finish(result, input, action));
         return result;

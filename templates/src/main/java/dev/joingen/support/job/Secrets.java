@@ -1,6 +1,7 @@
 package dev.joingen.support.job;
 
 import dev.joingen.support.JobException;
+import dev.joingen.support.flink.Uids;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 
 /** The values that were filled into passwords and secret properties, to keep them out of messages. */
@@ -35,6 +37,13 @@ public final class Secrets {
             safe = safe.replace(value, "***");
         }
         return safe;
+    }
+
+    /** Flink's planner prints a table's hints, with their values, in its operators' descriptions. */
+    void hideInPlanOf(StreamExecutionEnvironment environment) {
+        Uids.operatorsOf(environment).stream()
+                .filter(operator -> operator.getDescription() != null)
+                .forEach(operator -> operator.setDescription(hiddenIn(operator.getDescription())));
     }
 
     /** The failure itself, unless its trace would show a secret. */

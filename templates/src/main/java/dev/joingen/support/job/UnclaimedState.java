@@ -98,7 +98,8 @@ final class UnclaimedState {
                 .map(uid -> uid.substring(0, uid.lastIndexOf('.')));
         return Uids.idsOf(Stream.concat(Stream.of("output", "late", "rejects", "ledger"), named)
                 .distinct()
-                .flatMap(role -> Stream.of(".file", ".kafka", ".jdbc").map(role::concat))
+                .flatMap(role ->
+                        Stream.of(".file", ".success", ".kafka", ".jdbc").map(role::concat))
                 .flatMap(uid -> Stream.of(uid, "Sink Committer: " + uid)));
     }
 

@@ -7,6 +7,7 @@ import dev.joingen.support.format.Structure;
 import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -20,6 +21,7 @@ import org.apache.flink.table.data.conversion.DataStructureConverter;
 import org.apache.flink.table.data.conversion.DataStructureConverters;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.ArrayType;
+import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.MapType;
@@ -160,10 +162,22 @@ public record TableValues(@Nullable ZoneId zone, Map<String, DataType> declared)
             return LocalDateTime.ofInstant(time, conventions().zone());
         } else if (value instanceof LocalDateTime time && logical.is(LogicalTypeRoot.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
             return time.atZone(conventions().zone()).toInstant();
+        } else if (value instanceof Number number && logical instanceof DecimalType decimal) {
+            return fitted(number, decimal);
         } else if (value instanceof Number number && !type.getConversionClass().isInstance(number)) {
             return converted(number, logical);
         }
         return value instanceof Bytes bytes ? bytes.toByteArray() : value;
+    }
+
+    /** Flink would make NULL of a number that has too many digits. */
+    private static BigDecimal fitted(Number number, DecimalType type) {
+        BigDecimal rounded = (number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()))
+                .setScale(type.getScale(), RoundingMode.HALF_UP);
+        if (rounded.precision() > type.getPrecision()) {
+            throw BadValue.isNot(number, "a " + type.asSummaryString());
+        }
+        return rounded;
     }
 
     private static Object converted(Number number, LogicalType type) {
@@ -175,7 +189,7 @@ public record TableValues(@Nullable ZoneId zone, Map<String, DataType> declared)
                 case SMALLINT -> new BigDecimal(number.toString()).shortValueExact();
                 case INTEGER -> new BigDecimal(number.toString()).intValueExact();
                 case BIGINT -> new BigDecimal(number.toString()).longValueExact();
-                default -> new BigDecimal(number.toString());
+                default -> throw BadValue.isNot(number, "a " + type.asSummaryString());
             };
         } catch (ArithmeticException | NumberFormatException e) {
             throw BadValue.isNot(number, "a " + type.asSummaryString());

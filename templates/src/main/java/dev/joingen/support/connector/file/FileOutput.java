@@ -32,7 +32,6 @@ import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.sink.filesystem.OutputFileConfig;
-import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -240,17 +239,16 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
             Partitions<T> partitions) {
         Path folder = new Path(location);
         inspect(job, folder);
+        Rolling limits = requireNonNullElse(rolling, Rolling.NO_LIMITS);
         add(
                 role,
                 partitionSpan == null
                         ? rows
                         : SuccessFiles.before(role, rows, location, partitions, partitionSpan.plus(longestWait(job))),
-                FileSink.forBulkFormat(folder, parts)
+                FileSink.forBulkFormat(folder, ResumedFile.or(parts))
                         .withBucketAssigner(partitions)
-                        .withRollingPolicy(
-                                rolling == null ? OnCheckpointRollingPolicy.build() : rolling.betweenCheckpoints())
-                        .withBucketCheckInterval(
-                                requireNonNullElse(rolling, Rolling.USUAL).checkMillis())
+                        .withRollingPolicy(limits.betweenCheckpoints())
+                        .withBucketCheckInterval(limits.checkMillis())
                         .withOutputFileConfig(named(suffix))
                         .build());
     }
@@ -294,8 +292,8 @@ public final class FileOutput extends FileEndpoint<FileOutput> implements Destin
                 files.create(probe, FileSystem.WriteMode.NO_OVERWRITE).close();
                 files.delete(probe, false);
             }
-            if (exists && !append && !job.resumes() && hasFiles(files.listStatus(folder))) {
-                if (!job.endless()) {
+            if (exists && !append && !job.isRestored() && hasFiles(files.listStatus(folder))) {
+                if (!job.endless() && !job.mayBeRecovering()) {
                     throw new JobException(shown() + " already has files, and this run's rows would be mixed with"
                             + " them. Empty it, name another folder, or set append: true on the sink.");
                 }

@@ -62,7 +62,7 @@ final class SequenceEnumerator implements SplitEnumerator<SourceSequence.Split, 
 
     @Override
     public void handleSplitRequest(int reader, @Nullable String host) {
-        if (reader > 0 && sequence.isHistory(index) && sequence.inOneReader()) {
+        if (reader > 0 && sequence.isHistory(index) && sequence.inOneReader().get(index)) {
             context.sendEventToSourceReader(reader, new SourceSequence.NoMoreSplits());
         } else {
             current.handleSplitRequest(reader, host);

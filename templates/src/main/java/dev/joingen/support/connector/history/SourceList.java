@@ -77,7 +77,13 @@ public final class SourceList implements History {
                 job,
                 reading,
                 new SourceSequence<>(
-                        sources, firstNeeded(job, reading.input()), job.runId(), reading.goesByOrder(), hasCheckpoints),
+                        sources,
+                        firstNeeded(job, reading.input()),
+                        job.runId(),
+                        parts.stream()
+                                .map(part -> reading.goesByOrder() && part.hasOrder())
+                                .toList(),
+                        hasCheckpoints),
                 watermarks,
                 inOneSubtask || (reading.goesByOrder() && !hasCheckpoints));
         SingleOutputStreamOperator<SourceRecord<E>> seamed = records.map(

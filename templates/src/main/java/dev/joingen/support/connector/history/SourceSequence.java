@@ -26,10 +26,14 @@ import org.apache.flink.core.memory.DataOutputSerializer;
  * the row that it replaces, and no failure leads back into a source that is closed. Flink's {@code HybridSource} promises neither.
  *
  * @param first the source with which a job without state begins
- * @param inOneReader whether the splits of a history must be read one after another
+ * @param inOneReader for each history, whether its splits must be read one after another
  */
 record SourceSequence<T>(
-        List<Source<SourceRecord<T>, ?, ?>> sources, int first, UUID job, boolean inOneReader, boolean hasCheckpoints)
+        List<Source<SourceRecord<T>, ?, ?>> sources,
+        int first,
+        UUID job,
+        List<Boolean> inOneReader,
+        boolean hasCheckpoints)
         implements Source<SourceRecord<T>, SourceSequence.Split, SourceSequence.Progress> {
     /** A split of the source that has this index. */
     record Split(int source, SourceSplit split) implements SourceSplit {

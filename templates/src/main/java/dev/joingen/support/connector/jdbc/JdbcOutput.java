@@ -59,7 +59,7 @@ public final class JdbcOutput extends JdbcTable<JdbcOutput> implements Destinati
         if (result.isUrgent() && batchEvery == null) {
             batchEvery = URGENT_BATCH_INTERVAL;
         }
-        sink(role, result.byKey(job, new Upserts.Target(role, place(), false)), result.shape());
+        sink(role, result.byKey(job, new Upserts.Target(role, job.secrets().hiddenIn(place()), false)), result.shape());
     }
 
     @Override

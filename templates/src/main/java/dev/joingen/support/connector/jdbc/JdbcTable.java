@@ -60,9 +60,9 @@ public abstract class JdbcTable<S extends JdbcTable<S>> implements Serializable 
         return table;
     }
 
-    /** Which table this is. A database may move to another host and keep its rows. */
+    /** Where and how it writes. */
     final String place() {
-        return table;
+        return String.join("\n", url, table, zone.getId());
     }
 
     final ZoneId zone() {

@@ -10,6 +10,7 @@ import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Destination;
 import dev.joingen.support.job.Job;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -103,18 +104,25 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
         sink(
                 job,
                 role,
-                result.byKey(
-                        job,
-                        new Upserts.Target(
-                                role,
-                                String.join(
-                                        " ",
-                                        topics.get(0),
-                                        format.getClass().getSimpleName(),
-                                        timestamps,
-                                        zone.getId()),
-                                exactlyOnce)),
+                result.byKey(job, new Upserts.Target(role, place(), exactlyOnce)),
                 new RowEncoder<>(this, result.shape(), change -> change));
+    }
+
+    /** All that decides where a row's message goes, and what it holds. */
+    private String place() {
+        return Arrays.deepToString(new Object[] {
+            properties.get(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG),
+            topics,
+            format.getClass().getSimpleName(),
+            keyFormat == null ? null : keyFormat.getClass().getSimpleName(),
+            keyFields,
+            isOnlyInKey,
+            timestamps,
+            zone,
+            omitted,
+            headers,
+            timeColumn
+        });
     }
 
     @Override

@@ -194,15 +194,16 @@ final class KafkaRowDeserializer<T, E> implements KafkaRecordDeserializationSche
     }
 
     private List<Change<T>> changes(ConsumerRecord<byte[], byte[]> message) throws IOException {
+        if (skipsTombstones && message.value() == null) {
+            return List.of();
+        }
         Map<Metadata, Object> metadata = metadata(message);
         if (events != null) {
             return events.read(message.key(), message.value(), metadata);
         }
         if (message.value() == null) {
-            return skipsTombstones
-                    ? List.of()
-                    : List.of(new Change<>(RowKind.DELETE, deleted(message.key(), new HashMap<>(metadata)), (Instant)
-                            metadata.get(Metadata.TIMESTAMP)));
+            return List.of(new Change<>(RowKind.DELETE, deleted(message.key(), new HashMap<>(metadata)), (Instant)
+                    metadata.get(Metadata.TIMESTAMP)));
         }
         List<Change<T>> changes = new ArrayList<>();
         for (Object value : MessageFormat.Rows.in(values.read(message.value()))) {

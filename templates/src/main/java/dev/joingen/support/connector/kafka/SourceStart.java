@@ -50,8 +50,8 @@ record SourceStart(@Nullable String position, FreshStart fresh, boolean isSample
                 reset,
                 source.shown());
         return job.mayRebuild() && position == null && !followsHistory
-                ? offsets.needingAllOf(broker.topicsOf(source).stream()
-                        .filter(topic -> !broker.onlyCompacts(topic))
+                ? offsets.needingAllButOf(broker.topicsOf(source).stream()
+                        .filter(broker::onlyCompacts)
                         .toList())
                 : offsets;
     }

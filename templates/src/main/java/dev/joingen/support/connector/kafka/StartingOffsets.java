@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a source begins. Flink's own positions also skip ahead without a word when Kafka has deleted messages that were not
@@ -18,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param fixed the position of each partition whose committed offset does not apply
  * @param fresh what the group's committed offsets mean
- * @param wholeTopics those that must still have their first messages
+ * @param compactedTopics the only ones that may have lost their first messages, or null if any may
  */
 @SuppressWarnings("deprecation") // Flink's interface has OffsetResetStrategy, which Kafka 4 deprecates.
 record StartingOffsets(
@@ -26,7 +27,7 @@ record StartingOffsets(
         FreshStart fresh,
         org.apache.kafka.clients.consumer.OffsetResetStrategy reset,
         String owner,
-        List<String> wholeTopics)
+        @Nullable List<String> compactedTopics)
         implements OffsetsInitializer {
     static final String COMMITTED = "committed";
 
@@ -44,11 +45,11 @@ record StartingOffsets(
                 position.equals(COMMITTED) ? fresh : FreshStart.EARLIEST,
                 org.apache.kafka.clients.consumer.OffsetResetStrategy.valueOf(reset.toUpperCase(Locale.ROOT)),
                 owner,
-                List.of());
+                null);
     }
 
-    StartingOffsets needingAllOf(List<String> topics) {
-        return new StartingOffsets(fixed, fresh, reset, owner, topics);
+    StartingOffsets needingAllButOf(List<String> compacted) {
+        return new StartingOffsets(fixed, fresh, reset, owner, compacted);
     }
 
     /** The end of each partition, or its first message at or after an instant. */
@@ -68,7 +69,7 @@ record StartingOffsets(
             Collection<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
         requireFirstMessages(
                 partitions.stream()
-                        .filter(partition -> wholeTopics.contains(partition.topic()))
+                        .filter(partition -> compactedTopics != null && !compactedTopics.contains(partition.topic()))
                         .toList(),
                 kafka);
         Map<TopicPartition, Long> offsets = new HashMap<>(fixed.getPartitionOffsets(partitions, kafka));

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 record CatalogEntry(Catalog catalog, ObjectIdentifier name, ResolvedCatalogTable table, Map<String, String> options) {
     private static final String CATALOG = "joingen";
 
-    /** A name without a database is in the catalog's default one. With a definition, which is SQL's list of columns, a missing table is created. */
+    /** A name without a database is in the catalog's default one. With a definition, which is what follows the name in {@code CREATE TABLE}, a missing table is created. */
     static CatalogEntry of(
             StreamTableEnvironment tables,
             Map<String, String> ofCatalog,
@@ -55,8 +55,7 @@ record CatalogEntry(Catalog catalog, ObjectIdentifier name, ResolvedCatalogTable
         if (definition != null && !catalog.tableExists(name.toObjectPath())) {
             tables.executeSql(
                     "CREATE DATABASE IF NOT EXISTS " + CATALOG + "." + ConnectorTable.quoted(name.getDatabaseName()));
-            tables.executeSql("CREATE TABLE IF NOT EXISTS " + name.asSerializableString() + " " + definition
-                    + listed(options, " WITH (", ")"));
+            tables.executeSql("CREATE TABLE IF NOT EXISTS " + name.asSerializableString() + " " + definition);
         }
         try {
             if (!(catalog.getTable(name.toObjectPath()) instanceof CatalogTable table)) {
@@ -76,7 +75,7 @@ record CatalogEntry(Catalog catalog, ObjectIdentifier name, ResolvedCatalogTable
         return name.asSerializableString() + listed(options, " /*+ OPTIONS(", ") */");
     }
 
-    private static String listed(Map<String, String> options, String before, String after) {
+    static String listed(Map<String, String> options, String before, String after) {
         return options.isEmpty()
                 ? ""
                 : options.entrySet().stream()
@@ -93,6 +92,10 @@ record CatalogEntry(Catalog catalog, ObjectIdentifier name, ResolvedCatalogTable
         Map<String, String> all = new HashMap<>(table.getOptions());
         all.putAll(options);
         return table.copy(all);
+    }
+
+    DataType writtenColumns() {
+        return DataTypes.of(table.getResolvedSchema().toSinkRowDataType().getLogicalType());
     }
 
     List<String> primaryKey() {
@@ -136,7 +139,7 @@ record CatalogEntry(Catalog catalog, ObjectIdentifier name, ResolvedCatalogTable
         return new TableValues(usual.zone(), types);
     }
 
-    /** A whole number may go into a narrower one, since each value is checked. */
+    /** A whole number or a decimal may go into a narrower one, since each value is checked. */
     private static boolean fits(LogicalType from, LogicalType to) {
         if (from instanceof RowType given && to instanceof RowType wanted) {
             return wanted.getFields().stream()

@@ -86,7 +86,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> impleme
                     Configuration.fromMap(job.environment().getConfiguration().toMap()));
             StreamTableEnvironment tables = tables(apart.setRuntimeMode(RuntimeExecutionMode.BATCH));
             CatalogEntry entry =
-                    entry(tables, reading.shape().get(), reading.input().name());
+                    entry(job, tables, reading.shape().get(), reading.input().name());
             DataType columns = DataTypes.of(
                     entry.table().getResolvedSchema().toPhysicalRowDataType().getLogicalType());
             TableValues values = entry.valuesOf(reading.shape().get().structure(), values(), false);
@@ -101,10 +101,16 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> impleme
         });
     }
 
+    /** A table's rows have none. Its source may also deal the splits to all readers before any of them asks, as Paimon's does. */
+    @Override
+    public boolean hasOrder() {
+        return false;
+    }
+
     /** The table with all of its columns, be they its catalog's or the fields. */
-    CatalogEntry entry(StreamTableEnvironment tables, RowShape<?> shape, String input) {
+    CatalogEntry entry(Job job, StreamTableEnvironment tables, RowShape<?> shape, String input) {
         if (isInCatalog()) {
-            return inCatalog(tables, null);
+            return inCatalog(job, tables, null);
         }
         try {
             Catalog own = tables.getCatalog(tables.getCurrentCatalog()).orElseThrow();
@@ -131,7 +137,7 @@ public final class ConnectorInput extends ConnectorTable<ConnectorInput> impleme
         String name = reading.input().name();
         Structure.RowOf columns = reading.shape().get().structure();
         StreamTableEnvironment tables = tables(job.environment());
-        CatalogEntry entry = isInCatalog() ? wired(job, name, () -> inCatalog(tables, null)) : null;
+        CatalogEntry entry = isInCatalog() ? wired(job, name, () -> inCatalog(job, tables, null)) : null;
         TableValues values = entry == null ? values() : entry.valuesOf(columns, values(), false);
         DataStream<Row> rows = wired(
                 job,

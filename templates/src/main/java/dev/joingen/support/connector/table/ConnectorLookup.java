@@ -64,7 +64,7 @@ record ConnectorLookup<T>(
     static <T> ConnectorLookup<T> of(
             Job job, ConnectorInput table, JoinSide<T, ?, ?> side, SerializableSupplier<RowShape<T>> shapes) {
         RowShape<T> shape = shapes.get();
-        CatalogEntry entry = table.entry(table.tables(job.environment()), shape, side.name());
+        CatalogEntry entry = table.entry(job, table.tables(job.environment()), shape, side.name());
         TableValues values =
                 table.isInCatalog() ? entry.valuesOf(shape.structure(), table.values(), false) : table.values();
         DataType columns = DataTypes.of(

@@ -33,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code connector} or {@code catalog} sink. */
 public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> implements Destination {
+    /** Without it, Iceberg replaces a row only if it is first told of the old one. */
+    private static final String ICEBERG_UPSERTS = "upsert-enabled";
+
     private boolean creates;
 
     /** The name is the connector's, or the table's in its {@link #catalog}. */
@@ -64,10 +67,13 @@ public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> imple
 
     /** Of an upsert stream the planner would keep a copy. Told that any kind of change can come, it passes each on. */
     public <T> void upsert(Job job, String role, Upserts<T> result) {
+        if (isIceberg() && !sets(ICEBERG_UPSERTS)) {
+            options(ICEBERG_UPSERTS, "true");
+        }
         sink(
                 job,
                 role,
-                result.byKey(job, new Upserts.Target(role, place(), false)),
+                result.byKey(job, new Upserts.Target(role, job.secrets().hiddenIn(place()), false)),
                 result.shape(),
                 result.deletes() ? ChangelogMode.all() : ChangelogMode.insertOnly());
     }
@@ -85,16 +91,19 @@ public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> imple
             ChangelogMode mode) {
         RowShape<T> shape = shapes.get();
         StreamTableEnvironment tables = tables(job.environment());
-        CatalogEntry entry = isInCatalog() ? wired(job, role, () -> inCatalog(tables, creates ? shape : null)) : null;
+        CatalogEntry entry =
+                isInCatalog() ? wired(job, role, () -> inCatalog(job, tables, creates ? shape : null)) : null;
+        TableValues values = entry == null ? values() : entry.valuesOf(shape.structure(), values(), true);
         if (entry != null
-                && shape.hasPrimaryKey()
                 && !Set.copyOf(entry.primaryKey())
                         .equals(Set.copyOf(shape.primaryKey().names()))) {
             throw new JobException("the primary key of " + shown() + " is " + entry.primaryKey() + ", and that of "
-                    + role + " is " + shape.primaryKey().names());
+                    + role + " is " + shape.primaryKey().names()
+                    + ". They must be the same, or rows would replace each other or stay behind.");
         }
-        TableValues values = entry == null ? values() : entry.valuesOf(shape.structure(), values(), true);
-        DataType columns = values.rowType(shape.structure());
+        // With every column of a catalog's table, the plan has no projection. So its operators keep their UIDs when the
+        // table gets a further one.
+        DataType columns = entry == null ? values.rowType(shape.structure()) : entry.writtenColumns();
         DataStream<Row> rows = changes.map(new Encode<>(values, columns, shapes), ExternalTypeInfo.<Row>of(columns))
                 .name("encode " + role)
                 .uid(role + ".encode");
@@ -108,8 +117,7 @@ public final class ConnectorOutput extends ConnectorTable<ConnectorOutput> imple
                 insert.addInsert(quoted(role), written);
             } else {
                 tables.createTemporaryView("written", written);
-                insert.addInsertSql(
-                        "INSERT INTO " + entry.sql() + " " + list(shape.names()) + " SELECT * FROM written");
+                insert.addInsertSql("INSERT INTO " + entry.sql() + " SELECT * FROM written");
             }
             insert.attachAsDataStream();
             return insert;

@@ -6,6 +6,7 @@ import dev.joingen.support.format.Conventions;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.Structure;
 import dev.joingen.support.job.Job;
+import dev.joingen.support.job.Secrets;
 import dev.joingen.support.table.TableValues;
 import java.time.ZoneId;
 import java.util.Collection;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -94,11 +96,20 @@ public abstract class ConnectorTable<S extends ConnectorTable<S>> {
         return (isInCatalog() ? "the table " : "the connector ") + Printable.line(name);
     }
 
-    /** Where and how it writes, as far as the options that connectors have in common tell. */
+    /** Where and how it writes. */
     final String place() {
-        return Stream.of("topic", "path", "table-name", "index", "collection", "format", "key.format", "value.format")
-                .map(option -> options.getOrDefault(option, ""))
-                .collect(Collectors.joining("\n", name + "\n", catalog.getOrDefault("warehouse", "")));
+        return Stream.of(
+                        name,
+                        new TreeMap<>(catalog),
+                        new TreeMap<>(options),
+                        new TreeMap<>(metadata),
+                        values().conventions().zone())
+                .map(Object::toString)
+                .collect(Collectors.joining("\n"));
+    }
+
+    final boolean isIceberg() {
+        return catalog.getOrDefault("type", name).equals("iceberg");
     }
 
     final boolean isFlinksKafka() {
@@ -126,11 +137,14 @@ public abstract class ConnectorTable<S extends ConnectorTable<S>> {
     }
 
     /** The table as its catalog has it. If it is missing, it is created with the shape's columns, unless that is null. */
-    final CatalogEntry inCatalog(StreamTableEnvironment tables, @Nullable RowShape<?> shape) {
-        return CatalogEntry.of(tables, catalog, name, options, shape == null ? null : definition(shape));
+    final CatalogEntry inCatalog(Job job, StreamTableEnvironment tables, @Nullable RowShape<?> shape) {
+        return CatalogEntry.of(tables, catalog, name, options, shape == null ? null : definition(shape, job.secrets()));
     }
 
-    private String definition(RowShape<?> shape) {
+    /** The catalog would store a secret option with the table. */
+    private String definition(RowShape<?> shape, Secrets secrets) {
+        Map<String, String> stored = new LinkedHashMap<>(options);
+        stored.values().removeIf(value -> !secrets.hiddenIn(value).equals(value));
         Stream<String> columns = DataType.getFields(values().rowType(shape.structure())).stream()
                 .map(column -> quoted(column.getName()) + " "
                         + column.getDataType().getLogicalType().asSerializableString());
@@ -138,10 +152,11 @@ public abstract class ConnectorTable<S extends ConnectorTable<S>> {
                 ? Stream.of("PRIMARY KEY " + list(shape.primaryKey().names()) + " NOT ENFORCED")
                 : Stream.empty();
         return Stream.concat(columns, key).collect(Collectors.joining(", ", "(", ")"))
-                + (partitionKeys.length == 0 ? "" : " PARTITIONED BY " + list(List.of(partitionKeys)));
+                + (partitionKeys.length == 0 ? "" : " PARTITIONED BY " + list(List.of(partitionKeys)))
+                + CatalogEntry.listed(stored, " WITH (", ")");
     }
 
-    static String list(List<String> columns) {
+    private static String list(List<String> columns) {
         return columns.stream().map(ConnectorTable::quoted).collect(Collectors.joining(", ", "(", ")"));
     }
 
