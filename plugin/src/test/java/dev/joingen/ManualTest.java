@@ -43,9 +43,10 @@ class ManualTest {
     /** The examples that have inputs and something that reads them. */
     static Stream<Arguments> wholeSpecs() throws IOException {
         List<Arguments> specs = new ArrayList<>();
-        try (Stream<Path> pages = Stream.concat(Stream.of(Path.of("../README.md")), Files.list(Path.of("../docs")))) {
-            for (Path page :
-                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+        try (Stream<Path> manual = Files.list(Path.of("../docs"))) {
+            for (Path page : Stream.concat(Stream.of(Path.of("../README.md")), manual)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList()) {
                 Pattern.compile("(?s)```yaml\n(.*?)\n *```")
                         .matcher(Files.readString(page))
                         .results()

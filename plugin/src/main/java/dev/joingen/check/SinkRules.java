@@ -56,10 +56,10 @@ record SinkRules(Diagnostics diagnostics, CheckedSpec spec) {
         }
     }
 
-    /** A reference stands for the same text in both. */
+    /** A reference stands for the same text in both. Without one of these signs, it is no pattern but a topic's name. */
     private static boolean finds(String pattern, String topic) {
         try {
-            return !pattern.equals(topic)
+            return REFERENCE.matcher(pattern).replaceAll("").matches(".*[*+?|(\\[].*")
                     && topic.matches(REFERENCE
                             .matcher(pattern)
                             .replaceAll(found -> Matcher.quoteReplacement(Pattern.quote(found.group()))));

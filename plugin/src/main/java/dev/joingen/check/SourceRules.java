@@ -60,6 +60,16 @@ record SourceRules(Diagnostics diagnostics, Spec.Input written, Input input) {
     }
 
     private void checkSeams(Endpoint source) {
+        if (input.isChanging() && input.primaryKey().isEmpty()) {
+            source.history().stream()
+                    .filter(part -> !part.isChangelog())
+                    .findFirst()
+                    .ifPresent(export -> diagnostics.error(
+                            export.span(),
+                            "a row that is both in this export and among the changes would count twice, since "
+                                    + input.name() + " has no primary_key",
+                            "give it one, so that a change replaces the exported row"));
+        }
         Instant previous = Instant.MIN;
         for (Endpoint part : source.history()) {
             String until = part.text(Endpoint.UNTIL);

@@ -11,28 +11,24 @@ import dev.joingen.plan.OverNode;
 import dev.joingen.plan.Plan;
 import dev.joingen.plan.ScanNode;
 import dev.joingen.plan.TopNode;
+import dev.joingen.plan.UnionNode;
 import dev.joingen.relation.Grouping;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The nodes that a plan has and its lock has not. Each begins without state, which is right if it needs no row that the job has read already. */
 record Additions(Plan plan, Facts facts, Map<String, String> locked) {
     /** Whether the fact is of such a node. */
     boolean cover(String fact) {
         return facts.ownerOf(fact)
-                .filter(node -> isNew(node) && needsNoEarlierRows(node))
+                .filter(node -> isNew(node) && needsNoEarlierRows(node) && !comesTooLate(node))
                 .isPresent();
     }
 
     /** Whether a new node would key, test or count the rows that an old one has saved. */
     boolean readSavedRows() {
-        return plan.nodes().stream()
-                .anyMatch(node -> (node instanceof JoinNode
-                                || node instanceof AggregateNode
-                                || node instanceof OverNode
-                                || node instanceof TopNode)
-                        && isNew(node)
-                        && !readsOnlyNewInputs(node));
+        return plan.nodes().stream().anyMatch(node -> keepsRows(node) && isNew(node) && !readsOnlyNewInputs(node));
     }
 
     /** The operators of a join's only step get new names when a second follows. The native ones find their state by the old names too. */
@@ -63,6 +59,34 @@ record Additions(Plan plan, Facts facts, Map<String, String> locked) {
 
     private boolean readsOnlyNewInputs(Node node) {
         return node instanceof ScanNode ? isNew(node) : node.inputs().stream().allMatch(this::readsOnlyNewInputs);
+    }
+
+    /** Whether the fact is of a new input whose rows a union would pass to an operator that has gone by the time of the others. */
+    boolean comesTooLate(String fact) {
+        return facts.ownerOf(fact).filter(this::comesTooLate).isPresent();
+    }
+
+    private boolean comesTooLate(Node node) {
+        return node instanceof ScanNode scan
+                && isNew(scan)
+                && plan.spec().timedInputs().contains(scan.side().input())
+                && plan.nodes().stream()
+                        .filter(reader -> keepsRows(reader) && !isNew(reader))
+                        .flatMap(Additions::upstream)
+                        .filter(UnionNode.class::isInstance)
+                        .flatMap(Additions::upstream)
+                        .anyMatch(scan::equals);
+    }
+
+    private static Stream<Node> upstream(Node node) {
+        return Stream.concat(Stream.of(node), node.inputs().stream().flatMap(Additions::upstream));
+    }
+
+    private static boolean keepsRows(Node node) {
+        return node instanceof JoinNode
+                || node instanceof AggregateNode
+                || node instanceof OverNode
+                || node instanceof TopNode;
     }
 
     private boolean needsNoEarlierRows(Node node) {

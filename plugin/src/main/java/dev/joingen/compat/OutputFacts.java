@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.joingen.model.Endpoint;
 import dev.joingen.relation.CheckedSpec;
 import dev.joingen.relation.Output;
-import dev.joingen.relation.Select;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,15 +33,10 @@ record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
                         "primary key of the " + output.role(),
                         String.join(", ", output.primaryKey()),
                         output.sink().span()));
-                if (output.primaryKey().size() > 1) {
-                    facts.add(new Fact(
-                            "primary key of the " + output.role() + Facts.ORDER,
-                            output.columns().stream()
-                                    .map(Select.Column::name)
-                                    .filter(output.primaryKey()::contains)
-                                    .collect(joining(", ")),
-                            output.sink().span()));
-                }
+                facts.add(new Fact(
+                        "primary key of the " + output.role() + Facts.ORDER,
+                        writtenKey(),
+                        output.sink().span()));
             }
         }
         if (output.sink().options().keySet().stream().anyMatch(key -> key.startsWith("roll."))
@@ -57,6 +51,15 @@ record OutputFacts(CheckedSpec spec, Output output) implements NodeFacts {
                     "output " + output.name(), "has a sink", output.sink().span()));
         }
         return Stream.concat(facts.build(), connector(output.role(), output.sink()));
+    }
+
+    /** What a key's text depends on, in the state and in Kafka. Whole numbers of any width have the same. */
+    private String writtenKey() {
+        return output.columns().stream()
+                .filter(column -> output.primaryKey().contains(column.name()))
+                .map(column -> column.name() + " "
+                        + Notation.of(column.formula().type(), true).replaceFirst("^(short|int)$", "long"))
+                .collect(joining(", "));
     }
 
     static Stream<Fact> connector(String role, @Nullable Endpoint sink) {

@@ -104,6 +104,7 @@ record ScanFacts(Plan plan, ScanNode scan) implements NodeFacts {
                 : source.options().get(source.kind().toString());
         return Notation.of(source.kind())
                 + (what == null ? "" : " " + String.join(", ", what.templates()))
-                + (source.text("table").isEmpty() ? "" : ", table " + source.text("table"));
+                + (source.text("table").isEmpty() ? "" : ", table " + source.text("table"))
+                + (source.text(Endpoint.UNTIL).isEmpty() ? "" : " until " + source.text(Endpoint.UNTIL));
     }
 }

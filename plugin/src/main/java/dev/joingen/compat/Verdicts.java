@@ -236,6 +236,9 @@ public record Verdicts(Lock lock, SourceFile lockFile, String flink, Diagnostics
         if (isMissedBySavedRows(change, facts, additions)) {
             return "the saved rows have no value for it, so the new step or group would take it for NULL";
         }
+        if (additions.comesTooLate(change.name())) {
+            return "its old rows would come after the results of their time are out";
+        }
         if (change.before() == null && change.kind() == Fact.Kind.INPUTS) {
             return "the step needs rows that the job has read already, and no longer has";
         }

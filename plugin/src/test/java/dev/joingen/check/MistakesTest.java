@@ -45,9 +45,26 @@ class MistakesTest {
             """;
 
         assertThat(Specs.messages(Specs.generate(spec))).contains("3:30: the pattern of orders finds this topic too");
+        assertThat(Specs.generate(spec.replace("-orders-.*", "-orders.all")).errors())
+                .isZero();
         assertThat(Specs.generate(spec.replace("-orders-all", "-all-orders")).errors())
                 .isZero();
         assertThat(Specs.generate(spec.replace("all', servers: k", "all', servers: other"))
+                        .errors())
+                .isZero();
+    }
+
+    @Test
+    void changesAfterAnExportNeedAPrimaryKey() {
+        String spec = """
+            inputs:
+              orders: {fields: {id: int}, source: [{file: export.csv}, {kafka: orders, servers: k, format: debezium-json}]}
+            output: {from: orders}
+            """;
+
+        assertThat(Specs.messages(Specs.generate(spec)))
+                .contains("2:40: a row that is both in this export and among the changes");
+        assertThat(Specs.generate(spec.replace("source:", "primary_key: [id], source:"))
                         .errors())
                 .isZero();
     }

@@ -61,7 +61,8 @@ class ReleasedLockTest {
                         .map(fact -> fact.getKey().replaceFirst("step \\d ", "") + ": " + fact.getValue())
                         .distinct())
                 .containsExactlyInAnyOrder(
-                        "primary key of the output in the order: name, v",
+                        "primary key of the output in the order: name string, v long",
+                        "primary key of the output.numbers in the order: id long",
                         "bound: tumbling size=20s",
                         "bound: tumbling size=1d zone=Europe/Paris",
                         "bound: sliding size=20s slide=10s offset=2s",

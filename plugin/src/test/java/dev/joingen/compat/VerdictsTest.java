@@ -139,7 +139,7 @@ class VerdictsTest {
             rolling   | {file: out, roll: {every: 1h}} | {kafka: out, servers: k}     | First deploy it without roll
             tables    | format: json       | format: json, scan.parallelism: 2        |
             tables    | [a.k, j, v]        | [v, a.k, j]                              |
-            tables    | [a.k, j, v]        | [j, a.k, v]                              | 'primary key of the output in the order' was k, j, and is now j, k
+            tables    | [a.k, j, v]        | [j, a.k, v]                              | 'primary key of the output in the order' was k long, j long, and is now j long, k long
             unjoined  | partition_by: [k]  | partition_by: [k], success_file: 1h      | 'time of a' is new
             tables    | topic: b           | topic: c                                 | 'table of b' was topic=b
             tables    | warehouse: here    | warehouse: there                         | 'table of a'
@@ -197,6 +197,45 @@ class VerdictsTest {
 
         assertThat(generate(keyedWith("total > 1"), lock).against(lock, "2.2.0"))
                 .isEmpty();
+    }
+
+    @Test
+    void aRevisionCanWidenAKeyButNotGiveItAnotherType() {
+        String spec = """
+            inputs:
+              a: {fields: {k: int}, primary_key: [k], source: {kafka: a, servers: k}}
+            output: {from: a, select: [k], primary_key: [k], sink: {kafka: b, servers: k}}
+            """;
+        String second = "revision: 2\n" + spec.replace("select: [k]", "select: [CAST(k AS %s) AS k]");
+
+        assertThat(errors(second.formatted("BIGINT"), lock(spec), "2.2.0")).isEmpty();
+        assertThat(errors(second.formatted("STRING"), lock(spec), "2.2.0")).contains("was k long, and is now k string");
+    }
+
+    @Test
+    void aNewInputCannotJoinAUnionWhoseTimeHasMovedOn() {
+        String spec = """
+            inputs:
+              a: &rows {fields: {k: int, t: timestamp}, time: {field: t}, source: {kafka: a, servers: k}}
+              b: {<<: *rows, source: {kafka: b, servers: k}}
+            output: {union: [a, b], group: {by: [k], window: {type: tumbling, size: 1h}}, select: [k, COUNT(*) AS n]}
+            """;
+        String more = spec.replace(
+                "output: {union: [a, b]",
+                "  c: {<<: *rows, source: {kafka: c, servers: k}}\noutput: {union: [a, b, c]");
+
+        assertThat(errors(more, lock(spec), "2.2.0")).contains("'source of c' is new", "its old rows would come after");
+    }
+
+    @Test
+    void theSeamOfAHistoryCannotMove() {
+        String spec = """
+            inputs:
+              a: {fields: {t: timestamp}, time: {field: t}, source: [{file: a, until: '2026-03-01T00:00:00Z'}, {kafka: a, servers: k}]}
+            output: {from: a}
+            """;
+
+        assertThat(errors(spec.replace("03-01", "06-03"), lock(spec), "2.2.0")).contains("'source of a'");
     }
 
     @Test
