@@ -19,6 +19,7 @@ import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.util.CollectionUtil;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -174,6 +175,7 @@ class LakehouseTest {
         }
     }
 
+    @Tag("slow")
     @Test
     void aWideTableWithALookupIsUpsertedIntoPaimonAcrossAKillAndReadBack() throws Exception {
         openPaimon();
@@ -283,6 +285,7 @@ class LakehouseTest {
                 .doesNotContain("barley-17");
     }
 
+    @Tag("slow")
     @Test
     void icebergIsAHistoryAndASinkAcrossAKill() throws Exception {
         open("'type' = 'iceberg', 'catalog-type' = 'hadoop', 'cache-enabled' = 'false'");

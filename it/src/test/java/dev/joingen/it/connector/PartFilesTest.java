@@ -53,6 +53,21 @@ class PartFilesTest {
                 output: {from: l, select: [id, HOUR(t) AS hour], sink: {file: '${dir}/rows', format: csv, %s}}
                 late: {file: '${dir}/late'}
                 """.formatted(MARKED),
+                "PartsAfterHistory",
+                """
+                inputs:
+                  l:
+                    fields: {id: int, t: timestamp}
+                    time: {field: t}
+                    source: [{file: '${dir}/old', format: csv, until: '2026-01-01T10:30:00Z'}, {file: '${dir}/l', format: csv, watch: 50ms}]
+                output: {from: l, select: [id, HOUR(t) AS hour], sink: {file: '${dir}/rows', format: csv, %s}}
+                """.formatted(MARKED),
+                "PartsFinal",
+                """
+                inputs:
+                  l: {fields: {id: int, t: timestamp}, source: {file: '${dir}/l', format: csv}}
+                output: {from: l, where: id < 0, group: {ttl: forever}, select: [COUNT(*) AS n], sink: {file: '${dir}/rows', changes: final}}
+                """,
                 "PartsRolled",
                 SPEC.formatted(", watch: 50ms", ROLLED)));
     }
@@ -137,6 +152,27 @@ class PartFilesTest {
             job.await("the late row", () -> !Jobs.lines(dir.resolve("late")).isEmpty());
         }
         assertThat(idsOf(10)).containsExactly("1");
+    }
+
+    @Test
+    void thePartitionAtAHistorysSeamWaitsForTheNextSource() throws Exception {
+        put("old", "1,08:00", "2,10:10");
+        put("l", "3,10:40");
+        try (Jobs.Running job = Jobs.start("PartsAfterHistory", dir, OFTEN, "--parallelism=1")) {
+            job.await("the mark of an earlier hour", () -> isMarked(8));
+            put("l", "4,10:50");
+            job.await("a later checkpoint", () -> idsOf(10).contains("4"));
+        }
+        assertThat(isMarked(10)).isFalse();
+    }
+
+    @Test
+    void theFinalRowsHaveATotalThatNoRowHasReached() throws Exception {
+        put("l", "1,10:00");
+
+        Jobs.run("PartsFinal", dir);
+
+        assertThat(Jobs.lines(dir.resolve("rows"))).containsExactly("{\"n\":0}");
     }
 
     private void putPairs(int from, int to) throws IOException {

@@ -19,8 +19,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -314,6 +316,26 @@ rejects: {file: '${dir}/rejects'}
         assertThat(written(topics)).isEqualTo(results(60, 120));
         assertThatThrownBy(() -> Jobs.run("HistoryLive", dir, topics.flags("--until", "1970-01-01T00:02:00Z")))
                 .hasMessageContaining("JSON");
+    }
+
+    @Test
+    void aPeriodThatKafkaNoLongerHasWholeIsRefused() throws Exception {
+        Kafka.Topics topics = kafka.topics(2);
+        send(topics, 0);
+        kafka.admin()
+                .deleteRecords(Map.of(new TopicPartition(topics.name("l"), 0), RecordsToDelete.beforeOffset(50)))
+                .all()
+                .get();
+
+        assertThatThrownBy(() -> Jobs.run(
+                        "HistoryLive",
+                        dir,
+                        topics.flags("--since", "1970-01-01T00:01:00Z", "--until", "1970-01-01T00:04:00Z")))
+                .hasMessageContaining("Kafka has deleted the first 50 messages");
+        Jobs.run(
+                "HistoryLive", dir, topics.flags("--since", "1970-01-01T00:03:00Z", "--until", "1970-01-01T00:04:00Z"));
+
+        assertThat(written(topics)).isEqualTo(results(180, 240));
     }
 
     @Test

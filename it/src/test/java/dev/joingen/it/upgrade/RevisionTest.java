@@ -150,6 +150,19 @@ job:
     }
 
     @Test
+    void aFirstTtlDoesNotForgetTheRowsThatMustGo() throws Exception {
+        Kafka.Topics topics = kafka.topics(1);
+        String savepoint = firstRun(topics);
+
+        try (Jobs.Running job = Release.of(SECOND.replace("ttl: forever", "ttl: 30d"))
+                .start(dir, topics.flags("--restore", savepoint))) {
+            job.await("the deletion", () -> !topics.table("rows").containsKey("{\"id\":7}"));
+        }
+
+        assertThat(topics.table("rows")).hasSize(ROWS - 1);
+    }
+
+    @Test
     void aTopicThatHasLostMessagesIsNotRebuiltFrom() throws Exception {
         Kafka.Topics topics = kafka.topics(1);
         String savepoint = firstRun(topics);

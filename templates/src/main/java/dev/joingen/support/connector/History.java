@@ -2,6 +2,8 @@ package dev.joingen.support.connector;
 
 import dev.joingen.support.job.Job;
 import dev.joingen.support.job.SourceRecord;
+import java.time.Instant;
+import java.util.Optional;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
@@ -19,6 +21,11 @@ public interface History {
         default boolean hasOrder() {
             return true;
         }
+    }
+
+    /** The time from which the last source gives the rows, if one of the earlier ones has an {@code until}. */
+    default Optional<Instant> end() {
+        return Optional.empty();
     }
 
     /** Adds the input's source to the job. With {@code inOneSubtask}, all its records stay in their order. */

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.functions.OpenContext;
@@ -77,11 +78,12 @@ public final class Period {
                 : Optional.of(since.minus(reach.before()));
     }
 
-    /** The time from which no row is needed. It is empty without {@code --until}. */
+    /** The time from which no row is needed. It is empty without {@code --until}. A lookup's table has no reach, and is needed until the last result is out. */
     public Optional<Instant> endOf(Input<?> input) {
         Reach reach = reaches.get(input.name());
         return Optional.ofNullable(until)
-                .map(end -> reach == null || reach.after() == null ? end : end.plus(reach.after()));
+                .map(end -> end.plus(
+                        reach == null ? longestWait().orElse(Duration.ZERO) : Objects.requireNonNull(reach.after())));
     }
 
     /** How far the watermark can be past a result's time before that result is out. It is empty if nothing limits that. */

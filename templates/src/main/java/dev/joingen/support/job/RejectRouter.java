@@ -17,7 +17,7 @@ final class RejectRouter<T> extends RejectOutlet<SourceRecord<T>, T> {
     private transient InputCounts<T> counts;
     private transient @Nullable ListAccumulator<String> stops;
 
-    /** With {@code stamps}, each row gets its own time as its timestamp, even if it has moved no watermark. */
+    /** With {@code stamps}, each row gets its own time as its timestamp, even if it has moved no watermark. A history's rows always do. */
     RejectRouter(Input<T> input, boolean reportsRejects, boolean stamps) {
         super(reportsRejects);
         this.stamps = stamps;
@@ -40,7 +40,10 @@ final class RejectRouter<T> extends RejectOutlet<SourceRecord<T>, T> {
         T row = record.row();
         if (row != null) {
             counts.add(row);
-            output.collect(stamps ? element.replace(row, RowChecks.timestamp(input.time(row))) : element.replace(row));
+            output.collect(
+                    stamps || record.history() > 0
+                            ? element.replace(row, RowChecks.timestamp(input.time(row)))
+                            : element.replace(row));
             return;
         }
         SourceRecord.Rejected reject = record.rejected();

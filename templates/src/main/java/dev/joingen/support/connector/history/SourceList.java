@@ -12,6 +12,7 @@ import dev.joingen.support.job.SourceRecord;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -43,6 +44,13 @@ public final class SourceList implements History {
         parts.add(source);
         ends.add(OptionalLong.of(end));
         return this;
+    }
+
+    @Override
+    public Optional<Instant> end() {
+        return Optional.of(beginningOf(parts.size()))
+                .filter(end -> end > Long.MIN_VALUE)
+                .map(Instant::ofEpochMilli);
     }
 
     private long beginningOf(int part) {

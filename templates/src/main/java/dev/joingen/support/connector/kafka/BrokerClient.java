@@ -7,6 +7,7 @@ import dev.joingen.support.Printable;
 import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Job;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BrokerClient implements AutoCloseable {
     private static final String PATIENCE_MILLIS = "15000";
+    private static final Duration USUAL_RETENTION = Duration.ofDays(7);
     private static final Pattern OF_CONNECTION = Pattern.compile("(ssl|sasl|security|config\\.providers)\\b.*");
 
     private final Job job;
@@ -160,6 +162,17 @@ final class BrokerClient implements AutoCloseable {
     /** Whether it keeps the last message of each key, however old that is. */
     boolean onlyCompacts(String topic) {
         return setting(topic(topic), "cleanup.policy").equals(Optional.of("compact"));
+    }
+
+    /** Whether its retention cannot have deleted a message of this time. Without a limit, older ones may still have been deleted by hand. */
+    boolean retainsSince(String topic, Instant time) {
+        long millis = setting(topic(topic), "retention.ms")
+                .map(Long::parseLong)
+                .filter(limit -> limit >= 0)
+                .orElse(USUAL_RETENTION.toMillis());
+        return onlyCompacts(topic)
+                || (setting(topic(topic), "retention.bytes").orElse("-1").equals("-1")
+                        && time.toEpochMilli() > System.currentTimeMillis() - millis);
     }
 
     private ConfigResource broker() {

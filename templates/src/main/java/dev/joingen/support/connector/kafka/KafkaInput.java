@@ -149,10 +149,6 @@ public final class KafkaInput extends KafkaEndpoint<KafkaInput> implements Histo
 
     private KafkaSources sources(Job job, Input<?> input) {
         return new KafkaSources(
-                job,
-                this,
-                input,
-                new SourceStart(start, fresh, stop != null || shared != null, !History.NONE.equals(history)),
-                stop);
+                job, this, input, new SourceStart(start, fresh, stop != null || shared != null, history), stop);
     }
 }

@@ -4,11 +4,14 @@ import dev.joingen.support.Change;
 import dev.joingen.support.JobException;
 import dev.joingen.support.connector.Upserts;
 import dev.joingen.support.connector.WrittenRowCounter;
+import dev.joingen.support.format.MessageFormat;
 import dev.joingen.support.format.RowShape;
 import dev.joingen.support.format.TimeFormat;
 import dev.joingen.support.job.Console;
 import dev.joingen.support.job.Destination;
 import dev.joingen.support.job.Job;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -18,6 +21,7 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.util.InstantiationUtil;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
@@ -113,8 +117,8 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
         return Arrays.deepToString(new Object[] {
             properties.get(ProducerConfig.BOOTSTRAP_SERVERS_CONFIG),
             topics,
-            format.getClass().getSimpleName(),
-            keyFormat == null ? null : keyFormat.getClass().getSimpleName(),
+            fingerprint(format),
+            keyFormat == null ? null : fingerprint(keyFormat),
             keyFields,
             isOnlyInKey,
             timestamps,
@@ -123,6 +127,15 @@ public final class KafkaOutput extends KafkaEndpoint<KafkaOutput> implements Des
             headers,
             timeColumn
         });
+    }
+
+    /** Of a format with its options. */
+    private static int fingerprint(MessageFormat format) {
+        try {
+            return Arrays.hashCode(InstantiationUtil.serializeObject(format));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override

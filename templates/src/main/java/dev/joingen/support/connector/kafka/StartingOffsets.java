@@ -3,10 +3,10 @@ package dev.joingen.support.connector.kafka;
 import dev.joingen.support.DataException;
 import dev.joingen.support.JobException;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fixed the position of each partition whose committed offset does not apply
  * @param fresh what the group's committed offsets mean
- * @param compactedTopics the only ones that may have lost their first messages, or null if any may
+ * @param needed null if the source may begin with whatever Kafka still has
  */
 @SuppressWarnings("deprecation") // Flink's interface has OffsetResetStrategy, which Kafka 4 deprecates.
 record StartingOffsets(
@@ -27,7 +27,7 @@ record StartingOffsets(
         FreshStart fresh,
         org.apache.kafka.clients.consumer.OffsetResetStrategy reset,
         String owner,
-        @Nullable List<String> compactedTopics)
+        @Nullable NeededMessages needed)
         implements OffsetsInitializer {
     static final String COMMITTED = "committed";
 
@@ -48,17 +48,20 @@ record StartingOffsets(
                 null);
     }
 
-    StartingOffsets needingAllButOf(List<String> compacted) {
-        return new StartingOffsets(fixed, fresh, reset, owner, compacted);
+    StartingOffsets needing(NeededMessages messages) {
+        return new StartingOffsets(fixed, fresh, reset, owner, messages);
     }
 
     /** The end of each partition, or its first message at or after an instant. */
     static OffsetsInitializer fixed(String position, String rule) {
+        return position.equals("latest")
+                ? OffsetsInitializer.latest()
+                : OffsetsInitializer.timestamp(instant(position, rule).toEpochMilli());
+    }
+
+    static Instant instant(String position, String rule) {
         try {
-            return position.equals("latest")
-                    ? OffsetsInitializer.latest()
-                    : OffsetsInitializer.timestamp(
-                            OffsetDateTime.parse(position).toInstant().toEpochMilli());
+            return OffsetDateTime.parse(position).toInstant();
         } catch (DateTimeException e) {
             throw new JobException(rule + " or an instant, such as 2026-01-01T00:00:00Z");
         }
@@ -67,11 +70,9 @@ record StartingOffsets(
     @Override
     public Map<TopicPartition, Long> getPartitionOffsets(
             Collection<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
-        requireFirstMessages(
-                partitions.stream()
-                        .filter(partition -> compactedTopics != null && !compactedTopics.contains(partition.topic()))
-                        .toList(),
-                kafka);
+        if (needed != null) {
+            needed.requireIn(partitions, kafka);
+        }
         Map<TopicPartition, Long> offsets = new HashMap<>(fixed.getPartitionOffsets(partitions, kafka));
         Map<TopicPartition, Long> committed =
                 fresh == FreshStart.EARLIEST || partitions.isEmpty() ? Map.of() : kafka.committedOffsets(partitions);
@@ -90,20 +91,5 @@ record StartingOffsets(
     @Override
     public org.apache.kafka.clients.consumer.OffsetResetStrategy getAutoOffsetResetStrategy() {
         return reset;
-    }
-
-    private static void requireFirstMessages(List<TopicPartition> partitions, PartitionOffsetsRetriever kafka) {
-        if (partitions.isEmpty()) {
-            return;
-        }
-        kafka.beginningOffsets(partitions).forEach((partition, first) -> {
-            if (first > 0) {
-                throw new DataException(
-                        "a new revision reads the topic " + partition.topic()
-                                + " again, but Kafka has deleted the first " + first + " messages of its partition "
-                                + partition.partition()
-                                + ", and the rows that came from them would be deleted from the sink. List a source with the older rows before it. To rebuild from what is left, give the source start: earliest.");
-            }
-        });
     }
 }

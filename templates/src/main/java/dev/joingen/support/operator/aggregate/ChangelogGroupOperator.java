@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
@@ -103,6 +104,15 @@ final class ChangelogGroupOperator<K, A, O> extends GroupOperator<K, A, O, Chang
     @Override
     public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
         startTotal();
+    }
+
+    /** What follows takes the last watermark for the end of the rows. */
+    @Override
+    public void processWatermark(Watermark mark) throws Exception {
+        if (mark.getTimestamp() == Long.MAX_VALUE) {
+            startTotal();
+        }
+        super.processWatermark(mark);
     }
 
     @Override

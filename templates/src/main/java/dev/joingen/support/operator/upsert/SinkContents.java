@@ -39,9 +39,11 @@ final class SinkContents<T> {
         this.sink = sink;
     }
 
-    /** Forgets the keys that were last written at this time or before. */
+    /** Forgets the keys that were last written at this time or before. A rebuild needs them all, to delete those that it does not have. */
     void expireThrough(long time) {
-        digests.expireThrough(time);
+        if (hasDeletedLeftovers || epochs.ofRebuild() < 0) {
+            digests.expireThrough(time);
+        }
     }
 
     /** Records what an earlier run has written. A null row stands for any row, or none. */
